@@ -1,0 +1,75 @@
+// For programs that embed the model: choose a chip, launch kernels through ACL as usual, then
+// read what the model saw.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "ascsim/finding.h"
+
+namespace ascsim {
+
+enum class CacheState : uint8_t {
+  kWarm,  // A repeated launch: data is in L2 where it fits.
+  kCold,  // A first launch on freshly uploaded data.
+};
+
+// Where Exp, Ln, Div and the like fall within their documented error allowance.
+enum class Numerics : uint8_t { kNominal, kWorstCase };
+
+struct SessionOptions {
+  std::string chip;  // A SoC name, "910b" or "950". Empty: the kernel's architecture decides.
+  bool check = true;
+  bool time = false;
+  bool compute_values = true;
+  CacheState cache = CacheState::kWarm;
+  Numerics numerics = Numerics::kNominal;
+  double mhz = 0;        // Zero: the chip's own clock.
+  int vector_cores = 0;  // What the platform queries answer. Zero: all that the chip has.
+};
+
+// Modelled microseconds. Pipe times are busy times, as means over the cores used.
+struct ModelledTime {
+  double task_us = 0;
+  double error_us = 0;
+  double vec_us = 0;
+  double scalar_us = 0;
+  double mte2_us = 0;
+  double mte3_us = 0;
+};
+
+struct LaunchSummary {
+  std::string kernel;
+  uint32_t blocks = 0;
+  std::optional<ModelledTime> time;
+};
+
+struct SessionReport {
+  std::vector<Finding> findings;
+  std::vector<LaunchSummary> launches;
+};
+
+// While it lives, the launches of the thread that made it belong to it. Threads with sessions of
+// their own run side by side. Launches outside any session are set up by the environment, which
+// is how `ascsim run` and `ascsim prof` steer a program.
+class Session {
+ public:
+  // Throws std::invalid_argument for an unknown chip.
+  explicit Session(const SessionOptions& options);
+  ~Session();
+  Session(const Session&) = delete;
+  Session& operator=(const Session&) = delete;
+
+  // All that happened since the last call.
+  SessionReport TakeReport();
+
+  struct State;
+
+ private:
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace ascsim

@@ -1,0 +1,57 @@
+#include "chips/chip.h"
+
+#include <algorithm>
+#include <cctype>
+#include <stdexcept>
+#include <string>
+
+namespace ascsim {
+namespace {
+
+constexpr uint32_t kKiB = 1024;
+
+constexpr Chip Make(std::string_view name, Architecture architecture, uint32_t cube_cores,
+                    uint32_t mhz, uint64_t l2_mib, uint64_t global_gib) {
+  const uint32_t unified_bytes = (architecture == Architecture::kDav2201 ? 192 : 256) * kKiB;
+  return {name,         architecture,     cube_cores,    2 * cube_cores, mhz,
+          l2_mib << 20, global_gib << 30, unified_bytes, 8 * kKiB};
+}
+
+// Source: the platform configuration files of the vendor's open run-time.
+constexpr Chip kChips[] = {
+    Make("Ascend910B1", Architecture::kDav2201, 24, 1850, 192, 64),
+    Make("Ascend910B2", Architecture::kDav2201, 24, 1800, 192, 64),
+    Make("Ascend910B3", Architecture::kDav2201, 20, 1800, 192, 64),
+    Make("Ascend910B4", Architecture::kDav2201, 20, 1500, 96, 32),
+    Make("Ascend950PR_957b", Architecture::kDav3510, 28, 1650, 112, 112),
+    Make("Ascend950PR_9589", Architecture::kDav3510, 32, 1650, 128, 128),
+    Make("Ascend950PR_9599", Architecture::kDav3510, 36, 1800, 128, 128),
+    Make("Ascend950DT_9582", Architecture::kDav3510, 32, 1650, 128, 96),
+};
+
+bool SameName(std::string_view a, std::string_view b) {
+  return std::equal(a.begin(), a.end(), b.begin(), b.end(), [](unsigned char x, unsigned char y) {
+    return std::tolower(x) == std::tolower(y);
+  });
+}
+
+}  // namespace
+
+std::span<const Chip> AllChips() { return kChips; }
+
+const Chip& FindChip(std::string_view name) {
+  if (SameName(name, "910b")) return DefaultChip(Architecture::kDav2201);
+  if (name == "950") return DefaultChip(Architecture::kDav3510);
+  std::string known = "910b, 950";
+  for (const Chip& chip : kChips) {
+    if (SameName(chip.name, name)) return chip;
+    known.append(", ").append(chip.name);
+  }
+  throw std::invalid_argument("unknown chip '" + std::string(name) + "'; the chips are " + known);
+}
+
+const Chip& DefaultChip(Architecture architecture) {
+  return FindChip(architecture == Architecture::kDav2201 ? "Ascend910B2" : "Ascend950PR_9589");
+}
+
+}  // namespace ascsim

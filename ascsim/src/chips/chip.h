@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+namespace ascsim {
+
+// The value is what `__NPU_ARCH__` expands to.
+enum class Architecture : uint16_t { kDav2201 = 2201, kDav3510 = 3510 };
+
+struct Chip {
+  std::string_view name;
+  Architecture architecture;
+  uint32_t cube_cores;
+  uint32_t vector_cores;
+  uint32_t mhz;
+  uint64_t l2_bytes;
+  uint64_t global_bytes;
+  uint32_t unified_bytes;           // The whole Unified Buffer of one vector core.
+  uint32_t reserved_unified_bytes;  // Its top, which the compiler keeps by default.
+};
+
+std::span<const Chip> AllChips();
+
+// Takes a SoC name in any case, "910b" or "950". Throws std::invalid_argument, listing the names.
+const Chip& FindChip(std::string_view name);
+
+const Chip& DefaultChip(Architecture architecture);
+
+}  // namespace ascsim

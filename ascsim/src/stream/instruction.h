@@ -1,0 +1,120 @@
+// The record that every device API call emits. The checker, the timing model and the reports read
+// these and nothing else. A record and what it points to are valid only while it is observed,
+// except for names and source lines, which are string literals.
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "ascsim/source_line.h"
+
+namespace ascsim {
+
+enum class Pipe : uint8_t { kScalar, kVector, kMte2, kMte3, kMte1, kCube, kFix, kAll };
+inline constexpr int kPipeCount = static_cast<int>(Pipe::kAll);
+
+enum class Space : uint8_t { kGlobal, kUnified, kL1, kL0A, kL0B, kL0C };
+
+// The bytes that one operand touches: `repeats` times `runs` runs of `run_bytes` each. A dense
+// operand is a single run.
+struct Access {
+  Space space = Space::kUnified;
+  bool is_write = false;
+  uint64_t address = 0;  // A host address in kGlobal, else the offset into the on-chip buffer.
+  uint64_t run_bytes = 0;
+  uint32_t runs = 1;
+  int64_t run_stride = 0;
+  uint32_t repeats = 1;
+  int64_t repeat_stride = 0;
+  const char* operand = "";  // The parameter's documented name: "dst", "src0".
+};
+
+enum class InstructionKind : uint8_t {
+  kVector,          // One LocalTensor instruction; see `vector`.
+  kVectorFunction,  // One RegBase function; see `function`.
+  kCopy,            // See `copy`.
+  kScalarAccess,    // GetValue, SetValue and the like.
+  kScalarWork,      // Bookkeeping on the scalar unit; see `scalar_work`.
+  kSetFlag,         // Runs on flag.from.
+  kWaitFlag,        // Runs on flag.to.
+  kBarrier,         // Drains `pipe`, which may be kAll.
+  kSyncCores,       // Every core of the launch meets here.
+};
+
+// Vector operations, told apart as far as their cost differs.
+enum class VectorClass : uint8_t {
+  kAdd,  // Also Sub, Max, Min, Abs, Relu, logic and shifts, and their scalar forms.
+  kMul,
+  kAxpy,
+  kFusedMulAdd,
+  kMulAddDst,
+  kDiv,
+  kExp,
+  kLn,
+  kSqrt,
+  kReciprocal,  // Also Rsqrt.
+  kCast,
+  kCompare,
+  kSelect,
+  kDuplicate,
+  kMove,
+  kShuffle,  // Broadcasts, interleaves, packs and transposes.
+  kGather,
+  kReduce,
+  kLoad,  // This and the rest occur only in vector functions.
+  kStore,
+  kMask,
+  kMemoryBarrier,
+};
+
+struct VectorWork {
+  VectorClass operation = VectorClass::kAdd;
+  uint8_t element_bytes = 0;  // Of the widest operand.
+  bool is_float = true;
+  uint32_t repeats = 0;  // Passes of 256 bytes.
+  uint64_t elements = 0;
+};
+
+// One executed register instruction. Each result gets a fresh value number, so the numbers give
+// the true dependences, as after register renaming. Zero means no value.
+struct RegisterOp {
+  VectorClass operation = VectorClass::kAdd;
+  uint8_t element_bytes = 0;
+  uint32_t results[2] = {};
+  uint32_t sources[4] = {};
+  uint32_t site = 0;  // Equal for every execution of one call in the source; reveals the loops.
+};
+
+struct VectorFunctionWork {
+  std::span<const RegisterOp> trace;  // In program order. Empty unless the launch is timed.
+  uint32_t unroll = 1;                // From the loop's `#pragma unroll`.
+};
+
+struct CopyWork {
+  bool bypasses_l2 = false;
+  bool is_atomic = false;
+};
+
+enum class ScalarWork : uint8_t { kPipeSetUp, kBufferSetUp, kQueueCall, kSetState, kTilingLoad };
+
+struct Flag {
+  Pipe from = Pipe::kScalar;
+  Pipe to = Pipe::kScalar;
+  uint8_t id = 0;
+  bool from_queue = false;  // Set or awaited by TQue on the author's behalf.
+};
+
+struct Instruction {
+  InstructionKind kind = InstructionKind::kScalarWork;
+  Pipe pipe = Pipe::kScalar;
+  const char* name = "";  // The call as the author wrote it: "Muls", "DeQue".
+  SourceLine where;
+  std::span<const Access> accesses;
+  VectorWork vector;
+  VectorFunctionWork function;
+  CopyWork copy;
+  ScalarWork scalar_work = ScalarWork::kSetState;
+  Flag flag;
+};
+
+}  // namespace ascsim
