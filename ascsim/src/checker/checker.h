@@ -1,0 +1,14 @@
+// The stream checker: reads a launch's instructions and reports what would go wrong on a card.
+#pragma once
+
+#include <memory>
+
+#include "stream/observer.h"
+
+namespace ascsim {
+
+// Copies what it needs of `launch`. `sink` must outlive the checker, and the checker the core
+// observers that it hands out.
+std::unique_ptr<LaunchObserver> MakeChecker(const Launch& launch, FindingSink& sink);
+
+}  // namespace ascsim
