@@ -22,6 +22,8 @@ enum class FindingId : uint8_t {
   kUnwrittenOutput,
   kUnsupportedOnChip,
   kNotModelled,
+  kAssertion,  // One of the kernel's own failed.
+  kCrash,      // Any crash but a bad address, which is kOutOfBounds.
 };
 
 enum class Severity : uint8_t { kWarning, kError };
@@ -40,5 +42,14 @@ struct Finding {
 // The spellings of reports: "race", "ub-overflow", "error".
 std::string_view Name(FindingId id);
 std::string_view Name(Severity severity);
+
+// As a compiler would print it: "file:line: error: message [id]", then the notes and the fix.
+std::string Describe(const Finding& finding);
+
+// {"findings": [...]}
+std::string ToJson(const std::vector<Finding>& findings);
+
+// 0 with no error, 3 if every error is kNotModelled, else 1.
+int ExitStatus(const std::vector<Finding>& findings);
 
 }  // namespace ascsim

@@ -29,6 +29,8 @@ struct SessionOptions {
   Numerics numerics = Numerics::kNominal;
   double mhz = 0;        // Zero: the chip's own clock.
   int vector_cores = 0;  // What the platform queries answer. Zero: all that the chip has.
+  // CPU seconds before a launch counts as hung. Zero: 10, plus 1 for each 4 MB of device memory.
+  double time_limit_s = 0;
 };
 
 // Modelled microseconds. Pipe times are busy times, as means over the cores used.

@@ -1,0 +1,98 @@
+// One vector core, for as long as it runs one block.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "ascsim/kernel_call.h"
+#include "ascsim/session.h"
+#include "device/fault.h"
+#include "membase/arithmetic.h"
+#include "stream/observer.h"
+
+namespace ascsim {
+
+inline constexpr uint32_t kBlockBytes = 32;
+inline constexpr uint32_t kRepeatBytes = 256;
+
+class BlockScheduler;
+
+// What the cores of one launch share.
+struct LaunchContext {
+  const Launch& launch;
+  KernelBuild build;
+  const SessionOptions& options;
+  FindingSink& findings;
+  BlockScheduler& scheduler;
+  std::vector<LaunchObserver*> observers;
+};
+
+// The special registers that outlive an instruction.
+struct CoreRegisters {
+  uint64_t mask[2] = {~0ULL, ~0ULL};  // Lanes 0-63 and 64-127; in counter mode, mask[0] counts.
+  bool mask_counts = false;
+  uint64_t compare_mask[2] = {};
+  uint64_t control = 1ULL << 60;  // CTRL
+  uint64_t pad_value = 0;
+};
+
+class Core {
+ public:
+  Core(LaunchContext& context, uint32_t block);
+  ~Core();
+  Core(const Core&) = delete;
+  Core& operator=(const Core&) = delete;
+
+  // The core that this thread is running. Throws std::logic_error outside a kernel.
+  static Core& Current();
+  static Core* CurrentOrNull();
+
+  const Launch& launch() const { return context_.launch; }
+  const Chip& chip() const { return *context_.launch.chip; }
+  bool is_3510() const { return chip().architecture == Architecture::kDav3510; }
+  uint32_t block() const { return block_; }
+  bool computes_values() const { return context_.options.compute_values; }
+  bool is_timed() const { return context_.options.time; }
+  ArithmeticMode arithmetic() const { return arithmetic_; }
+  CoreRegisters& registers() { return registers_; }
+
+  // The Unified Buffer: chip().unified_bytes of them. A `__ubuf__` pointer points in here.
+  std::byte* unified() const { return unified_; }
+  // The part below the compiler's reserve.
+  uint32_t usable_unified_bytes() const { return usable_unified_bytes_; }
+  // The offset of a `__ubuf__` pointer; at least chip().unified_bytes if it points elsewhere.
+  uint64_t UnifiedOffset(const void* pointer) const;
+
+  // Shows the instruction to the observers. Throws KernelFault when the launch must end.
+  void Issue(const Instruction& instruction);
+  void Announce(const LocalBuffer& buffer);
+  // The latest announced buffer that holds this Unified Buffer offset, or null.
+  const LocalBuffer* BufferAt(uint64_t offset) const;
+
+  // For what the kernel survives; Fail is for the rest.
+  void Report(Finding finding);
+
+  // The last place that the kernel is known to have reached. Issue keeps it up to date.
+  SourceLine last_line() const { return last_line_; }
+
+  // Returns once every block of the launch has called it.
+  void MeetOtherCores(SourceLine where);
+
+  // The kernel function has returned.
+  void Finish();
+
+ private:
+  LaunchContext& context_;
+  uint32_t block_;
+  std::byte* unified_;
+  uint32_t usable_unified_bytes_;
+  ArithmeticMode arithmetic_;
+  CoreRegisters registers_;
+  SourceLine last_line_;
+  std::vector<LocalBuffer> buffers_;
+  std::vector<std::unique_ptr<CoreObserver>> observers_;
+};
+
+}  // namespace ascsim

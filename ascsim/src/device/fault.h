@@ -1,0 +1,31 @@
+#pragma once
+
+#include <exception>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "ascsim/finding.h"
+#include "ascsim/source_line.h"
+
+namespace ascsim {
+
+Finding MakeFinding(FindingId id, Severity severity, SourceLine where, std::string message,
+                    std::string fix = {}, std::vector<std::string> notes = {});
+
+// Ends the launch; RunKernel catches it and reports the finding. Observers may throw it too.
+class KernelFault : public std::exception {
+ public:
+  explicit KernelFault(Finding finding) : finding_(std::move(finding)) {}
+  const char* what() const noexcept override { return finding_.message.c_str(); }
+  const Finding& finding() const { return finding_; }
+
+ private:
+  Finding finding_;
+};
+
+// Throws a KernelFault with an error finding.
+[[noreturn]] void Fail(FindingId id, SourceLine where, std::string message, std::string fix = {},
+                       std::vector<std::string> notes = {});
+
+}  // namespace ascsim
