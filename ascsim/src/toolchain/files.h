@@ -1,0 +1,41 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace ascsim::toolchain {
+
+// Both throw std::invalid_argument, naming the file and the cause.
+std::string ReadFile(const std::string& path);
+// Writes beside `path` and renames, so a failure leaves an existing file as it was.
+void WriteFile(const std::string& path, std::string_view content);
+
+bool IsDirectory(const std::string& path);
+bool IsFile(const std::string& path);
+void CreateDirectories(const std::string& path);
+std::string AbsolutePath(const std::string& path);
+std::string ParentPath(const std::string& path);
+std::string FileName(const std::string& path);
+std::string Extension(const std::string& path);  // With its dot.
+std::string ReplaceExtension(const std::string& path, std::string_view extension);
+
+// Every regular file below `directory`, sorted.
+std::vector<std::string> ListFiles(const std::string& directory);
+
+// A private folder under $TMPDIR that goes with its contents when the object does.
+class TemporaryDirectory {
+ public:
+  TemporaryDirectory();
+  ~TemporaryDirectory();
+  TemporaryDirectory(const TemporaryDirectory&) = delete;
+  TemporaryDirectory& operator=(const TemporaryDirectory&) = delete;
+
+  const std::string& path() const { return path_; }
+  std::string operator/(std::string_view name) const { return path_ + "/" + std::string(name); }
+
+ private:
+  std::string path_;
+};
+
+}  // namespace ascsim::toolchain

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace ascsim::toolchain {
+
+// A child process. No shell is involved, so arguments arrive as they are.
+struct Command {
+  enum class Capture { kNothing, kErrors, kEverything };
+
+  std::vector<std::string> arguments;  // The first names the program, as a path or on PATH.
+  std::vector<std::pair<std::string, std::string>> environment = {};  // Added to this process's.
+  Capture capture = Capture::kNothing;
+  double time_limit_s = 0;  // Zero: none. Applies when output is captured.
+};
+
+struct Outcome {
+  int status = 0;  // As a shell gives it: 128 plus the number of a fatal signal.
+  int signal = 0;
+  bool timed_out = false;
+  std::string output;  // What was captured, up to 16 MiB.
+};
+
+// Throws std::invalid_argument if the program cannot be started.
+Outcome Run(const Command& command);
+
+// The path of a program on PATH, or empty.
+std::string FindOnPath(const std::string& name);
+
+// Makes SIGINT, SIGTERM and SIGHUP end the running children first, so that the caller can report
+// and remove its temporary files. For a program's main function.
+void ForwardSignalsToChildren();
+
+}  // namespace ascsim::toolchain
