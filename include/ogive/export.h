@@ -1,0 +1,3 @@
+#pragma once
+
+#define OGIVE_API __attribute__((visibility("default")))

@@ -1,0 +1,20 @@
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+
+add_subdirectory(core)
+
+# Each back end links itself into this library and defines its OGIVE_WITH_* macro on it.
+add_library(ogive SHARED api/dispatch.cpp)
+add_library(ogive::ogive ALIAS ogive)
+target_link_libraries(ogive PRIVATE ogive_core)
+target_include_directories(ogive PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+                                        $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+target_compile_features(ogive PUBLIC cxx_std_20)
+target_compile_definitions(ogive PRIVATE OGIVE_VERSION="${PROJECT_VERSION}")
+set_target_properties(ogive PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
+
+foreach(part formulas cpu cuda ascend sim export lab cli)
+  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${part}/CMakeLists.txt)
+    add_subdirectory(${part})
+  endif()
+endforeach()

@@ -1,0 +1,74 @@
+// The one table of operators. It feeds validation, the CLI, the bindings, tests and benchmarks.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+
+#include "ogive/ogive.hpp"
+
+namespace ogive {
+
+// An operator is a curve f used in a form. Back ends are written over these two axes.
+enum class Curve : uint8_t { kErf, kGelu, kGeluTanh };
+
+enum class Form : uint8_t {
+  kForward,       // y = f(x)
+  kBackward,      // dx = f'(x) * dy
+  kBias,          // y = f(x + bias)
+  kGate,          // y = f(gate) * up
+  kBiasBackward,  // dx = f'(x + bias) * dy; dbias = dx summed over the rows in a fixed order
+  kGateBackward,  // dgate = f'(gate) * up * dy; dup = f(gate) * dy
+};
+
+inline constexpr std::size_t kMaxInputs = 3;
+inline constexpr std::size_t kMaxOutputs = 2;
+
+struct OperandInfo {
+  std::string_view name;
+  bool is_row = false;  // Has the length of the first input's last axis, instead of its shape.
+};
+
+struct OperatorInfo {
+  Op op;
+  std::string_view name;
+  Curve curve;  // Approximate::kTanh turns kGelu into kGeluTanh.
+  Form form;
+  std::size_t input_count;
+  std::size_t output_count;
+  std::array<OperandInfo, kMaxInputs> inputs;
+  std::array<OperandInfo, kMaxOutputs> outputs;
+};
+
+// clang-format off
+inline constexpr OperatorInfo kOperators[] = {
+  {Op::kErf,              "erf",                Curve::kErf,      Form::kForward,      1, 1, {{{"x"}}},                         {{{"y"}}}},
+  {Op::kGelu,             "gelu",               Curve::kGelu,     Form::kForward,      1, 1, {{{"x"}}},                         {{{"y"}}}},
+  {Op::kGeluTanh,         "gelu-tanh",          Curve::kGeluTanh, Form::kForward,      1, 1, {{{"x"}}},                         {{{"y"}}}},
+  {Op::kErfBackward,      "erf-backward",       Curve::kErf,      Form::kBackward,     2, 1, {{{"x"}, {"dy"}}},                 {{{"dx"}}}},
+  {Op::kGeluBackward,     "gelu-backward",      Curve::kGelu,     Form::kBackward,     2, 1, {{{"x"}, {"dy"}}},                 {{{"dx"}}}},
+  {Op::kGeluTanhBackward, "gelu-tanh-backward", Curve::kGeluTanh, Form::kBackward,     2, 1, {{{"x"}, {"dy"}}},                 {{{"dx"}}}},
+  {Op::kBiasGelu,         "bias-gelu",          Curve::kGelu,     Form::kBias,         2, 1, {{{"x"}, {"bias", true}}},         {{{"y"}}}},
+  {Op::kGeglu,            "geglu",              Curve::kGelu,     Form::kGate,         2, 1, {{{"gate"}, {"up"}}},              {{{"y"}}}},
+  {Op::kBiasGeluBackward, "bias-gelu-backward", Curve::kGelu,     Form::kBiasBackward, 3, 2, {{{"x"}, {"bias", true}, {"dy"}}}, {{{"dx"}, {"dbias", true}}}},
+  {Op::kGegluBackward,    "geglu-backward",     Curve::kGelu,     Form::kGateBackward, 3, 2, {{{"gate"}, {"up"}, {"dy"}}},      {{{"dgate"}, {"dup"}}}},
+};
+// clang-format on
+
+constexpr const OperatorInfo& Describe(Op op) { return kOperators[static_cast<std::size_t>(op)]; }
+
+// Null for an unknown name.
+constexpr const OperatorInfo* FindOperator(std::string_view name) {
+  for (const OperatorInfo& info : kOperators) {
+    if (info.name == name) return &info;
+  }
+  return nullptr;
+}
+
+constexpr Curve CurveOf(const OperatorInfo& info, Approximate approximate) {
+  const bool to_tanh = approximate == Approximate::kTanh && info.curve == Curve::kGelu;
+  return to_tanh ? Curve::kGeluTanh : info.curve;
+}
+
+}  // namespace ogive

@@ -1,0 +1,147 @@
+#include "formulas/contract.h"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <cstdint>
+#include <limits>
+
+#include "formulas/reference.h"
+
+namespace ogive {
+namespace {
+
+struct Format {
+  double epsilon;
+  double smallest_normal;
+  double largest;
+};
+
+constexpr Format FormatOf(DType dtype) {
+  using Double = std::numeric_limits<double>;
+  constexpr Format kFormats[] = {{0x1p-23, 0x1p-126, 0x1.fffffep127},
+                                 {0x1p-10, 0x1p-14, 0x1.ffcp15},
+                                 {0x1p-7, 0x1p-126, 0x1.fep127},
+                                 {Double::epsilon(), Double::min(), Double::max()}};
+  return kFormats[static_cast<int>(dtype)];
+}
+
+constexpr double kFloatMin = FormatOf(DType::kFloat32).smallest_normal;
+
+// float64 comes from the C library, as the reference does; this leaves room for two of them.
+constexpr double kFloat64Tolerance = 4e-15;
+
+// A relative or ULP bound, which gives way to an absolute one among the subnormals.
+double DownToNormal(double bound, double y) { return std::abs(y) < kFloatMin ? kFloatMin : bound; }
+
+Expectation Times(const Expectation& value, double factor) {
+  return {value.want * factor, value.tolerance * std::abs(factor)};
+}
+
+}  // namespace
+
+double UlpAt(DType dtype, double value) {
+  const Format format = FormatOf(dtype);
+  const double magnitude = std::clamp(std::abs(value), format.smallest_normal, format.largest);
+  constexpr uint64_t kExponentBits = 0x7ff0'0000'0000'0000;
+  return std::bit_cast<double>(std::bit_cast<uint64_t>(magnitude) & kExponentBits) * format.epsilon;
+}
+
+double SmallestNormal(DType dtype) { return FormatOf(dtype).smallest_normal; }
+
+double LargestFinite(DType dtype) { return FormatOf(dtype).largest; }
+
+Expectation Contract::ValueAt(double x) const {
+  const double y = reference::Value(curve_, x);
+  const double scale = std::max(1.0, std::abs(y));
+  if (dtype_ == DType::kFloat64) return {y, kFloat64Tolerance * scale};
+  if (accuracy_ == Accuracy::kFast) return {y, 1e-4 * scale};
+  if (accuracy_ == Accuracy::kPrecise) {
+    return {y, DownToNormal((curve_ == Curve::kErf ? 2 : 4) * UlpAt(DType::kFloat32, y), y)};
+  }
+  const bool is_relative = curve_ == Curve::kErf || x >= -1;
+  return {y, std::min(5e-7 * scale, is_relative ? DownToNormal(1e-5 * std::abs(y), y) : 1.0)};
+}
+
+Expectation Contract::SlopeAt(double x) const {
+  const double bound = dtype_ == DType::kFloat64          ? kFloat64Tolerance
+                       : accuracy_ == Accuracy::kFast     ? 1e-4
+                       : accuracy_ == Accuracy::kStandard ? 1e-6
+                                                          : 3e-7;
+  return {reference::Slope(curve_, x), bound};
+}
+
+// Adds half a unit of the output type, at the largest magnitude that the bound allows.
+Expectation Contract::Rounded(Expectation exact) const {
+  exact.tolerance += UlpAt(dtype_, std::abs(exact.want) + exact.tolerance) / 2;
+  return exact;
+}
+
+double Contract::Sum(double x, double bias) const {
+  if (dtype_ == DType::kFloat64) return x + bias;
+  return static_cast<float>(x) + static_cast<float>(bias);
+}
+
+Expectation Contract::Expect(std::span<const double> inputs, std::size_t output) const {
+  const double x = inputs[0];
+  Expectation expected{};
+  switch (form_) {
+    case Form::kForward:
+      expected = ValueAt(x);
+      break;
+    case Form::kBias:
+      expected = ValueAt(Sum(x, inputs[1]));
+      break;
+    case Form::kGate:
+      expected = Times(ValueAt(x), inputs[1]);
+      break;
+    case Form::kBackward:
+      expected = Times(SlopeAt(x), inputs[1]);
+      break;
+    case Form::kBiasBackward:
+      expected = Times(SlopeAt(Sum(x, inputs[1])), inputs[2]);
+      break;
+    case Form::kGateBackward:
+      expected =
+          output == 0 ? Times(SlopeAt(x), inputs[1] * inputs[2]) : Times(ValueAt(x), inputs[2]);
+      break;
+  }
+  // A backward bound already holds its product's rounding, unless that product is subnormal.
+  const bool has_own_rounding =
+      SizeOf(dtype_) == 2 || form_ == Form::kGate || form_ == Form::kGateBackward;
+  const bool is_product = form_ != Form::kForward && form_ != Form::kBias;
+  if (has_own_rounding || (is_product && std::abs(expected.want) < SmallestNormal(dtype_))) {
+    expected = Rounded(expected);
+  }
+  if (dtype_ == DType::kFloat16 && accuracy_ == Accuracy::kFast) {
+    expected.tolerance = std::max(expected.tolerance, 1e-3 + 1e-3 * std::abs(expected.want));
+  }
+  return expected;
+}
+
+bool Contract::Holds(std::span<const double> inputs, const Expectation& expected,
+                     double got) const {
+  const double x = inputs[0];
+  const double want = expected.want;
+  // The bounds are for finite factors: an infinite one magnifies any error, even an underflow.
+  for (const double factor : inputs.subspan(1)) {
+    if (std::isinf(factor) && form_ != Form::kBias && !std::isnan(x)) return !std::isfinite(got);
+  }
+  if (std::isnan(want) || std::isnan(got)) return std::isnan(want) && std::isnan(got);
+  if (std::isinf(want)) return got == want;
+  if (std::isinf(got)) {
+    return (got > 0) == (want > 0) && std::abs(want) + expected.tolerance > LargestFinite(dtype_);
+  }
+  if (form_ == Form::kForward) {
+    if (curve_ == Curve::kErf && std::abs(got) > 1) return false;
+    const bool is_limit = std::isinf(x) || (curve_ != Curve::kErf && x == LargestFinite(dtype_));
+    if (x == 0 || is_limit) {
+      const bool sign_counts = accuracy_ == Accuracy::kPrecise;
+      return got == want && (!sign_counts || std::signbit(got) == std::signbit(want));
+    }
+  }
+  if (form_ == Form::kBackward && curve_ != Curve::kErf && std::isinf(x)) return got == want;
+  return std::abs(got - want) <= expected.tolerance;
+}
+
+}  // namespace ogive
