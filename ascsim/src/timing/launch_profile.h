@@ -1,0 +1,116 @@
+// All that the timing model found out about one launch. It owns its text, so it outlives the
+// kernel's module.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "ascsim/session.h"
+#include "chips/chip.h"
+#include "stream/instruction.h"
+
+namespace ascsim {
+
+// The pipes of a vector core come first in `Pipe`.
+inline constexpr int kTimedPipes = 4;
+inline constexpr std::array<const char*, kTimedPipes> kTimedPipeNames = {"SCALAR", "VECTOR", "MTE2",
+                                                                         "MTE3"};
+
+template <typename T>
+struct PerPipe : std::array<T, kTimedPipes> {
+  using std::array<T, kTimedPipes>::operator[];
+  T& operator[](Pipe pipe) { return (*this)[static_cast<size_t>(pipe)]; }
+  const T& operator[](Pipe pipe) const { return (*this)[static_cast<size_t>(pipe)]; }
+};
+
+// One direction of traffic between global memory and a core.
+struct Traffic {
+  uint64_t copies = 0;
+  uint64_t bytes = 0;
+  uint64_t l2_hits = 0;  // In cache lines.
+  uint64_t l2_misses = 0;
+};
+
+// What the vector pipe did. Cycles are the core's.
+struct VectorUsage {
+  double float32_cycles = 0;
+  double float16_cycles = 0;
+  double int32_cycles = 0;
+  double int16_cycles = 0;
+  double start_up_cycles = 0;
+  double read_clash_cycles = 0;
+  double write_clash_cycles = 0;
+  double stall_cycles = 0;  // 3510: beyond what the busiest unit needs.
+  double float_operations = 0;
+  double bytes_read = 0;
+  double bytes_written = 0;
+
+  void Add(const VectorUsage& other, double times);
+};
+
+struct BlockProfile {
+  uint32_t core = 0;
+  double start_us = 0;  // From the start of the task.
+  double end_us = 0;
+  PerPipe<double> busy_us{};
+  PerPipe<double> wait_us{};  // Held by a flag or a barrier.
+  Traffic in;
+  Traffic out;
+  double hbm_read_bytes = 0;
+  double hbm_write_bytes = 0;  // With the write-backs that this block forced.
+  VectorUsage vector;
+};
+
+// One call in the source, summed over all blocks.
+struct LineProfile {
+  std::string file;
+  int line = 0;
+  std::string call;
+  Pipe pipe = Pipe::kScalar;
+  uint64_t calls = 0;
+  double busy_us = 0;
+  uint64_t copied_bytes = 0;
+  uint64_t misaligned_bytes = 0;  // Copied in bursts that straddle cache lines out of step.
+  bool drains_all_pipes = false;
+};
+
+// Two operands of one instruction that compete for Unified Buffer banks.
+struct BankClash {
+  struct Operand {
+    std::string name;
+    uint32_t address = 0;
+    std::string made_at;  // "file:line" of its buffer, if known.
+  };
+  uint32_t line = 0;  // An index into LaunchProfile::lines.
+  Operand first;
+  Operand second;
+  bool second_is_written = false;
+  double lost_us = 0;  // Summed over all blocks.
+};
+
+struct TimelineSpan {
+  uint32_t block = 0;
+  uint32_t line = 0;  // An index into LaunchProfile::lines.
+  double start_us = 0;
+  double end_us = 0;
+};
+
+struct LaunchProfile {
+  std::string kernel;
+  const Chip* chip = nullptr;
+  double mhz = 0;
+  CacheState cache = CacheState::kWarm;
+  ModelledTime time;
+  uint32_t cores = 0;
+  double memory_floor_us = 0;  // What the shared L2 and HBM need for this traffic.
+  double pipe_set_up_us = 0;   // TPipe and queue set-up, per block.
+  std::vector<BlockProfile> blocks;
+  std::vector<LineProfile> lines;
+  std::vector<BankClash> clashes;
+  std::vector<TimelineSpan> timeline;  // Of a long launch, only each core's first spans.
+  bool timeline_is_cut = false;
+};
+
+}  // namespace ascsim

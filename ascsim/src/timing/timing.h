@@ -1,0 +1,22 @@
+// The timing model. It notes each block's instructions as they pass, and when the launch ends it
+// replays all the cores together against one memory system. See docs/ascsim-timing.md.
+#pragma once
+
+#include <memory>
+
+#include "ascsim/session.h"
+#include "stream/observer.h"
+#include "timing/launch_profile.h"
+
+namespace ascsim {
+
+class LaunchTimer : public LaunchObserver {
+ public:
+  // Call once, after OnLaunchEnd.
+  virtual LaunchProfile TakeProfile() = 0;
+};
+
+// Of the options, only the clock and the cache state matter here.
+std::unique_ptr<LaunchTimer> MakeLaunchTimer(const Launch& launch, const SessionOptions& options);
+
+}  // namespace ascsim
