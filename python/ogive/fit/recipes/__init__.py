@@ -1,0 +1,1 @@
+"""One module for each checked-in coefficient header. Each defines `header() -> Header`."""
