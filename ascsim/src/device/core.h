@@ -4,6 +4,8 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
+#include <string>
 #include <vector>
 
 #include "ascsim/kernel_call.h"
@@ -18,6 +20,8 @@ inline constexpr uint32_t kBlockBytes = 32;
 inline constexpr uint32_t kRepeatBytes = 256;
 
 class BlockScheduler;
+class Containment;
+class PipeState;
 
 // What the cores of one launch share.
 struct LaunchContext {
@@ -27,6 +31,7 @@ struct LaunchContext {
   FindingSink& findings;
   BlockScheduler& scheduler;
   std::vector<LaunchObserver*> observers;
+  double time_limit_s;
 };
 
 // The special registers that outlive an instruction.
@@ -35,12 +40,16 @@ struct CoreRegisters {
   bool mask_counts = false;
   uint64_t compare_mask[2] = {};
   uint64_t control = 1ULL << 60;  // CTRL
-  uint64_t pad_value = 0;
+  std::optional<uint64_t> pad_value;
+  std::optional<Operation> atomic;  // What copies to global memory do instead of storing.
+  Type atomic_type = Type::kFloat;
+  float dequantize_scale = 1;
+  uint64_t reduced_sum = 0;
 };
 
 class Core {
  public:
-  Core(LaunchContext& context, uint32_t block);
+  Core(LaunchContext& context, uint32_t block, const Containment& containment);
   ~Core();
   Core(const Core&) = delete;
   Core& operator=(const Core&) = delete;
@@ -57,6 +66,8 @@ class Core {
   bool is_timed() const { return context_.options.time; }
   ArithmeticMode arithmetic() const { return arithmetic_; }
   CoreRegisters& registers() { return registers_; }
+  // The bookkeeping of TPipe and its queues. Null until a TPipe is made.
+  std::shared_ptr<PipeState>& pipe() { return pipe_; }
 
   // The Unified Buffer: chip().unified_bytes of them. A `__ubuf__` pointer points in here.
   std::byte* unified() const { return unified_; }
@@ -71,8 +82,24 @@ class Core {
   // The latest announced buffer that holds this Unified Buffer offset, or null.
   const LocalBuffer* BufferAt(uint64_t offset) const;
 
+  // The device allocation that `address` lies in or beside, or null. Valid until the next call.
+  const GlobalBuffer* GlobalBufferAt(const void* address, bool for_writing);
+
+  // For an element handed out by reference, which the kernel may read or write. It is issued, as
+  // whichever it turned out to be, before the next instruction.
+  void Lend(const Access& access, const std::byte* element, SourceLine where);
+
+  // Fails the launch unless values are being computed: `call` hands one to the kernel's own code.
+  void RequireValues(const char* call, SourceLine where) const;
+
+  // Notes the kernel's progress, and fails the launch if it is past its time limit.
+  void Reach(SourceLine where);
+  [[noreturn]] void FailAsHung() const;
+
   // For what the kernel survives; Fail is for the rest.
   void Report(Finding finding);
+  void Report(FindingId id, Severity severity, SourceLine where, std::string message,
+              std::string fix = {}, std::vector<std::string> notes = {});
 
   // The last place that the kernel is known to have reached. Issue keeps it up to date.
   SourceLine last_line() const { return last_line_; }
@@ -84,14 +111,32 @@ class Core {
   void Finish();
 
  private:
+  struct Loan {
+    Access access;
+    const std::byte* element;
+    uint64_t old_bits;
+    SourceLine where;
+  };
+  struct KnownGlobal {
+    GlobalBuffer buffer;
+    bool written;
+  };
+
+  void Notify(const Instruction& instruction);
+  void SettleLoans(size_t count);
+
   LaunchContext& context_;
+  const Containment& containment_;
   uint32_t block_;
   std::byte* unified_;
   uint32_t usable_unified_bytes_;
   ArithmeticMode arithmetic_;
   CoreRegisters registers_;
   SourceLine last_line_;
+  std::shared_ptr<PipeState> pipe_;
   std::vector<LocalBuffer> buffers_;
+  std::vector<KnownGlobal> globals_;
+  std::vector<Loan> loans_;
   std::vector<std::unique_ptr<CoreObserver>> observers_;
 };
 

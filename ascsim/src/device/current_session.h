@@ -23,4 +23,10 @@ uint32_t VisibleVectorCores(const Chip& chip);
 
 FindingSink& CurrentFindings();
 
+// Times the session's launches from now on, for a program that asks for event times.
+void RequestTiming();
+
+// The sum of the modelled task times of the session's timed launches.
+double ModelledMicroseconds();
+
 }  // namespace ascsim

@@ -26,7 +26,8 @@ struct Access {
   int64_t run_stride = 0;
   uint32_t repeats = 1;
   int64_t repeat_stride = 0;
-  const char* operand = "";  // The parameter's documented name: "dst", "src0".
+  const char* operand = "";   // The parameter's documented name: "dst", "src0".
+  uint8_t element_bytes = 0;  // Set in vector functions only.
 };
 
 enum class InstructionKind : uint8_t {
@@ -39,6 +40,8 @@ enum class InstructionKind : uint8_t {
   kWaitFlag,        // Runs on flag.to.
   kBarrier,         // Drains `pipe`, which may be kAll.
   kSyncCores,       // Every core of the launch meets here.
+  kLock,            // Mutex::Lock on `pipe`; the mutex is flag.id.
+  kUnlock,
 };
 
 // Vector operations, told apart as far as their cost differs.
@@ -67,12 +70,17 @@ enum class VectorClass : uint8_t {
   kMemoryBarrier,
 };
 
+// How the author asked for a vector instruction. A library call is a kLibraryFirst followed by
+// kLibraryNext instructions.
+enum class VectorForm : uint8_t { kCount, kRepeat, kLibraryFirst, kLibraryNext };
+
 struct VectorWork {
   VectorClass operation = VectorClass::kAdd;
   uint8_t element_bytes = 0;  // Of the widest operand.
   bool is_float = true;
   uint32_t repeats = 0;  // Passes of 256 bytes.
   uint64_t elements = 0;
+  VectorForm form = VectorForm::kCount;
 };
 
 // One executed register instruction. Each result gets a fresh value number, so the numbers give
@@ -85,9 +93,17 @@ struct RegisterOp {
   uint32_t site = 0;  // Equal for every execution of one call in the source; reveals the loops.
 };
 
+// Two accesses of one vector function to the same bytes, with nothing to order them. `operand`
+// names the call.
+struct UnorderedPair {
+  Access first, second;
+  SourceLine first_line, second_line;
+};
+
 struct VectorFunctionWork {
   std::span<const RegisterOp> trace;  // In program order. Empty unless the launch is timed.
   uint32_t unroll = 1;                // From the loop's `#pragma unroll`.
+  std::span<const UnorderedPair> unordered;
 };
 
 struct CopyWork {

@@ -1,0 +1,48 @@
+// Turns a kernel's crash or endless loop into a finding instead of the end of the process.
+#pragma once
+
+#include <csetjmp>
+#include <csignal>
+#include <cstdint>
+#include <ctime>
+#include <functional>
+#include <optional>
+#include <vector>
+
+namespace ascsim {
+
+struct Crash {
+  int signal = 0;  // SIGXCPU: the time limit passed.
+  const void* address = nullptr;
+};
+
+// Guards the thread that made it. Signal handlers are in place only while some Containment lives,
+// and pass whatever happens outside a kernel on to the handlers that the process had before.
+class Containment {
+ public:
+  explicit Containment(double cpu_seconds);
+  ~Containment();
+  Containment(const Containment&) = delete;
+  Containment& operator=(const Containment&) = delete;
+
+  // Exceptions pass through. A crash abandons the frames of `body` without unwinding them.
+  std::optional<Crash> Run(const std::function<void()>& body);
+
+  // Once true, API calls should throw. A kernel that makes none is torn down a moment later, when
+  // it cannot be inside the run-time, holding a lock.
+  bool IsOutOfTime() const { return expiries_ > 0; }
+
+ private:
+  static void OnSignal(int signal, siginfo_t* info, void* context);
+
+  sigjmp_buf landing_;
+  volatile sig_atomic_t is_running_ = 0;
+  volatile sig_atomic_t expiries_ = 0;
+  Crash crash_;
+  timer_t timer_{};
+  bool has_timer_ = false;
+  stack_t previous_stack_{};
+  sigset_t previous_mask_{};
+};
+
+}  // namespace ascsim
