@@ -10,6 +10,7 @@ if(OGIVE_BUILD_TESTS)
   enable_testing()
 endif()
 
+add_subdirectory(tensorio)
 set(ASCSIM_BUILD_TESTS ${OGIVE_BUILD_TESTS})
 add_subdirectory(ascsim)
 add_subdirectory(src)
