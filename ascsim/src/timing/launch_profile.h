@@ -43,11 +43,25 @@ struct VectorUsage {
   double read_clash_cycles = 0;
   double write_clash_cycles = 0;
   double stall_cycles = 0;  // 3510: beyond what the busiest unit needs.
+  double slow_unit_cycles = 0;  // 3510: Exp, Div and the like.
   double float_operations = 0;
   double bytes_read = 0;
   double bytes_written = 0;
 
-  void Add(const VectorUsage& other, double times);
+  void Add(const VectorUsage& other) {
+    float32_cycles += other.float32_cycles;
+    float16_cycles += other.float16_cycles;
+    int32_cycles += other.int32_cycles;
+    int16_cycles += other.int16_cycles;
+    start_up_cycles += other.start_up_cycles;
+    read_clash_cycles += other.read_clash_cycles;
+    write_clash_cycles += other.write_clash_cycles;
+    stall_cycles += other.stall_cycles;
+    slow_unit_cycles += other.slow_unit_cycles;
+    float_operations += other.float_operations;
+    bytes_read += other.bytes_read;
+    bytes_written += other.bytes_written;
+  }
 };
 
 struct BlockProfile {
@@ -74,6 +88,7 @@ struct LineProfile {
   uint64_t copied_bytes = 0;
   uint64_t misaligned_bytes = 0;  // Copied in bursts that straddle cache lines out of step.
   bool drains_all_pipes = false;
+  bool sets_up_pipe = false;  // TPipe or InitBuffer.
 };
 
 // Two operands of one instruction that compete for Unified Buffer banks.
@@ -105,7 +120,7 @@ struct LaunchProfile {
   ModelledTime time;
   uint32_t cores = 0;
   double memory_floor_us = 0;  // What the shared L2 and HBM need for this traffic.
-  double pipe_set_up_us = 0;   // TPipe and queue set-up, per block.
+  double first_launch_us = 0;  // Of the task time, what only a cold launch pays to start.
   std::vector<BlockProfile> blocks;
   std::vector<LineProfile> lines;
   std::vector<BankClash> clashes;

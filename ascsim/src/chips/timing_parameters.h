@@ -1,0 +1,111 @@
+// The physical quantities behind the timing model. timing_parameters.cpp gives each one's value
+// and source. Cycles are the vector core's; a gigabyte is 1e9 bytes.
+#pragma once
+
+#include <cstdint>
+
+#include "chips/chip.h"
+#include "stream/instruction.h"
+
+namespace ascsim {
+
+inline constexpr uint32_t kBlockBytes = 32;
+inline constexpr uint32_t kRepeatBytes = 256;
+inline constexpr uint32_t kL2LineBytes = 512;
+
+struct LaunchParameters {
+  double fixed_ns;           // What the task scheduler spends outside the cores.
+  double dispatch_ns;        // Between the starts of successive blocks.
+  double first_launch_ns;    // Once per core when cold: fetching code and translations.
+  double core_start_cycles;  // From a block's start to its first statement.
+  double sync_cores_ns;      // From the last core's arrival at SyncAll until all go on.
+};
+
+// Cycles that the scalar unit spends on each kind of call.
+struct ScalarParameters {
+  double vector_call;
+  double copy_call;
+  double flag;
+  double state_change;  // Barriers, masks and modes.
+  double element_access;
+  double queue_call;
+  double pipe_set_up;
+  double buffer_set_up;
+  double tiling_load;
+  uint32_t cache_line_bytes;
+  uint32_t cache_lines;
+};
+
+struct MemoryParameters {
+  // One core. Both directions take turns on one port.
+  double port_in_bytes_per_cycle;
+  double port_out_bytes_per_cycle;
+  double core_miss_gb_per_s;  // One core's reads from HBM, limited by its requests in flight.
+  double copy_issue_cycles;   // Between the starts of two copies on one pipe.
+  double burst_issue_cycles;  // Between two bursts of one copy.
+  double straddle_bytes;      // Extra traffic for a burst that starts mid-line and leaves it.
+  // Latencies of an idle chip, and what a saturated HBM adds to them.
+  double l2_read_ns;
+  double hbm_read_ns;
+  double write_ns;
+  double saturated_ns;
+  // The whole chip.
+  double l2_bytes_per_cycle;
+  double hbm_read_gb_per_s;
+  double hbm_write_gb_per_s;  // Among reads, so with the bus turn-arounds.
+};
+
+// The memory-to-memory vector unit of 2201.
+struct TensorUnitParameters {
+  uint32_t bank_groups;
+  uint32_t bank_row_bytes;    // Addresses this far apart lie in different banks of a group.
+  double write_clash_cycles;  // A repeat whose write cannot avoid its own reads.
+};
+
+struct TensorOpCost {
+  double start_up_cycles;
+  double cycles_per_repeat;
+};
+
+// The register-to-register vector unit of 3510.
+struct RegisterUnitParameters {
+  double call_cycles;  // Entering and leaving a vector function.
+  double trip_cycles;  // Closing one trip of a loop that is waiting on latencies.
+  uint32_t dispatch_width;
+  uint32_t window;  // Arithmetic instructions waiting to issue.
+  uint32_t physical_registers;
+  uint32_t named_registers;  // More live values than this spill to the Unified Buffer.
+  uint32_t release_cycles;   // From a value's last reader until its register is used again.
+};
+
+enum class RegisterPort : uint8_t { kNone, kLoad, kStore, kEitherLane, kFirstLane };
+
+struct RegisterOpCost {
+  RegisterPort port;
+  uint32_t latency;      // Until a dependent instruction may issue.
+  uint32_t slow_cycles;  // How long it holds its lane's slow unit. Zero if it does not use it.
+};
+
+struct TimingParameters {
+  Architecture architecture;
+  double mhz;
+  uint64_t l2_bytes;
+  LaunchParameters launch;
+  ScalarParameters scalar;
+  MemoryParameters memory;
+
+  double Cycles(double ns) const { return ns * mhz / 1000; }
+  double Microseconds(double cycles) const { return cycles / mhz; }
+  double BytesPerCycle(double gb_per_s) const { return gb_per_s * 1000 / mhz; }
+};
+
+// A clock of zero means the chip's own.
+TimingParameters ParametersOf(const Chip& chip, double mhz);
+
+const TensorUnitParameters& TensorUnit();
+TensorOpCost TensorCost(VectorClass operation, uint32_t element_bytes);
+
+const RegisterUnitParameters& RegisterUnit();
+RegisterOpCost RegisterCost(VectorClass operation, uint32_t element_bytes);
+
+}  // namespace ascsim

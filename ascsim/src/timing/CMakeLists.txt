@@ -1,0 +1,11 @@
+target_sources(ascsim_objects PRIVATE
+  core_replay.cpp
+  memory_system.cpp
+  recorder.cpp
+  register_loop.cpp
+  register_unit.cpp
+  replay.cpp
+  step_table.cpp
+  tensor_unit.cpp
+  timing.cpp)
+target_compile_definitions(ascsim_objects PRIVATE ASCSIM_HAS_TIMING)

@@ -1,0 +1,251 @@
+#include "timing/core_replay.h"
+
+#include <algorithm>
+
+namespace ascsim {
+namespace {
+
+constexpr Pipe kQueuedPipes[] = {Pipe::kMte2, Pipe::kVector, Pipe::kMte3};
+constexpr Pipe kTransferPipes[] = {Pipe::kScalar, Pipe::kMte2, Pipe::kMte3};
+
+}  // namespace
+
+void CoreReplay::Start(uint32_t block, double now, double delay) {
+  block_ = block;
+  steps_ = context_.program.blocks[block].steps.get();
+  next_step_ = 0;
+  next_transfer_ = 0;
+  flags_.assign(context_.program.flags, {});
+  for (PipeState& pipe : pipes_) pipe.free_at = pipe.done_at = now + delay;
+  result_ = {};
+  result_.core = core_;
+  result_.start_us = now;
+  result_.busy_us[Pipe::kScalar] = context_.parameters.launch.core_start_cycles;
+  Advance();
+}
+
+void CoreReplay::LeaveSync(double now) {
+  at_sync_ = false;
+  double& scalar_time = pipes_[Pipe::kScalar].free_at;
+  result_.wait_us[Pipe::kScalar] += now - scalar_time;
+  scalar_time = now;
+  Advance();
+}
+
+void CoreReplay::Advance() {
+  while (true) {
+    bool progressed = RunScalar();
+    for (const Pipe pipe : kQueuedPipes) progressed |= RunPipe(pipe);
+    if (progressed) continue;
+
+    const PipeState* due = nullptr;
+    for (const Pipe pipe : kTransferPipes) {
+      if (!pipes_[pipe].transfer || (due != nullptr && due->free_at <= pipes_[pipe].free_at)) {
+        continue;
+      }
+      due = &pipes_[pipe];
+      due_pipe_ = pipe;
+    }
+    if (due != nullptr) {
+      state_ = State::kNeedsMemory;
+      time_ = due->free_at;
+      return;
+    }
+    if (at_sync_) {
+      state_ = State::kAtSync;
+      time_ = pipes_[Pipe::kScalar].free_at;
+      return;
+    }
+    if (next_step_ == steps_->size() && DrainPipes()) return Finish();
+    RaiseMissingFlag();
+  }
+}
+
+bool CoreReplay::RunScalar() {
+  PipeState& scalar = pipes_[Pipe::kScalar];
+  const size_t first = next_step_;
+  while (next_step_ < steps_->size() && !scalar.transfer && !at_sync_) {
+    const uint32_t number = (*steps_)[next_step_];
+    const Step& step = context_.program.steps[number];
+    if (step.pipe == Pipe::kScalar) {
+      if (!RunOnScalar(number, step)) break;
+    } else {
+      PipeState& pipe = pipes_[step.pipe];
+      if (pipe.tail - pipe.head == kQueueDepth) break;
+      Entry& slot = pipe.queue[pipe.tail++ % kQueueDepth];
+      scalar.free_at = std::max(scalar.free_at, slot.at) + step.scalar_cycles;
+      slot = {number, 0, scalar.free_at};
+      if (step.kind == StepKind::kTransfer) {
+        slot.address = context_.program.blocks[block_].transfers[next_transfer_++].address;
+      }
+    }
+    result_.busy_us[Pipe::kScalar] += step.scalar_cycles;
+    ++context_.totals[number].runs;
+    ++next_step_;
+  }
+  return next_step_ != first;
+}
+
+bool CoreReplay::RunOnScalar(uint32_t number, const Step& step) {
+  PipeState& scalar = pipes_[Pipe::kScalar];
+  switch (step.kind) {
+    case StepKind::kScalarWork:
+      Work(Pipe::kScalar, step.line, scalar.free_at, scalar.free_at + step.scalar_cycles);
+      break;
+    case StepKind::kDrainAll:
+    case StepKind::kSyncCores:
+      if (!DrainPipes()) return false;
+      at_sync_ = step.kind == StepKind::kSyncCores;
+      break;
+    case StepKind::kTransfer:
+      return Execute(Pipe::kScalar,
+                     {number, context_.program.blocks[block_].transfers[next_transfer_++].address});
+    case StepKind::kSetFlag:
+    case StepKind::kWaitFlag:
+      if (!Execute(Pipe::kScalar, {number})) return false;
+      break;
+    default:
+      break;
+  }
+  scalar.free_at += step.scalar_cycles;
+  return true;
+}
+
+bool CoreReplay::RunPipe(Pipe pipe) {
+  PipeState& state = pipes_[pipe];
+  const uint64_t first = state.head;
+  while (state.head != state.tail && !state.transfer) {
+    Entry& entry = state.queue[state.head % kQueueDepth];
+    if (!Execute(pipe, entry)) break;
+    entry.at = state.free_at;
+    ++state.head;
+  }
+  return state.head != first;
+}
+
+// Returns false if the step must wait for a flag that is not yet raised.
+bool CoreReplay::Execute(Pipe pipe, const Entry& entry) {
+  const Step& step = context_.program.steps[entry.step];
+  PipeState& state = pipes_[pipe];
+  const double start = state.free_at = std::max(state.free_at, entry.at);
+  switch (step.kind) {
+    case StepKind::kVector:
+      state.free_at = state.done_at = start + step.vector.cycles;
+      result_.busy_us[pipe] += step.vector.cycles;
+      result_.vector.Add(step.vector.usage);
+      Work(pipe, step.line, start, state.done_at);
+      break;
+    case StepKind::kTransfer:
+      state.transfer.emplace(step, entry.address);
+      state.transfer_step = entry.step;
+      state.transfer_start = state.transfer_done = start;
+      break;
+    case StepKind::kSetFlag:
+      flags_[step.flag].raised_at.push_back(std::max(start, state.done_at));
+      break;
+    case StepKind::kWaitFlag: {
+      FlagState& flag = flags_[step.flag];
+      if (flag.raised_at.empty()) return false;
+      state.free_at = std::max(start, flag.raised_at[flag.consumed++]);
+      result_.wait_us[pipe] += std::max(0.0, state.free_at - std::max(start, state.done_at));
+      if (flag.consumed == flag.raised_at.size()) {
+        flag.raised_at.clear();
+        flag.consumed = 0;
+      }
+      break;
+    }
+    case StepKind::kDrainPipe:
+      state.free_at = std::max(start, state.done_at);
+      break;
+    default:
+      break;
+  }
+  return true;
+}
+
+// Holds the scalar unit until every pipe is done. Returns false if that time is not yet known.
+bool CoreReplay::DrainPipes() {
+  double& scalar_time = pipes_[Pipe::kScalar].free_at;
+  double drained = scalar_time;
+  for (const Pipe pipe : kQueuedPipes) {
+    if (!pipes_[pipe].idle()) return false;
+    drained = std::max({drained, pipes_[pipe].free_at, pipes_[pipe].done_at});
+  }
+  result_.wait_us[Pipe::kScalar] += drained - scalar_time;
+  scalar_time = drained;
+  return true;
+}
+
+void CoreReplay::SendPacket() {
+  PipeState& state = pipes_[due_pipe_];
+  const Packet packet = context_.memory.Send(*state.transfer, state.free_at, port_free_at_);
+  state.free_at = packet.next_at;
+  state.transfer_done = std::max(state.transfer_done, packet.done_at);
+
+  result_.hbm_read_bytes += packet.hbm_read_bytes;
+  result_.hbm_write_bytes += packet.hbm_write_bytes;
+  if (due_pipe_ != Pipe::kScalar) {
+    Traffic& traffic = due_pipe_ == Pipe::kMte2 ? result_.in : result_.out;
+    traffic.bytes += packet.bytes;
+    traffic.l2_hits += packet.lines.hits;
+    traffic.l2_misses += packet.lines.misses;
+    traffic.copies += state.transfer->done() ? 1 : 0;
+    StepTotals& totals = context_.totals[state.transfer_step];
+    totals.bytes += packet.bytes;
+    totals.straddling_bytes += packet.straddling_bytes;
+  }
+  if (state.transfer->done()) EndTransfer(due_pipe_);
+  Advance();
+}
+
+// Copies on one pipe overlap, so each is charged only the time by which it extends the pipe's work.
+void CoreReplay::EndTransfer(Pipe pipe) {
+  PipeState& state = pipes_[pipe];
+  const double shown_start = std::max(state.transfer_start, state.done_at);
+  state.done_at = std::max(state.done_at, state.transfer_done);
+  state.free_at = std::max(state.free_at,
+                           state.transfer_start + context_.parameters.memory.copy_issue_cycles);
+  if (pipe == Pipe::kScalar) state.free_at = state.done_at;
+  result_.busy_us[pipe] += state.done_at - shown_start;
+  context_.totals[state.transfer_step].transfer_cycles += state.done_at - shown_start;
+  Work(pipe, context_.program.steps[state.transfer_step].line, shown_start, state.done_at);
+  state.transfer.reset();
+}
+
+// The kernel would hang here. Saying so is the checker's job; the time is that of the kernel with
+// the stuck wait taken out.
+void CoreReplay::RaiseMissingFlag() {
+  uint32_t stuck = next_step_ < steps_->size() ? (*steps_)[next_step_] : 0;
+  for (const Pipe pipe : kQueuedPipes) {
+    const PipeState& state = pipes_[pipe];
+    if (!state.idle()) stuck = state.queue[state.head % kQueueDepth].step;
+  }
+  flags_[context_.program.steps[stuck].flag].raised_at.push_back(time_);
+}
+
+void CoreReplay::Work(Pipe pipe, uint32_t line, double start, double end) {
+  if (spans_left_ == 0) {
+    context_.profile.timeline_is_cut = true;
+    return;
+  }
+  // The scalar unit's many short jobs would crowd out the rest.
+  constexpr double kShortestScalarSpan = 8;
+  if (end - start < (pipe == Pipe::kScalar ? kShortestScalarSpan : 1e-6)) return;
+  --spans_left_;
+  const TimingParameters& parameters = context_.parameters;
+  context_.profile.timeline.push_back(
+      {block_, line, parameters.Microseconds(start), parameters.Microseconds(end)});
+}
+
+void CoreReplay::Finish() {
+  state_ = State::kFinished;
+  time_ = result_.end_us = pipes_[Pipe::kScalar].free_at;
+  const auto convert = [this](double& time) { time = context_.parameters.Microseconds(time); };
+  convert(result_.start_us);
+  convert(result_.end_us);
+  std::for_each(result_.busy_us.begin(), result_.busy_us.end(), convert);
+  std::for_each(result_.wait_us.begin(), result_.wait_us.end(), convert);
+  context_.profile.blocks[block_] = result_;
+}
+
+}  // namespace ascsim

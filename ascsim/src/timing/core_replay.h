@@ -1,0 +1,113 @@
+// One vector core running one block. The scalar unit issues steps in order into a short queue for
+// each pipe, and the pipes run side by side. All of that is worked out eagerly; only a transfer's
+// packets must wait for their turn among the other cores. Times are cycles from the task's start.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "chips/timing_parameters.h"
+#include "timing/launch_profile.h"
+#include "timing/memory_system.h"
+#include "timing/program.h"
+
+namespace ascsim {
+
+// Sums over all blocks, by step number.
+struct StepTotals {
+  uint64_t runs = 0;
+  double transfer_cycles = 0;
+  uint64_t bytes = 0;
+  uint64_t straddling_bytes = 0;
+};
+
+// What the cores of one replay share.
+struct ReplayContext {
+  const Program& program;
+  const TimingParameters& parameters;
+  MemorySystem& memory;
+  std::vector<StepTotals>& totals;
+  LaunchProfile& profile;
+};
+
+class CoreReplay {
+ public:
+  enum class State : uint8_t { kNeedsMemory, kAtSync, kFinished };
+
+  CoreReplay(const ReplayContext& context, uint32_t core, uint32_t timeline_spans)
+      : context_(context), core_(core), spans_left_(timeline_spans) {}
+
+  // `delay` is spent before the block's first statement.
+  void Start(uint32_t block, double now, double delay);
+  // In kNeedsMemory, at time(): sends the packet that is due.
+  void SendPacket();
+  // In kAtSync.
+  void LeaveSync(double now);
+
+  State state() const { return state_; }
+  // When the core next needs memory, or reached the meeting point, or finished.
+  double time() const { return time_; }
+
+ private:
+  // Not published; deep enough that the scalar unit runs some tiles ahead.
+  static constexpr uint32_t kQueueDepth = 32;
+
+  struct Entry {
+    uint32_t step = 0;
+    uint64_t address = 0;
+    double at = 0;  // When it was issued; once it has left the queue, when it left.
+  };
+
+  struct PipeState {
+    std::array<Entry, kQueueDepth> queue;
+    uint64_t head = 0;
+    uint64_t tail = 0;
+    double free_at = 0;  // When it can start something new.
+    double done_at = 0;  // When all that it has started is complete.
+    // The transfer under way, whose next packet is due at `free_at`.
+    std::optional<TransferCursor> transfer;
+    uint32_t transfer_step = 0;
+    double transfer_start = 0;
+    double transfer_done = 0;
+
+    bool idle() const { return head == tail && !transfer; }
+  };
+
+  // When a flag was raised and not yet consumed. A sound kernel has at most one.
+  struct FlagState {
+    std::vector<double> raised_at;
+    size_t consumed = 0;
+  };
+
+  void Advance();
+  bool RunScalar();
+  bool RunOnScalar(uint32_t number, const Step& step);
+  bool RunPipe(Pipe pipe);
+  bool Execute(Pipe pipe, const Entry& entry);
+  bool DrainPipes();
+  void EndTransfer(Pipe pipe);
+  void RaiseMissingFlag();
+  void Work(Pipe pipe, uint32_t line, double start, double end);
+  void Finish();
+
+  ReplayContext context_;
+  uint32_t core_;
+  uint32_t spans_left_;
+  State state_ = State::kFinished;
+  double time_ = 0;
+  Pipe due_pipe_ = Pipe::kScalar;
+
+  uint32_t block_ = 0;
+  const std::vector<uint32_t>* steps_ = nullptr;
+  size_t next_step_ = 0;
+  size_t next_transfer_ = 0;
+  bool at_sync_ = false;
+  PerPipe<PipeState> pipes_;
+  std::vector<FlagState> flags_;
+  double port_free_at_ = 0;
+  BlockProfile result_;  // Its times are in cycles until Finish.
+};
+
+}  // namespace ascsim

@@ -1,0 +1,111 @@
+#include "timing/recorder.h"
+
+#include <utility>
+
+namespace ascsim {
+namespace {
+
+// What the compiler looks past when it fuses vector work.
+bool IsTransparentToFusion(const Instruction& instruction) {
+  if (instruction.kind == InstructionKind::kBarrier) return instruction.pipe == Pipe::kVector;
+  return instruction.kind == InstructionKind::kScalarWork &&
+         instruction.scalar_work == ScalarWork::kSetState;
+}
+
+}  // namespace
+
+Recording::Recording(const Launch& launch, double mhz)
+    : parameters(ParametersOf(*launch.chip, mhz)),
+      auto_sync(launch.auto_sync),
+      vf_fusion(launch.vf_fusion),
+      table(parameters, program) {
+  program.blocks.resize(launch.blocks, {std::make_shared<const std::vector<uint32_t>>(), {}});
+}
+
+void BlockRecorder::OnBuffer(const LocalBuffer& buffer) {
+  constexpr size_t kMostNamedBuffers = 256;
+  if (block_ == 0 && buffer.space == Space::kUnified &&
+      recording_.buffers.size() < kMostNamedBuffers) {
+    recording_.buffers.push_back(buffer);
+  }
+}
+
+void BlockRecorder::OnInstruction(const Instruction& instruction) {
+  const bool has_registers = recording_.parameters.architecture == Architecture::kDav3510;
+  if (has_registers && !loop_steps_.empty() && IsTransparentToFusion(instruction)) return;
+
+  const uint32_t step = recording_.table.StepOf(instruction);
+  const StepKind kind = recording_.program.steps[step].kind;
+  pipes_have_work_ |= kind == StepKind::kVector || kind == StepKind::kTransfer;
+  if (has_registers) {
+    if (instruction.kind == InstructionKind::kVector) return AddToLoop(step);
+    CloseLoop();
+    if (instruction.kind == InstructionKind::kVectorFunction) return AddVectorFunction(step);
+    follows_vector_function_ &= IsTransparentToFusion(instruction);
+  }
+  if (kind == StepKind::kTransfer) return AddTransfer(step, GlobalAccessOf(instruction)->address);
+  if (instruction.kind == InstructionKind::kScalarAccess) AddScalarAccess(instruction);
+  steps_.push_back(step);
+}
+
+void BlockRecorder::OnCoreEnd() {
+  CloseLoop();
+  std::vector<BlockProgram>& blocks = recording_.program.blocks;
+  if (block_ > 0 && *blocks[block_ - 1].steps == steps_) {
+    blocks[block_].steps = blocks[block_ - 1].steps;
+    steps_ = std::vector<uint32_t>();
+  } else {
+    steps_.shrink_to_fit();
+    blocks[block_].steps = std::make_shared<const std::vector<uint32_t>>(std::move(steps_));
+  }
+  transfers_.shrink_to_fit();
+  blocks[block_].transfers = std::move(transfers_);
+}
+
+void BlockRecorder::AddToLoop(uint32_t step) {
+  const TensorCall& call = recording_.table.CallOf(step);
+  if (!loop_calls_.empty() && !JoinsLoop(loop_calls_, call, recording_.vf_fusion)) CloseLoop();
+  loop_steps_.push_back(step);
+  loop_calls_.push_back(&call);
+}
+
+void BlockRecorder::CloseLoop() {
+  if (loop_steps_.empty()) return;
+  AddVectorFunction(recording_.table.LoopOf(loop_steps_));
+  loop_steps_.clear();
+  loop_calls_.clear();
+}
+
+void BlockRecorder::AddVectorFunction(uint32_t step) {
+  steps_.push_back(follows_vector_function_ ? recording_.table.ContinuationOf(step) : step);
+  follows_vector_function_ = recording_.vf_fusion;
+}
+
+void BlockRecorder::AddScalarAccess(const Instruction& instruction) {
+  if (const Access* global = GlobalAccessOf(instruction)) {
+    const uint32_t line_bytes = recording_.parameters.scalar.cache_line_bytes;
+    const uint64_t line = global->address / line_bytes;
+    if (!HitsDataCache(line)) {
+      AddTransfer(recording_.table.CacheMissOf(instruction), line * line_bytes);
+    }
+  } else if (recording_.auto_sync && std::exchange(pipes_have_work_, false)) {
+    steps_.push_back(recording_.table.DrainBefore(instruction));
+  }
+}
+
+void BlockRecorder::AddTransfer(uint32_t step, uint64_t address) {
+  steps_.push_back(step);
+  transfers_.push_back({address, step});
+}
+
+bool BlockRecorder::HitsDataCache(uint64_t line) {
+  if (!cached_.insert(line).second) return true;
+  cached_order_.push_back(line);
+  if (cached_order_.size() > recording_.parameters.scalar.cache_lines) {
+    cached_.erase(cached_order_.front());
+    cached_order_.pop_front();
+  }
+  return false;
+}
+
+}  // namespace ascsim

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <unordered_set>
+#include <vector>
+
+#include "stream/observer.h"
+#include "timing/program.h"
+#include "timing/step_table.h"
+
+namespace ascsim {
+
+// What the recorders of one launch share.
+struct Recording {
+  Recording(const Launch& launch, double mhz);
+
+  TimingParameters parameters;
+  bool auto_sync;
+  bool vf_fusion;
+  Program program;
+  StepTable table;
+  std::vector<LocalBuffer> buffers;  // Of the first block, to name operands by.
+};
+
+// Turns one block's instructions into steps.
+class BlockRecorder : public CoreObserver {
+ public:
+  BlockRecorder(Recording& recording, uint32_t block) : recording_(recording), block_(block) {}
+
+  void OnBuffer(const LocalBuffer& buffer) override;
+  void OnInstruction(const Instruction& instruction) override;
+  void OnCoreEnd() override;
+
+ private:
+  void AddToLoop(uint32_t step);
+  void CloseLoop();
+  void AddVectorFunction(uint32_t step);
+  void AddScalarAccess(const Instruction& instruction);
+  void AddTransfer(uint32_t step, uint64_t address);
+  bool HitsDataCache(uint64_t line);
+
+  Recording& recording_;
+  uint32_t block_;
+  std::vector<uint32_t> steps_;
+  std::vector<Transfer> transfers_;
+  bool pipes_have_work_ = false;  // Since the scalar unit last waited for them.
+
+  // 3510: the register loop that is still open to fusion.
+  std::vector<uint32_t> loop_steps_;
+  std::vector<const TensorCall*> loop_calls_;
+  bool follows_vector_function_ = false;
+
+  // The scalar unit's data cache, oldest line first.
+  std::deque<uint64_t> cached_order_;
+  std::unordered_set<uint64_t> cached_;
+};
+
+}  // namespace ascsim

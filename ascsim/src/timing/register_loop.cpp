@@ -1,0 +1,75 @@
+#include "timing/register_loop.h"
+
+#include <algorithm>
+#include <iterator>
+#include <map>
+
+namespace ascsim {
+namespace {
+
+// The compiler declines to fuse without end; its limit is not published.
+constexpr size_t kMostFusedCalls = 64;
+
+bool IsElementwise(const TensorCall& call) {
+  const VectorClass operation = call.work.operation;
+  return call.work.form != VectorForm::kRepeat && operation != VectorClass::kReduce &&
+         operation != VectorClass::kGather && operation != VectorClass::kShuffle;
+}
+
+// One trip, with values numbered from 1.
+std::vector<RegisterOp> LoopBody(std::span<const TensorCall* const> calls, uint32_t& values) {
+  std::vector<RegisterOp> body;
+  std::map<uint64_t, uint32_t> in_register;  // By Unified Buffer address.
+  std::map<uint64_t, uint32_t> to_store;
+  for (size_t i = 0; i < calls.size(); ++i) {
+    const VectorWork& work = calls[i]->work;
+    RegisterOp op{work.operation, work.element_bytes};
+    size_t sources = 0;
+    for (const Access& access : calls[i]->accesses) {
+      if (access.is_write || sources == std::size(op.sources)) continue;
+      uint32_t& value = in_register[access.address];
+      if (value == 0) body.push_back({VectorClass::kLoad, work.element_bytes, {value = ++values}});
+      op.sources[sources++] = value;
+    }
+    op.results[0] = ++values;
+    body.push_back(op);
+    // A library function's temporaries never leave the registers.
+    const bool is_temporary = i + 1 < calls.size() && calls[i + 1]->work.form == VectorForm::kLibraryNext;
+    for (const Access& access : calls[i]->accesses) {
+      if (!access.is_write) continue;
+      in_register[access.address] = op.results[0];
+      if (!is_temporary) to_store[access.address] = op.results[0];
+    }
+  }
+  for (const auto& [address, value] : to_store) body.push_back({VectorClass::kStore, 4, {}, {value}});
+  return body;
+}
+
+}  // namespace
+
+bool JoinsLoop(std::span<const TensorCall* const> calls, const TensorCall& next, bool vf_fusion) {
+  if (next.work.form == VectorForm::kLibraryNext) return true;
+  return vf_fusion && calls.size() < kMostFusedCalls && IsElementwise(*calls.back()) &&
+         IsElementwise(next) && calls.back()->work.repeats == next.work.repeats;
+}
+
+std::vector<RegisterOp> TraceOfLoop(std::span<const TensorCall* const> calls) {
+  uint32_t values = 0;
+  const std::vector<RegisterOp> body = LoopBody(calls, values);
+  uint32_t trips = 0;
+  for (const TensorCall* call : calls) trips = std::max(trips, call->work.repeats);
+  std::vector<RegisterOp> trace;
+  trace.reserve(body.size() * trips);
+  for (uint32_t trip = 0; trip < trips; ++trip) {
+    uint32_t site = 0;
+    for (RegisterOp op : body) {
+      for (uint32_t& value : op.results) value += value == 0 ? 0 : trip * values;
+      for (uint32_t& value : op.sources) value += value == 0 ? 0 : trip * values;
+      op.site = site++;
+      trace.push_back(op);
+    }
+  }
+  return trace;
+}
+
+}  // namespace ascsim

@@ -1,0 +1,278 @@
+#include "timing/step_table.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace ascsim {
+namespace {
+
+// A 64-bit digest stands for all that an instruction's cost depends on. With a few thousand
+// distinct steps, two collide in fewer than one launch in 1e12.
+class Key {
+ public:
+  enum Family : uint8_t { kInstruction, kCacheMiss, kDrain, kLoop, kContinuation };
+
+  explicit Key(Family family) { Add(family); }
+
+  template <typename T>
+  Key& Add(T word) {
+    const __uint128_t product =
+        __uint128_t{digest_ ^ static_cast<uint64_t>(word)} * 0x9e3779b97f4a7c15U;
+    digest_ = static_cast<uint64_t>(product) ^ static_cast<uint64_t>(product >> 64);
+    return *this;
+  }
+
+  Key& AddPair(uint32_t high, uint32_t low) { return Add(uint64_t{high} << 32 | low); }
+
+  Key& AddCall(const Instruction& instruction) {
+    return Add(reinterpret_cast<uintptr_t>(instruction.where.file))
+        .Add(reinterpret_cast<uintptr_t>(instruction.name))
+        .AddPair(instruction.where.line, Bytes(instruction.kind, instruction.pipe));
+  }
+
+  Key& AddShape(const Access& access) {
+    AddPair(access.runs, access.repeats).Add(access.run_bytes * 2 + (access.is_write ? 1 : 0));
+    if (access.runs > 1 || access.repeats > 1) Add(access.run_stride).Add(access.repeat_stride);
+    return *this;
+  }
+
+  template <typename... Fields>
+  static uint32_t Bytes(Fields... fields) {
+    uint32_t packed = 0;
+    ((packed = packed << 8 | static_cast<uint8_t>(fields)), ...);
+    return packed;
+  }
+
+  uint64_t digest() const { return digest_; }
+
+ private:
+  uint64_t digest_ = 0x243f6a8885a308d3U;
+};
+
+void AddFunction(Key& key, const VectorFunctionWork& function) {
+  key.Add(function.unroll).Add(function.identity);
+  if (function.identity != 0) return;
+  for (const RegisterOp& op : function.trace) {
+    key.AddPair(Key::Bytes(op.operation, op.element_bytes), op.site)
+        .AddPair(op.results[0], op.results[1])
+        .AddPair(op.sources[0], op.sources[1])
+        .AddPair(op.sources[2], op.sources[3]);
+  }
+}
+
+uint64_t KeyOf(const Instruction& instruction) {
+  Key key(Key::kInstruction);
+  key.AddCall(instruction);
+  switch (instruction.kind) {
+    case InstructionKind::kVector: {
+      const VectorWork& work = instruction.vector;
+      key.AddPair(Key::Bytes(work.operation, work.element_bytes, work.is_float, work.form), work.repeats)
+          .Add(work.elements);
+      for (const Access& access : instruction.accesses) key.Add(access.address).AddShape(access);
+      break;
+    }
+    case InstructionKind::kVectorFunction:
+      AddFunction(key, instruction.function);
+      break;
+    case InstructionKind::kCopy:
+      key.Add(instruction.copy.bypasses_l2);
+      for (const Access& access : instruction.accesses) key.AddShape(access).Add(access.space);
+      break;
+    case InstructionKind::kScalarWork:
+      key.Add(instruction.scalar_work);
+      break;
+    case InstructionKind::kSetFlag:
+    case InstructionKind::kWaitFlag:
+      key.Add(Key::Bytes(instruction.flag.from, instruction.flag.to, instruction.flag.id));
+      break;
+    default:
+      break;
+  }
+  return key.digest();
+}
+
+double CyclesOf(ScalarWork work, const ScalarParameters& scalar) {
+  switch (work) {
+    case ScalarWork::kPipeSetUp:
+      return scalar.pipe_set_up;
+    case ScalarWork::kBufferSetUp:
+      return scalar.buffer_set_up;
+    case ScalarWork::kQueueCall:
+      return scalar.queue_call;
+    case ScalarWork::kTilingLoad:
+      return scalar.tiling_load;
+    case ScalarWork::kSetState:
+      break;
+  }
+  return scalar.state_change;
+}
+
+// A copy within the Unified Buffer runs on the vector pipe.
+VectorWork WorkOfLocalCopy(std::span<const Access> accesses) {
+  VectorWork work;
+  work.operation = VectorClass::kMove;
+  work.element_bytes = 4;
+  work.is_float = false;
+  for (const Access& access : accesses) {
+    const uint64_t per_run = (access.run_bytes + kRepeatBytes - 1) / kRepeatBytes;
+    work.repeats = std::max<uint32_t>(work.repeats, per_run * access.runs * access.repeats);
+  }
+  return work;
+}
+
+bool IsTimed(Pipe pipe) { return static_cast<int>(pipe) < kTimedPipes; }
+
+}  // namespace
+
+const Access* GlobalAccessOf(const Instruction& instruction) {
+  for (const Access& access : instruction.accesses) {
+    if (access.space == Space::kGlobal) return &access;
+  }
+  return nullptr;
+}
+
+template <typename Make>
+uint32_t StepTable::Find(uint64_t key, Make make) {
+  if (const auto found = by_key_.find(key); found != by_key_.end()) return found->second;
+  program_.steps.push_back(make());
+  return by_key_[key] = static_cast<uint32_t>(program_.steps.size() - 1);
+}
+
+uint32_t StepTable::StepOf(const Instruction& instruction) {
+  return Find(KeyOf(instruction), [&] { return MakeStep(instruction); });
+}
+
+Step StepTable::MakeStep(const Instruction& instruction) {
+  const ScalarParameters& scalar = parameters_.scalar;
+  Step step;
+  const auto runs = [&step](StepKind kind, Pipe pipe, double scalar_cycles) {
+    step.kind = kind;
+    step.pipe = pipe;
+    step.scalar_cycles = scalar_cycles;
+  };
+  switch (instruction.kind) {
+    case InstructionKind::kVector:
+      runs(StepKind::kVector, Pipe::kVector, scalar.vector_call);
+      if (parameters_.architecture == Architecture::kDav2201) {
+        step.vector = CostOfTensorInstruction(instruction.vector, instruction.accesses);
+      } else {  // Costed by LoopOf, once its neighbours are known.
+        calls_[program_.steps.size()] = {instruction.vector,
+                                         {instruction.accesses.begin(), instruction.accesses.end()}};
+      }
+      break;
+    case InstructionKind::kVectorFunction:
+      runs(StepKind::kVector, Pipe::kVector, scalar.vector_call);
+      step.vector = CostOfVectorFunction(instruction.function.trace, instruction.function.unroll);
+      break;
+    case InstructionKind::kCopy:
+      if (const Access* global = GlobalAccessOf(instruction)) {
+        runs(StepKind::kTransfer, global->is_write ? Pipe::kMte3 : Pipe::kMte2, scalar.copy_call);
+        step.global = *global;
+        step.bypasses_l2 = instruction.copy.bypasses_l2;
+      } else {
+        runs(StepKind::kVector, Pipe::kVector, scalar.copy_call);
+        step.vector = CostOfTensorInstruction(WorkOfLocalCopy(instruction.accesses), {});
+      }
+      break;
+    case InstructionKind::kScalarAccess:
+      runs(StepKind::kScalarWork, Pipe::kScalar, scalar.element_access);
+      break;
+    case InstructionKind::kScalarWork:
+      runs(StepKind::kScalarWork, Pipe::kScalar, CyclesOf(instruction.scalar_work, scalar));
+      break;
+    case InstructionKind::kSetFlag:
+    case InstructionKind::kWaitFlag:
+      if (!IsTimed(instruction.flag.from) || !IsTimed(instruction.flag.to)) {
+        runs(StepKind::kIssueOnly, Pipe::kScalar, scalar.flag);
+      } else if (instruction.kind == InstructionKind::kSetFlag) {
+        runs(StepKind::kSetFlag, instruction.flag.from, scalar.flag);
+      } else {
+        runs(StepKind::kWaitFlag, instruction.flag.to, scalar.flag);
+      }
+      step.flag = FlagOf(instruction.flag);
+      break;
+    case InstructionKind::kBarrier:
+      // A vector barrier is free: every vector instruction pays its start-up, with or without one.
+      if (instruction.pipe == Pipe::kAll) {
+        runs(StepKind::kDrainAll, Pipe::kScalar, scalar.state_change);
+      } else if (instruction.pipe == Pipe::kMte2 || instruction.pipe == Pipe::kMte3) {
+        runs(StepKind::kDrainPipe, instruction.pipe, scalar.state_change);
+      } else {
+        runs(StepKind::kIssueOnly, Pipe::kScalar, scalar.state_change);
+      }
+      break;
+    case InstructionKind::kSyncCores:
+      runs(StepKind::kSyncCores, Pipe::kScalar, scalar.state_change);
+      break;
+  }
+  const bool works_on_pipe = step.kind == StepKind::kVector || step.kind == StepKind::kTransfer;
+  step.line = LineOf(instruction, works_on_pipe ? step.pipe : Pipe::kScalar);
+  LineProfile& line = program_.lines[step.line];
+  line.drains_all_pipes |= step.kind == StepKind::kDrainAll;
+  line.sets_up_pipe |= instruction.kind == InstructionKind::kScalarWork &&
+                       (instruction.scalar_work == ScalarWork::kPipeSetUp ||
+                        instruction.scalar_work == ScalarWork::kBufferSetUp);
+  return step;
+}
+
+uint32_t StepTable::CacheMissOf(const Instruction& instruction) {
+  return Find(Key(Key::kCacheMiss).AddCall(instruction).digest(), [&] {
+    Step step;
+    step.kind = StepKind::kTransfer;
+    step.global.run_bytes = parameters_.scalar.cache_line_bytes;
+    step.line = LineOf(instruction, Pipe::kScalar);
+    step.is_implied = true;
+    return step;
+  });
+}
+
+uint32_t StepTable::DrainBefore(const Instruction& instruction) {
+  return Find(Key(Key::kDrain).AddCall(instruction).digest(), [&] {
+    Step step;
+    step.kind = StepKind::kDrainAll;
+    step.line = LineOf(instruction, Pipe::kScalar);
+    step.is_implied = true;
+    program_.lines[step.line].drains_all_pipes = true;
+    return step;
+  });
+}
+
+uint32_t StepTable::LoopOf(std::span<const uint32_t> steps) {
+  Key key(Key::kLoop);
+  for (const uint32_t step : steps) key.Add(step);
+  return Find(key.digest(), [&] {
+    Step loop = program_.steps[steps.front()];
+    std::vector<const TensorCall*> calls;
+    for (const uint32_t step : steps) {
+      calls.push_back(&CallOf(step));
+      loop.fused_lines.push_back(program_.steps[step].line);
+    }
+    loop.vector = CostOfVectorFunction(TraceOfLoop(calls), /*unroll=*/0);
+    return loop;
+  });
+}
+
+uint32_t StepTable::ContinuationOf(uint32_t step) {
+  return Find(Key(Key::kContinuation).Add(step).digest(), [&] {
+    Step merged = program_.steps[step];
+    merged.vector.cycles -= std::exchange(merged.vector.usage.start_up_cycles, 0);
+    merged.scalar_cycles = 0;
+    return merged;
+  });
+}
+
+uint32_t StepTable::LineOf(const Instruction& instruction, Pipe pipe) {
+  const auto [entry, is_new] =
+      lines_.try_emplace({instruction.where.file, instruction.where.line, instruction.name, pipe},
+                         program_.lines.size());
+  if (is_new) program_.lines.push_back({instruction.where.file, instruction.where.line, instruction.name, pipe});
+  return entry->second;
+}
+
+uint32_t StepTable::FlagOf(const Flag& flag) {
+  const auto [entry, is_new] = flags_.try_emplace({flag.from, flag.to, flag.id}, program_.flags);
+  if (is_new) ++program_.flags;
+  return entry->second;
+}
+
+}  // namespace ascsim

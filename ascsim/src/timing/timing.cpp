@@ -1,0 +1,120 @@
+#include "timing/timing.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <string_view>
+#include <tuple>
+#include <utility>
+
+#include "timing/recorder.h"
+#include "timing/replay.h"
+
+namespace ascsim {
+namespace {
+
+// Nine in ten calibration rows lie within this of the card. On 2201 a first launch adds a cost
+// that itself varies by some microseconds.
+double ErrorBar(double task_us, double first_launch_us) {
+  return std::max(0.3, 0.08 * task_us) + 0.3 * first_launch_us;
+}
+
+class Timer : public LaunchTimer {
+ public:
+  Timer(const Launch& launch, const SessionOptions& options) : recording_(launch, options.mhz) {
+    profile_.kernel = launch.kernel;
+    profile_.chip = launch.chip;
+    profile_.mhz = recording_.parameters.mhz;
+    profile_.cache = options.cache;
+    profile_.cores = std::min(launch.blocks, launch.chip->vector_cores);
+  }
+
+  std::unique_ptr<CoreObserver> ObserveCore(uint32_t block) override {
+    return std::make_unique<BlockRecorder>(recording_, block);
+  }
+
+  void OnLaunchEnd() override {
+    const std::vector<StepTotals> totals =
+        Replay(recording_.program, recording_.parameters, profile_);
+    SumPipes();
+    SumLines(totals);
+    SumClashes(totals);
+  }
+
+  LaunchProfile TakeProfile() override { return std::move(profile_); }
+
+ private:
+  void SumPipes() {
+    ModelledTime& time = profile_.time;
+    for (const BlockProfile& block : profile_.blocks) {
+      time.scalar_us += block.busy_us[Pipe::kScalar] / profile_.cores;
+      time.vec_us += block.busy_us[Pipe::kVector] / profile_.cores;
+      time.mte2_us += block.busy_us[Pipe::kMte2] / profile_.cores;
+      time.mte3_us += block.busy_us[Pipe::kMte3] / profile_.cores;
+    }
+    if (profile_.cache == CacheState::kCold) {
+      profile_.first_launch_us = recording_.parameters.launch.first_launch_ns / 1000;
+    }
+    time.error_us = ErrorBar(time.task_us, profile_.first_launch_us);
+  }
+
+  void SumLines(const std::vector<StepTotals>& totals) {
+    profile_.lines = std::move(recording_.program.lines);
+    for (size_t number = 0; number < totals.size(); ++number) {
+      const Step& step = recording_.program.steps[number];
+      const StepTotals& total = totals[number];
+      const bool is_scalar = profile_.lines[step.line].pipe == Pipe::kScalar;
+      const double cycles =
+          total.transfer_cycles + total.runs * (is_scalar ? step.scalar_cycles : step.vector.cycles);
+      const std::span<const uint32_t> lines =
+          step.fused_lines.empty() ? std::span(&step.line, 1) : std::span(step.fused_lines);
+      for (const uint32_t index : lines) {
+        LineProfile& line = profile_.lines[index];
+        line.calls += step.is_implied ? 0 : total.runs;
+        line.busy_us += recording_.parameters.Microseconds(cycles) / lines.size();
+        line.copied_bytes += total.bytes;
+        line.misaligned_bytes += total.straddling_bytes;
+      }
+    }
+  }
+
+  // One entry for each line and pair of operands; the addresses are those first seen.
+  void SumClashes(const std::vector<StepTotals>& totals) {
+    std::map<std::tuple<uint32_t, std::string_view, std::string_view>, size_t> known;
+    for (size_t number = 0; number < totals.size(); ++number) {
+      const Step& step = recording_.program.steps[number];
+      if (!step.vector.clash) continue;
+      const OperandClash& clash = *step.vector.clash;
+      const auto [entry, is_new] = known.try_emplace(
+          {step.line, clash.first.operand, clash.second.operand}, profile_.clashes.size());
+      if (is_new) {
+        profile_.clashes.push_back(
+            {step.line, Describe(clash.first), Describe(clash.second), clash.second.is_write});
+      }
+      profile_.clashes[entry->second].lost_us +=
+          recording_.parameters.Microseconds(clash.lost_cycles * totals[number].runs);
+    }
+  }
+
+  BankClash::Operand Describe(const Access& access) const {
+    BankClash::Operand operand{access.operand, static_cast<uint32_t>(access.address), ""};
+    for (const LocalBuffer& buffer : recording_.buffers) {
+      if (operand.address - buffer.address >= buffer.bytes) continue;
+      operand.made_at = fmt::format("{}:{}", buffer.where.file, buffer.where.line);
+      break;
+    }
+    return operand;
+  }
+
+  Recording recording_;
+  LaunchProfile profile_;
+};
+
+}  // namespace
+
+std::unique_ptr<LaunchTimer> MakeLaunchTimer(const Launch& launch, const SessionOptions& options) {
+  return std::make_unique<Timer>(launch, options);
+}
+
+}  // namespace ascsim
