@@ -1,4 +1,5 @@
 target_sources(ascsim_objects PRIVATE
+  ../chips/timing_parameters.cpp
   core_replay.cpp
   memory_system.cpp
   recorder.cpp

@@ -203,8 +203,8 @@ void CoreReplay::EndTransfer(Pipe pipe) {
   PipeState& state = pipes_[pipe];
   const double shown_start = std::max(state.transfer_start, state.done_at);
   state.done_at = std::max(state.done_at, state.transfer_done);
-  state.free_at = std::max(state.free_at,
-                           state.transfer_start + context_.parameters.memory.copy_issue_cycles);
+  state.free_at =
+      std::max(state.free_at, state.transfer_start + context_.parameters.memory.copy_issue_cycles);
   if (pipe == Pipe::kScalar) state.free_at = state.done_at;
   result_.busy_us[pipe] += state.done_at - shown_start;
   context_.totals[state.transfer_step].transfer_cycles += state.done_at - shown_start;

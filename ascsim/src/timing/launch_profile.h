@@ -42,7 +42,7 @@ struct VectorUsage {
   double start_up_cycles = 0;
   double read_clash_cycles = 0;
   double write_clash_cycles = 0;
-  double stall_cycles = 0;  // 3510: beyond what the busiest unit needs.
+  double stall_cycles = 0;      // 3510: beyond what the busiest unit needs.
   double slow_unit_cycles = 0;  // 3510: Exp, Div and the like.
   double float_operations = 0;
   double bytes_read = 0;

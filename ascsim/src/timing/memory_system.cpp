@@ -92,9 +92,9 @@ Packet MemorySystem::Send(TransferCursor& cursor, double now, double& port_free_
       packet.hbm_write_bytes / parameters_.BytesPerCycle(memory.hbm_write_gb_per_s);
 
   const double moved_bytes = packet.bytes + extra_bytes;
-  port_free_at = std::max(now, port_free_at) +
-                 moved_bytes / (is_write ? memory.port_out_bytes_per_cycle
-                                         : memory.port_in_bytes_per_cycle);
+  port_free_at =
+      std::max(now, port_free_at) +
+      moved_bytes / (is_write ? memory.port_out_bytes_per_cycle : memory.port_in_bytes_per_cycle);
   const double engine_cycles =
       std::max(packet.bursts * memory.burst_issue_cycles,
                packet.hbm_read_bytes / parameters_.BytesPerCycle(memory.core_miss_gb_per_s));

@@ -17,7 +17,8 @@ class TransferCursor {
   TransferCursor(const Step& step, uint64_t address)
       : step_(&step),
         address_(address),
-        bursts_(step.global.run_bytes == 0 ? 0 : uint64_t{step.global.runs} * step.global.repeats) {}
+        bursts_(step.global.run_bytes == 0 ? 0 : uint64_t{step.global.runs} * step.global.repeats) {
+  }
 
   bool done() const { return burst_ == bursts_; }
 

@@ -32,7 +32,7 @@ struct Step {
   VectorCost vector;
   Access global;  // Of a transfer, with its address left to the block.
   bool bypasses_l2 = false;
-  bool is_implied = false;  // Not a call of its own.
+  bool is_implied = false;            // Not a call of its own.
   std::vector<uint32_t> fused_lines;  // If several calls make up this step, the line of each.
 };
 

@@ -44,6 +44,9 @@ void BlockRecorder::OnInstruction(const Instruction& instruction) {
     follows_vector_function_ &= IsTransparentToFusion(instruction);
   }
   if (kind == StepKind::kTransfer) return AddTransfer(step, GlobalAccessOf(instruction)->address);
+  if (instruction.kind == InstructionKind::kLock || instruction.kind == InstructionKind::kUnlock) {
+    return AddMutexCall(instruction, step);
+  }
   if (instruction.kind == InstructionKind::kScalarAccess) AddScalarAccess(instruction);
   steps_.push_back(step);
 }
@@ -91,6 +94,24 @@ void BlockRecorder::AddScalarAccess(const Instruction& instruction) {
   } else if (recording_.auto_sync && std::exchange(pipes_have_work_, false)) {
     steps_.push_back(recording_.table.DrainBefore(instruction));
   }
+}
+
+// A mutex is granted in program order, so each Unlock is a flag to the pipe that locks next.
+void BlockRecorder::AddMutexCall(const Instruction& instruction, uint32_t step) {
+  constexpr uint8_t kFirstMutexFlag = 128;
+  const uint8_t mutex = instruction.flag.id;
+  if (instruction.kind == InstructionKind::kUnlock) {
+    unlocks_[mutex] = {instruction.pipe, steps_.size()};
+  } else if (const auto unlock = unlocks_.extract(mutex)) {
+    Instruction flag = instruction;
+    flag.flag = {unlock.mapped().pipe, instruction.pipe,
+                 static_cast<uint8_t>(kFirstMutexFlag + mutex)};
+    flag.kind = InstructionKind::kSetFlag;
+    steps_[unlock.mapped().position] = recording_.table.StepOf(flag);
+    flag.kind = InstructionKind::kWaitFlag;
+    step = recording_.table.StepOf(flag);
+  }
+  steps_.push_back(step);
 }
 
 void BlockRecorder::AddTransfer(uint32_t step, uint64_t address) {

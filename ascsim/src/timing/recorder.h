@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <deque>
+#include <unordered_map>
 #include <unordered_set>
 #include <vector>
 
@@ -37,6 +38,7 @@ class BlockRecorder : public CoreObserver {
   void CloseLoop();
   void AddVectorFunction(uint32_t step);
   void AddScalarAccess(const Instruction& instruction);
+  void AddMutexCall(const Instruction& instruction, uint32_t step);
   void AddTransfer(uint32_t step, uint64_t address);
   bool HitsDataCache(uint64_t line);
 
@@ -50,6 +52,13 @@ class BlockRecorder : public CoreObserver {
   std::vector<uint32_t> loop_steps_;
   std::vector<const TensorCall*> loop_calls_;
   bool follows_vector_function_ = false;
+
+  // By mutex, the Unlock that no Lock has yet followed.
+  struct Unlock {
+    Pipe pipe;
+    size_t position;
+  };
+  std::unordered_map<uint8_t, Unlock> unlocks_;
 
   // The scalar unit's data cache, oldest line first.
   std::deque<uint64_t> cached_order_;

@@ -34,14 +34,16 @@ std::vector<RegisterOp> LoopBody(std::span<const TensorCall* const> calls, uint3
     op.results[0] = ++values;
     body.push_back(op);
     // A library function's temporaries never leave the registers.
-    const bool is_temporary = i + 1 < calls.size() && calls[i + 1]->work.form == VectorForm::kLibraryNext;
+    const bool is_temporary =
+        i + 1 < calls.size() && calls[i + 1]->work.form == VectorForm::kLibraryNext;
     for (const Access& access : calls[i]->accesses) {
       if (!access.is_write) continue;
       in_register[access.address] = op.results[0];
       if (!is_temporary) to_store[access.address] = op.results[0];
     }
   }
-  for (const auto& [address, value] : to_store) body.push_back({VectorClass::kStore, 4, {}, {value}});
+  for (const auto& [address, value] : to_store)
+    body.push_back({VectorClass::kStore, 4, {}, {value}});
   return body;
 }
 

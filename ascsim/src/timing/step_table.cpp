@@ -50,8 +50,7 @@ class Key {
 };
 
 void AddFunction(Key& key, const VectorFunctionWork& function) {
-  key.Add(function.unroll).Add(function.identity);
-  if (function.identity != 0) return;
+  key.Add(function.unroll);
   for (const RegisterOp& op : function.trace) {
     key.AddPair(Key::Bytes(op.operation, op.element_bytes), op.site)
         .AddPair(op.results[0], op.results[1])
@@ -66,7 +65,8 @@ uint64_t KeyOf(const Instruction& instruction) {
   switch (instruction.kind) {
     case InstructionKind::kVector: {
       const VectorWork& work = instruction.vector;
-      key.AddPair(Key::Bytes(work.operation, work.element_bytes, work.is_float, work.form), work.repeats)
+      key.AddPair(Key::Bytes(work.operation, work.element_bytes, work.is_float, work.form),
+                  work.repeats)
           .Add(work.elements);
       for (const Access& access : instruction.accesses) key.Add(access.address).AddShape(access);
       break;
@@ -156,8 +156,8 @@ Step StepTable::MakeStep(const Instruction& instruction) {
       if (parameters_.architecture == Architecture::kDav2201) {
         step.vector = CostOfTensorInstruction(instruction.vector, instruction.accesses);
       } else {  // Costed by LoopOf, once its neighbours are known.
-        calls_[program_.steps.size()] = {instruction.vector,
-                                         {instruction.accesses.begin(), instruction.accesses.end()}};
+        calls_[program_.steps.size()] = {
+            instruction.vector, {instruction.accesses.begin(), instruction.accesses.end()}};
       }
       break;
     case InstructionKind::kVectorFunction:
@@ -200,6 +200,10 @@ Step StepTable::MakeStep(const Instruction& instruction) {
       } else {
         runs(StepKind::kIssueOnly, Pipe::kScalar, scalar.state_change);
       }
+      break;
+    case InstructionKind::kLock:  // The recorder turns each hand-over into a flag.
+    case InstructionKind::kUnlock:
+      runs(StepKind::kIssueOnly, Pipe::kScalar, scalar.flag);
       break;
     case InstructionKind::kSyncCores:
       runs(StepKind::kSyncCores, Pipe::kScalar, scalar.state_change);
@@ -265,7 +269,9 @@ uint32_t StepTable::LineOf(const Instruction& instruction, Pipe pipe) {
   const auto [entry, is_new] =
       lines_.try_emplace({instruction.where.file, instruction.where.line, instruction.name, pipe},
                          program_.lines.size());
-  if (is_new) program_.lines.push_back({instruction.where.file, instruction.where.line, instruction.name, pipe});
+  if (is_new)
+    program_.lines.push_back(
+        {instruction.where.file, instruction.where.line, instruction.name, pipe});
   return entry->second;
 }
 

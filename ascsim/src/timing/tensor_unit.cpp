@@ -41,8 +41,9 @@ class Blocks {
   uint32_t Turns() const {
     uint32_t most = 0;
     for (const uint64_t block : blocks_) {
-      const auto peers = std::count_if(blocks_.begin(), blocks_.end(),
-                                       [&](uint64_t other) { return Group(other) == Group(block); });
+      const auto peers = std::count_if(blocks_.begin(), blocks_.end(), [&](uint64_t other) {
+        return Group(other) == Group(block);
+      });
       most = std::max(most, static_cast<uint32_t>(peers));
     }
     return most;
@@ -148,7 +149,8 @@ VectorCost CostOfTensorInstruction(const VectorWork& work, std::span<const Acces
   usage.start_up_cycles = unit.start_up_cycles;
   CyclesOfType(usage, work) = unit.cycles_per_repeat * work.repeats;
   if (work.is_float) {
-    usage.float_operations = static_cast<double>(work.elements) * OperationsPerElement(work.operation);
+    usage.float_operations =
+        static_cast<double>(work.elements) * OperationsPerElement(work.operation);
   }
   for (const Access& access : accesses) {
     (access.is_write ? usage.bytes_written : usage.bytes_read) += TotalBytes(access);

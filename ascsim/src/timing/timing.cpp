@@ -65,8 +65,8 @@ class Timer : public LaunchTimer {
       const Step& step = recording_.program.steps[number];
       const StepTotals& total = totals[number];
       const bool is_scalar = profile_.lines[step.line].pipe == Pipe::kScalar;
-      const double cycles =
-          total.transfer_cycles + total.runs * (is_scalar ? step.scalar_cycles : step.vector.cycles);
+      const double cycles = total.transfer_cycles +
+                            total.runs * (is_scalar ? step.scalar_cycles : step.vector.cycles);
       const std::span<const uint32_t> lines =
           step.fused_lines.empty() ? std::span(&step.line, 1) : std::span(step.fused_lines);
       for (const uint32_t index : lines) {

@@ -1,1 +1,0 @@
-target_sources(ascsim_objects PRIVATE timing_parameters.cpp)
