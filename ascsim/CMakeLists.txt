@@ -5,10 +5,27 @@ find_package(Threads REQUIRED)
 # The model's run-time. Each folder adds its own sources.
 add_library(ascsim_objects OBJECT src/chips/chip.cpp)
 target_include_directories(ascsim_objects PUBLIC include src)
-target_link_libraries(ascsim_objects PUBLIC fmt::fmt Threads::Threads
+target_link_libraries(ascsim_objects PUBLIC fmt::fmt Threads::Threads ${CMAKE_DL_LIBS}
                       PRIVATE nlohmann_json::nlohmann_json)
+target_compile_options(ascsim_objects PRIVATE -fno-semantic-interposition)
 
-foreach(part device membase regbase library checker timing profile acl ophost toolchain cli)
+# What users' programs link to.
+add_library(ascsim SHARED)
+target_link_options(ascsim PRIVATE LINKER:-Bsymbolic-functions)
+# For embedding: a library that contains it exports none of its symbols, so it can be loaded beside
+# the vendor's run-time.
+add_library(ascsim_static STATIC)
+target_link_options(ascsim_static INTERFACE LINKER:--exclude-libs,libascsim_static.a)
+foreach(library ascsim ascsim_static)
+  target_include_directories(${library} PUBLIC include)
+  target_link_libraries(${library} PRIVATE ascsim_objects)
+endforeach()
+install(TARGETS ascsim COMPONENT ascsim)
+
+include(cmake/AddKernels.cmake)
+include(cmake/Layout.cmake)
+
+foreach(part chips device membase regbase library checker timing profile acl ophost toolchain cli)
   if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/src/${part}/CMakeLists.txt)
     add_subdirectory(src/${part})
   endif()
@@ -17,9 +34,9 @@ endforeach()
 if(ASCSIM_BUILD_TESTS)
   find_package(GTest REQUIRED)
   include(GoogleTest)
-  foreach(part device regbase checker timing toolchain)
-    if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/tests/${part}/CMakeLists.txt)
-      add_subdirectory(tests/${part})
+  foreach(part tests/device tests/regbase tests/checker tests/timing tests/toolchain calibration)
+    if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${part}/CMakeLists.txt)
+      add_subdirectory(${part})
     endif()
   endforeach()
 endif()

@@ -53,6 +53,12 @@ void WriteFile(const std::string& path, std::string_view content) {
   }
 }
 
+void RequireWritable(const std::string& path) {
+  if (IsDirectory(path)) Fail("write", path, EISDIR);
+  if (access(path.c_str(), W_OK) == 0) return;
+  if (access(ParentPath(AbsolutePath(path)).c_str(), W_OK) != 0) Fail("write", path, errno);
+}
+
 bool IsDirectory(const std::string& path) {
   std::error_code ignored;
   return fs::is_directory(path, ignored);

@@ -11,6 +11,9 @@ std::string ReadFile(const std::string& path);
 // Writes beside `path` and renames, so a failure leaves an existing file as it was.
 void WriteFile(const std::string& path, std::string_view content);
 
+// Throws unless WriteFile could succeed; for finding out before a long run.
+void RequireWritable(const std::string& path);
+
 bool IsDirectory(const std::string& path);
 bool IsFile(const std::string& path);
 void CreateDirectories(const std::string& path);

@@ -1,0 +1,31 @@
+// `ascsim run` and `ascsim prof`: start a program with the model set up through its environment.
+#pragma once
+
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "ascsim/finding.h"
+
+namespace ascsim::cli {
+
+struct ModelFlags {
+  std::string chip;
+  std::string cache;
+  std::string numerics;
+  double mhz = 0;
+  double time_limit_s = 0;
+  int vector_cores = 0;
+  bool no_check = false;
+  bool no_values = false;
+  std::string report;
+  std::string profile_directory;
+};
+
+// Only what was asked for, so that variables which the user has set still count.
+std::vector<std::pair<std::string, std::string>> ModelEnvironment(const ModelFlags& flags);
+
+// Returns the exit status: that of the findings if one is an error, else the program's own.
+int RunProgram(const ModelFlags& flags, const std::vector<std::string>& command);
+
+}  // namespace ascsim::cli

@@ -1,0 +1,13 @@
+string(REGEX MATCHALL "-fsanitize=[^ ]+" sanitizer_flags "${CMAKE_CXX_FLAGS}")
+list(TRANSFORM sanitizer_flags REPLACE "(.+)" "\"\\1\"")
+list(JOIN sanitizer_flags "," sanitizer_flags)
+
+add_library(ascsim_toolchain STATIC
+  compile_options.cpp compiler.cpp files.cpp installation.cpp kernel_scan.cpp launch_stubs.cpp
+  missing_api.cpp process.cpp rewriter.cpp tokens.cpp)
+target_include_directories(ascsim_toolchain PUBLIC ..)
+target_link_libraries(ascsim_toolchain PUBLIC ascsim_static fmt::fmt PRIVATE ${CMAKE_DL_LIBS})
+set_source_files_properties(installation.cpp PROPERTIES COMPILE_DEFINITIONS
+  "ASCSIM_INSTALL_LIBDIR=\"${CMAKE_INSTALL_LIBDIR}\";ASCSIM_BUILD_COMPILER=\"${CMAKE_CXX_COMPILER}\"")
+set_source_files_properties(compiler.cpp PROPERTIES COMPILE_DEFINITIONS
+  "ASCSIM_SANITIZER_FLAGS=${sanitizer_flags}")

@@ -1,0 +1,204 @@
+#include "toolchain/compile_options.h"
+
+#include <algorithm>
+#include <initializer_list>
+#include <stdexcept>
+#include <string_view>
+
+#include "toolchain/errors.h"
+#include "toolchain/files.h"
+
+namespace ascsim::toolchain {
+namespace {
+
+using Goal = CompileOptions::Goal;
+using Language = CompileOptions::Language;
+using Spellings = std::initializer_list<std::string_view>;
+
+bool IsAny(std::string_view flag, Spellings spellings) {
+  return std::find(spellings.begin(), spellings.end(), flag) != spellings.end();
+}
+
+bool StartsWithAny(std::string_view flag, Spellings prefixes) {
+  return std::any_of(prefixes.begin(), prefixes.end(),
+                     [&](std::string_view prefix) { return flag.starts_with(prefix); });
+}
+
+Architecture ParseArchitecture(const std::string& name) {
+  if (name == "dav-2201" || name.starts_with("dav-c220")) return Architecture::kDav2201;
+  if (name == "dav-3510" || name.starts_with("dav-c310")) return Architecture::kDav3510;
+  const std::string choices = "; ascsim models dav-2201 (910B) and dav-3510 (950)";
+  if (IsAny(name, {"dav-1001", "dav-2002", "dav-3002", "dav-3003", "dav-3102", "dav-3113"})) {
+    throw Unavailable("the architecture " + name + " is not modelled" + choices);
+  }
+  throw std::invalid_argument("unknown architecture '" + name + "'" + choices);
+}
+
+bool ParseSwitch(const std::string& flag) {
+  const size_t equals = flag.find('=');
+  const std::string value = equals == std::string::npos ? "on" : flag.substr(equals + 1);
+  if (IsAny(value, {"on", "true", "1"})) return true;
+  if (IsAny(value, {"off", "false", "0"})) return false;
+  throw std::invalid_argument(flag + ": the value is one of on, off, true and false");
+}
+
+std::optional<Language> ParseLanguage(const std::string& name) {
+  if (IsAny(name, {"asc", "cce"})) return Language::kAscendC;
+  if (name == "c++") return Language::kCpp;
+  if (name == "c") return Language::kC;
+  if (name == "none") return std::nullopt;
+  throw std::invalid_argument("-x " + name + ": the languages are asc, c++ and c");
+}
+
+class Parser {
+ public:
+  explicit Parser(const std::vector<std::string>& arguments) : arguments_(arguments) {}
+
+  CompileOptions Parse() {
+    for (; at_ < arguments_.size(); ++at_) {
+      const std::string& argument = arguments_[at_];
+      if (!argument.starts_with('-')) {
+        options_.inputs.push_back({argument, language_.value_or(LanguageOf(argument))});
+      } else if (!ParseGoal(argument) && !ParseAscendFlag(argument)) {
+        ParseHostFlag(argument);
+      }
+    }
+    if (!options_.architecture) options_.architecture = soc_architecture_;
+    return options_;
+  }
+
+ private:
+  // Older projects keep kernels in .cpp files, so those are Ascend C too.
+  static Language LanguageOf(const std::string& path) {
+    const std::string extension = Extension(path);
+    if (IsAny(extension, {".asc", ".cce", ".cpp", ".cc", ".cxx"})) return Language::kAscendC;
+    return extension == ".c" ? Language::kC : Language::kForLinker;
+  }
+
+  // Accepts `-oVALUE`, `--name=VALUE` and the value as the next argument.
+  std::optional<std::string> Value(std::string_view name) {
+    const std::string& flag = arguments_[at_];
+    if (!flag.starts_with(name)) return std::nullopt;
+    if (flag.size() == name.size()) {
+      if (++at_ == arguments_.size()) throw std::invalid_argument(flag + " needs a value");
+      return arguments_[at_];
+    }
+    if (!name.starts_with("--")) return flag.substr(name.size());
+    if (flag[name.size()] != '=') return std::nullopt;
+    return flag.substr(name.size() + 1);
+  }
+
+  bool ParseGoal(const std::string& flag) {
+    if (IsAny(flag, {"-c", "-dc"})) {
+      options_.goal = std::max(options_.goal, Goal::kObject);
+    } else if (IsAny(flag, {"-lib", "--cce-build-static-lib"})) {
+      options_.goal = Goal::kArchive;
+    } else if (flag == "-S") {
+      options_.goal = Goal::kAssembly;
+    } else if (flag == "-fsyntax-only") {
+      options_.goal = Goal::kSyntax;
+    } else if (IsAny(flag, {"-E", "-M", "-MM"})) {
+      options_.goal = Goal::kText;
+      options_.preprocessor_flags.push_back(flag);
+    } else if (flag == "--launch-headers-only") {
+      options_.goal = Goal::kHeaders;
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  void Define(const std::string& name, bool value) {
+    options_.preprocessor_flags.push_back("-U" + name);
+    options_.preprocessor_flags.push_back("-D" + name + (value ? "=1" : "=0"));
+  }
+
+  bool ParseAscendFlag(const std::string& flag) {
+    const std::string name = flag.substr(0, flag.find('='));
+    if (IsAny(name, {"--npu-arch", "--cce-aicore-arch"})) {
+      options_.architecture = ParseArchitecture(Value(name).value_or(""));
+    } else if (const auto soc = Value("--npu-soc")) {
+      soc_architecture_ = FindChip(*soc).architecture;
+    } else if (const auto mode = Value("--run-mode")) {
+      if (!IsAny(*mode, {"npu", "cpu", "sim"})) {
+        throw std::invalid_argument("--run-mode=" + *mode + ": the modes are npu, cpu and sim");
+      }
+      if (*mode == "cpu") {
+        for (const char* macro : {"ASCENDC_CPU_DEBUG", "__CCE_KT_TEST__"}) Define(macro, true);
+      }
+    } else if (const auto directory = Value("--launch-headers")) {
+      options_.launch_header_directory = *directory;
+    } else if (name == "--cce-auto-sync") {
+      Define("ASCSIM_AUTO_SYNC", ParseSwitch(flag));
+    } else if (name == "--cce-simd-vf-fusion") {
+      Define("ASCSIM_VF_FUSION", ParseSwitch(flag));
+    } else if (name == "--cce-disable-asc-reserved-ubuf") {
+      Define("ASCSIM_RESERVES_API_BYTES", !ParseSwitch(flag));
+    } else if (name == "--cce-disable-vf-stack-reserved-ubuf") {
+      Define("ASCSIM_RESERVES_VF_STACK", !ParseSwitch(flag));
+    } else if (flag == "--enable-simt") {
+      throw Unavailable("--enable-simt: SIMT kernels are not modelled");
+    } else if (flag == "--asc-aicore-lang") {
+      language_ = Language::kAscendC;
+    } else if (IsAny(name, {"-mllvm", "-Xclang"})) {
+      Value(name);  // These and the rest below steer code generation for the card.
+    } else {
+      return StartsWithAny(flag, {"--cce-", "-Xaicore-", "-Xhost-", "--gcc-toolchain=",
+                                  "-ferror-limit=", "--sanitizer"});
+    }
+    return true;
+  }
+
+  void ParseHostFlag(const std::string& flag) {
+    if (const auto output = Value("-o")) {
+      options_.output = *output;
+    } else if (const auto language = Value("-x")) {
+      language_ = ParseLanguage(*language);
+    } else if (flag == "-v") {
+      options_.verbose = true;
+    } else if (IsAny(flag, {"-MD", "-MMD", "-MP", "-MG"}) || flag.starts_with("-Wp,")) {
+      options_.preprocessor_flags.push_back(flag);
+    } else if (IsAny(flag, {"-shared", "--shared", "-rdynamic", "-pie", "-no-pie", "-s", "-r"}) ||
+               StartsWithAny(flag, {"-Wl,", "-static", "-fuse-ld="})) {
+      options_.inputs.push_back({flag, Language::kForLinker});
+    } else if (!ParseFlagWithValue()) {
+      options_.common_flags.push_back(flag);
+    }
+  }
+
+  bool ParseFlagWithValue() {
+    for (const char* name : {"-D", "-U", "-I", "-include", "-imacros", "-isystem", "-iquote",
+                             "-idirafter", "-MF", "-MT", "-MQ"}) {
+      if (const auto value = Value(name)) {
+        options_.preprocessor_flags.insert(options_.preprocessor_flags.end(), {name, *value});
+        return true;
+      }
+    }
+    for (const char* name : {"-l", "-L", "-Xlinker"}) {
+      if (const auto value = Value(name)) {
+        options_.inputs.push_back({name, Language::kForLinker});
+        options_.inputs.push_back({*value, Language::kForLinker});
+        return true;
+      }
+    }
+    return false;
+  }
+
+  const std::vector<std::string>& arguments_;
+  size_t at_ = 0;
+  CompileOptions options_;
+  std::optional<Language> language_;
+  std::optional<Architecture> soc_architecture_;
+};
+
+}  // namespace
+
+CompileOptions ParseCompileOptions(const std::vector<std::string>& arguments) {
+  return Parser(arguments).Parse();
+}
+
+std::string ArchitectureName(Architecture architecture) {
+  return "dav-" + std::to_string(static_cast<int>(architecture));
+}
+
+}  // namespace ascsim::toolchain

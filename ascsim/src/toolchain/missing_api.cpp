@@ -1,0 +1,133 @@
+#include "toolchain/missing_api.h"
+
+#include <algorithm>
+#include <cstdlib>
+#include <optional>
+#include <set>
+
+#include "toolchain/files.h"
+#include "toolchain/tokens.h"
+
+namespace ascsim::toolchain {
+namespace {
+
+constexpr size_t kNowhere = std::string_view::npos;
+
+// Drops colour codes and makes typographic quotation marks plain.
+std::string PlainText(std::string_view text) {
+  std::string plain;
+  while (!text.empty()) {
+    if (text.starts_with("\x1b[")) {
+      text.remove_prefix(std::min(text.find_first_of("mK"), text.size() - 1) + 1);
+    } else if (text.starts_with("\u2018") || text.starts_with("\u2019")) {
+      plain += '\'';
+      text.remove_prefix(3);
+    } else {
+      plain += text.front();
+      text.remove_prefix(1);
+    }
+  }
+  return plain;
+}
+
+// The last part of the quoted name that starts at `quote`: Gelu from 'AscendC::Gelu'.
+std::string QuotedName(std::string_view message, size_t quote) {
+  const std::string_view name = message.substr(quote + 1, message.find('\'', quote + 1) - quote - 1);
+  const size_t scope = name.rfind("::");
+  return std::string(scope == kNowhere ? name : name.substr(scope + 2));
+}
+
+// The name that a message of GCC or Clang says is unknown.
+std::optional<std::string> UnknownName(std::string_view message) {
+  for (const std::string_view lead : {"member named '", "undeclared identifier '", "type name '",
+                                      "type named '", "template named '", "no arguments to '"}) {
+    if (const size_t at = message.find(lead); at != kNowhere) {
+      return QuotedName(message, at + lead.size() - 1);
+    }
+  }
+  for (const char* tail : {"' is not a member of", "' was not declared", "' has not been declared",
+                           "' does not name a", "' in namespace '"}) {
+    if (message.starts_with('\'') && message.find(tail) != kNowhere) return QuotedName(message, 0);
+  }
+  return std::nullopt;
+}
+
+std::optional<std::string> MissingHeader(std::string_view message) {
+  if (message.ends_with("' file not found")) return QuotedName(message, 0);
+  const size_t end = message.find(": No such file or directory");
+  if (end == kNowhere) return std::nullopt;
+  return std::string(message.substr(0, end));
+}
+
+// The vendor's names that ascsim's own headers never mention. A name that they do mention was
+// misused: without its namespace, say, or on the wrong chip.
+class Gaps {
+ public:
+  explicit Gaps(const std::string& include_directory) {
+    const std::string list = ReadFile(ParentPath(include_directory) + "/vendor_names.txt");
+    for (size_t start = 0, end = 0; start < list.size(); start = end + 1) {
+      end = std::min(list.find_first_of(list[start] == '#' ? "\n" : " \n", start), list.size());
+      const std::string entry = list.substr(start, end - start);
+      if (entry.ends_with('*')) {
+        prefixes_.push_back(entry.substr(0, entry.size() - 1));
+      } else {
+        names_.insert(entry);
+      }
+    }
+    for (const std::string& path : ListFiles(include_directory)) {
+      const std::string header = ReadFile(path);
+      for (const Token& token : Tokenize(header)) {
+        if (token.kind == Token::Kind::kWord) mentioned_.emplace(token.text);
+      }
+    }
+  }
+
+  bool Contains(const std::string& name) const {
+    const auto begins_name = [&](const std::string& prefix) { return name.starts_with(prefix); };
+    return !mentioned_.contains(name) &&
+           (names_.contains(name) || std::any_of(prefixes_.begin(), prefixes_.end(), begins_name));
+  }
+
+ private:
+  std::set<std::string> names_;
+  std::vector<std::string> prefixes_;
+  std::set<std::string> mentioned_;
+};
+
+// `place` is "file:line:column".
+Finding NotModelled(std::string_view place, const std::string& what) {
+  place = place.substr(0, place.rfind(':'));
+  const size_t colon = std::min(place.rfind(':'), place.size() - 1);
+  return {FindingId::kNotModelled,
+          Severity::kError,
+          std::string(place.substr(0, colon)),
+          std::atoi(std::string(place.substr(colon + 1)).c_str()),
+          what + " belongs to the vendor's toolkit, and ascsim does not model it",
+          {"this is a gap in the model, and says nothing about your code"},
+          "build this part with the vendor's toolkit, or use a call that ascsim models"};
+}
+
+}  // namespace
+
+std::vector<Finding> FindMissingApi(std::string_view diagnostics,
+                                    const std::string& include_directory) {
+  const Gaps gaps(include_directory);
+  const std::string text = PlainText(diagnostics);
+  std::vector<Finding> findings;
+  std::set<std::string> reported;
+  for (size_t start = 0, end = 0; start < text.size(); start = end + 1) {
+    end = std::min(text.find('\n', start), text.size());
+    const std::string_view line = std::string_view(text).substr(start, end - start);
+    const size_t place_end = std::min(line.find(": error: "), line.find(": fatal error: "));
+    if (place_end == kNowhere || place_end == 0 || line.starts_with(' ')) continue;
+    const std::string_view message = line.substr(line.find("error: ", place_end) + 7);
+    const std::optional<std::string> header = MissingHeader(message);
+    const std::optional<std::string> name = header ? header : UnknownName(message);
+    if (name && gaps.Contains(*name) && reported.insert(*name).second) {
+      findings.push_back(NotModelled(line.substr(0, place_end), *name));
+    }
+  }
+  return findings;
+}
+
+}  // namespace ascsim::toolchain

@@ -1,0 +1,204 @@
+#include "toolchain/rewriter.h"
+
+#include <dlfcn.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <optional>
+#include <vector>
+
+#include "toolchain/kernel_scan.h"
+#include "toolchain/launch_stubs.h"
+#include "toolchain/tokens.h"
+
+namespace ascsim::toolchain {
+namespace {
+
+class Edits {
+ public:
+  // `span` points into the source.
+  void Replace(std::string_view span, std::string text) {
+    edits_.push_back({span, std::move(text)});
+  }
+  void InsertBefore(const Token& token, std::string text) {
+    Replace(token.text.substr(0, 0), std::move(text));
+  }
+  void InsertAfter(const Token& token, std::string text) {
+    Replace(token.text.substr(token.text.size()), std::move(text));
+  }
+
+  std::string ApplyTo(std::string_view source) {
+    std::stable_sort(edits_.begin(), edits_.end(),
+                     [](const Edit& a, const Edit& b) { return a.span.data() < b.span.data(); });
+    std::string result;
+    const char* copied = source.data();
+    for (const Edit& edit : edits_) {
+      if (edit.span.data() > copied) result.append(copied, edit.span.data());
+      result += edit.text;
+      copied = std::max(copied, edit.span.data() + edit.span.size());
+    }
+    return result.append(copied, source.data() + source.size());
+  }
+
+ private:
+  struct Edit {
+    std::string_view span;
+    std::string text;
+  };
+  std::vector<Edit> edits_;
+};
+
+bool Touches(const Token& left, const Token& right) {
+  return left.text.data() + left.text.size() == right.text.data();
+}
+
+// The tokens on one line.
+std::string Spell(const std::vector<Token>& tokens, size_t first, size_t end) {
+  std::string text;
+  for (size_t at = first; at < end; ++at) {
+    if (at > first && !Touches(tokens[at - 1], tokens[at])) text += ' ';
+    text += tokens[at].text;
+  }
+  return text;
+}
+
+bool IsTriple(const std::vector<Token>& tokens, size_t at, std::string_view bracket) {
+  return at + 2 < tokens.size() && tokens[at].Is(bracket) && tokens[at + 1].Is(bracket) &&
+         tokens[at + 2].Is(bracket);
+}
+
+// The place of the `(`, `[` or `<` that the token at `closer` closes.
+std::optional<size_t> FindOpener(const std::vector<Token>& tokens, size_t closer) {
+  const bool angled = tokens[closer].Is(">");
+  int rounds = 0;
+  int angles = 0;
+  for (size_t at = closer; at > 0 && !tokens[at].Is(";"); --at) {
+    const Token& token = tokens[at];
+    if (token.Is(")") || token.Is("]")) ++rounds;
+    if (token.Is("(") || token.Is("[")) --rounds;
+    if (angled && rounds == 0) {
+      const bool shift = token.Is("<") && (tokens[at - 1].Is("<") || tokens[at + 1].Is("<"));
+      const bool arrow = token.Is(">") && tokens[at - 1].Is("-");
+      const bool comparison = tokens[at + 1].Is("=");
+      if (token.Is(">") && !arrow && !comparison) ++angles;
+      if (token.Is("<") && !shift && !comparison) --angles;
+    }
+    if (rounds == 0 && angles == 0) return at;
+  }
+  return std::nullopt;
+}
+
+bool IsName(const Token& token) {
+  return token.kind == Token::Kind::kWord && !token.Is("return") && !token.Is("else") &&
+         !token.Is("do") && !token.Is("if") && !token.Is("while") && !token.Is("for");
+}
+
+// Walks back over an expression such as `ns::kernel<T, (N > 1)>`, `table[i]` or `(*pointer)`.
+std::optional<size_t> FindCalleeStart(const std::vector<Token>& tokens, size_t end) {
+  size_t start = end;
+  while (start > 2) {
+    const Token& last = tokens[start - 1];
+    if (last.Is(">") || last.Is("]") || last.Is(")")) {
+      const std::optional<size_t> opener = FindOpener(tokens, start - 1);
+      if (!opener) return std::nullopt;
+      start = *opener;
+      if (last.Is(")") && !IsName(tokens[start - 1])) return start;
+      continue;
+    }
+    if (!IsName(last)) break;
+    --start;
+    const bool scope = tokens[start - 1].Is(":") && tokens[start - 2].Is(":");
+    if (scope || (tokens[start - 1].Is(">") && tokens[start - 2].Is("-"))) {
+      start -= 2;
+      if (!IsName(tokens[start - 1]) && !tokens[start - 1].Is(">")) return start;
+    } else if (tokens[start - 1].Is(".")) {
+      --start;
+    } else {
+      break;
+    }
+  }
+  return start < end ? std::optional(start) : std::nullopt;
+}
+
+// The place of the `>>>` that is followed by the arguments.
+std::optional<size_t> FindConfigurationEnd(const std::vector<Token>& tokens, size_t first) {
+  for (size_t at = first; at + 3 < tokens.size() && !tokens[at].Is(";"); ++at) {
+    if (tokens[at].Is("(") || tokens[at].Is("[") || tokens[at].Is("{")) {
+      at = FindCloser(tokens, at);
+    } else if (IsTriple(tokens, at, ">") && tokens[at + 3].Is("(")) {
+      return at;
+    }
+  }
+  return std::nullopt;
+}
+
+std::string Escape(std::string_view text) {
+  std::string escaped;
+  for (const char c : text) {
+    if (c == '"' || c == '\\') escaped += '\\';
+    escaped += c;
+  }
+  return escaped;
+}
+
+void RewriteLaunches(const std::vector<Token>& tokens, Edits& edits) {
+  for (size_t open = 1; open < tokens.size(); ++open) {
+    if (!IsTriple(tokens, open, "<") || tokens[open - 1].Is("operator")) continue;
+    const std::optional<size_t> start = FindCalleeStart(tokens, open);
+    const std::optional<size_t> close = FindConfigurationEnd(tokens, open + 3);
+    if (!start || !close) continue;  // The compiler will say what is wrong, and where.
+    const std::string callee = Spell(tokens, *start, open);
+    edits.InsertBefore(
+        tokens[*start],
+        fmt::format(" ::ascsim::launch::Configure(::ascsim::kThisBuild, \"{}\", "
+                    "[](auto ascsim_signature) -> decltype(ascsim_signature({})) {{ return {{}}; }}"
+                    ", [&](auto&... ascsim_arguments) {{ ",
+                    Escape(callee), callee));
+    for (size_t i = 0; i < 3; ++i) {
+      edits.Replace(tokens[open + i].text, i == 0 ? "(ascsim_arguments...); }, " : "");
+      edits.Replace(tokens[*close + i].text, i == 0 ? ")" : "");
+    }
+    open = *close;
+  }
+}
+
+bool IsCLibraryName(const std::string& name) {
+  static void* const math_library = dlopen("libm.so.6", RTLD_LAZY);  // It brings libc along.
+  return dlsym(math_library != nullptr ? math_library : RTLD_DEFAULT, name.c_str()) != nullptr;
+}
+
+void GiveCppLinkage(const std::vector<Token>& tokens, const KernelDeclaration& kernel,
+                    Edits& edits) {
+  for (size_t at = kernel.first; at < kernel.marker; ++at) {
+    if (tokens[at].Is("\"C\"")) return edits.Replace(tokens[at].text, "\"C++\"");
+    if (tokens[at].Is("static") || tokens[at].Is("extern")) {
+      if (tokens[at + 1].kind != Token::Kind::kLiteral) return;
+    }
+  }
+  edits.InsertBefore(tokens[kernel.first], "extern \"C++\" ");  // It may be in an extern "C" block.
+}
+
+void RewriteKernels(const std::vector<Token>& tokens, bool add_launch_stubs, Edits& edits) {
+  for (const KernelDeclaration& kernel : FindKernels(tokens)) {
+    if (!kernel.is_template && IsCLibraryName(kernel.name)) GiveCppLinkage(tokens, kernel, edits);
+    edits.Replace(tokens[kernel.marker].text, "          ");  // As wide as __global__.
+    if (add_launch_stubs && CanHaveLaunchStub(kernel)) {
+      size_t body = kernel.marker;
+      while (!tokens[body].Is("{")) ++body;
+      const size_t end = FindCloser(tokens, body);
+      if (end < tokens.size()) edits.InsertAfter(tokens[end], LaunchStubDefinition(kernel));
+    }
+  }
+}
+
+}  // namespace
+
+std::string RewriteAscendC(std::string_view preprocessed, bool add_launch_stubs) {
+  const std::vector<Token> tokens = WithoutDirectives(Tokenize(preprocessed));
+  Edits edits;
+  RewriteKernels(tokens, add_launch_stubs, edits);
+  RewriteLaunches(tokens, edits);
+  return edits.ApplyTo(preprocessed);
+}
+
+}  // namespace ascsim::toolchain
