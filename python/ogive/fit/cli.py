@@ -1,28 +1,156 @@
 """The `ogive-fit` command."""
 
 import argparse
+import json
 import sys
 from collections.abc import Sequence
+from pathlib import Path
 
 from .errors import UsageError
+from .files import write_atomically
+from .lab import codegen, report
+from .lab.forms import FORMS, ladders
+from .lab.functions import FUNCTIONS
+from .lab.problem import FLOAT_TYPES, MEASURES, Problem
+from .lab.search import Ranking, rank
+from .lab.targets import TARGETS
 from .regenerate import find_checkout, regenerate
 
+_OK, _FAILED, _BAD_USAGE = 0, 1, 2
+_TIGHTEST, _LOOSEST = 1e-8, 0.1
+_DEFAULT_TOLERANCE = {"f32": 1e-4, "f16": 1e-3}
+_EXAMPLES = """examples:
+  ogive-fit erf --tolerance 1e-4 --target 910b
+  ogive-fit gelu --tolerance 5e-7 --target 950 -o kernel.asc
+  ogive-fit gelu --dtype f16 --measure contest
 
-def run(argv: Sequence[str] | None = None) -> int:
-    """Runs the command and returns its exit status."""
-    parser = argparse.ArgumentParser(prog="ogive-fit")
-    mode = parser.add_mutually_exclusive_group(required=True)
-    mode.add_argument("--regenerate", nargs="*", metavar="RECIPE")
-    mode.add_argument("--check", nargs="*", metavar="RECIPE")
-    options = parser.parse_args(argv)
-    write = options.check is None
-    status = 0
+exit status: 0 done; 1 no form meets the tolerance, or a header is out of date; 2 bad usage"""
+
+
+def _tolerance(text: str) -> float:
     try:
-        names = options.regenerate if write else options.check
-        for path, stale in regenerate(find_checkout(), names, write=write):
-            print(f"{path}: {('written' if write else 'out of date') if stale else 'up to date'}")
-            status |= stale and not write
-    except UsageError as error:
+        value = float(text)
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"'{text}' is not a number") from None
+    if not _TIGHTEST <= value <= _LOOSEST:
+        raise argparse.ArgumentTypeError(f"{text} is not between {_TIGHTEST:g} and {_LOOSEST:g}")
+    return value
+
+
+def _target(text: str) -> str:
+    """Also takes a SoC name, such as Ascend910B3."""
+    name = text.lower().removeprefix("ascend")
+    return next((chip for chip in ("910b", "950") if name.startswith(chip)), text.lower())
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="ogive-fit",
+        description="Finds the cheapest formula that meets a tolerance at every input, and prints "
+        "it as code for the target.",
+        epilog=_EXAMPLES,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+    add = parser.add_argument
+    add("function", nargs="?", choices=FUNCTIONS, metavar="FUNCTION", help=", ".join(FUNCTIONS))
+    add("--tolerance", type=_tolerance, metavar="T", help="default: 1e-4, or 1e-3 for f16")
+    add("--target", type=_target, choices=TARGETS, default="910b", help="default: 910b")
+    add("--dtype", choices=FLOAT_TYPES, default="f32", help="type of the arithmetic; default: f32")
+    measures = "; ".join(f"{name}: {meaning}" for name, meaning in MEASURES.items())
+    add("--measure", choices=MEASURES, default="mixed", help=f"{measures}; default: mixed")
+    add(
+        "--form",
+        action="append",
+        choices=FORMS,
+        metavar="FORM",
+        help=f"try only this form (may be repeated): {', '.join(FORMS)}",
+    )
+    add("--all", action="store_true", help="list every size that was tried")
+    add("-o", "--output", type=Path, metavar="FILE", help="write a complete kernel.asc or header")
+    add("--json", action="store_true", help="print JSON instead of text")
+    headers = parser.add_argument_group("Ogive's own coefficient headers (in a checkout)")
+    mode = headers.add_mutually_exclusive_group()
+    mode.add_argument("--regenerate", nargs="*", metavar="RECIPE", help="refit and rewrite them")
+    mode.add_argument("--check", nargs="*", metavar="RECIPE", help="refit and compare")
+    return parser
+
+
+def _run_recipes(options: argparse.Namespace) -> int:
+    write = options.check is None
+    names = options.regenerate if write else options.check
+    states = {
+        path: ("written" if write else "out of date") if stale else "up to date"
+        for path, stale in regenerate(find_checkout(), names, write=write)
+    }
+    if options.json:
+        print(json.dumps({"headers": [{"path": p, "state": s} for p, s in states.items()]}))
+    else:
+        for path, state in states.items():
+            print(f"{path}: {state}")
+    return _FAILED if "out of date" in states.values() else _OK
+
+
+def _problem(options: argparse.Namespace) -> Problem:
+    target = TARGETS[options.target]
+    if options.dtype not in target.costs:
+        raise UsageError(f"the {target.name} target has no {options.dtype} arithmetic; use f32")
+    tolerance = options.tolerance or _DEFAULT_TOLERANCE[options.dtype]
+    problem = Problem(
+        FUNCTIONS[options.function], tolerance, target, options.dtype, options.measure
+    )
+    suitable = {ladder.form for ladder in ladders(problem)}
+    for form in options.form or ():
+        if form not in suitable:
+            raise UsageError(f"the {form} form does not apply to {options.function}")
+    if options.form and set(options.form) == {"table"} and options.output:
+        raise UsageError("the table is only ranked; no code is written for it")
+    return problem
+
+
+def _why_no_winner(ranking: Ranking) -> str:
+    formulas = [candidate for candidate in ranking.candidates if not candidate.for_comparison]
+    if not formulas:
+        return "the table is only ranked; add another --form to get code"
+    best = min(formulas, key=lambda candidate: candidate.accuracy.error)
+    advice = "; try --dtype f32" if ranking.problem.dtype == "f16" else ""
+    return (
+        f"no formula meets {ranking.problem.tolerance:g}; the closest is {best.form}, "
+        f"{best.size}, at {best.accuracy.error:.2e}{advice}"
+    )
+
+
+def _run_lab(options: argparse.Namespace) -> int:
+    problem, output = _problem(options), options.output
+    if output and (output.is_dir() or not output.parent.is_dir()):
+        cause = "it is a folder" if output.is_dir() else f"there is no folder {output.parent}"
+        raise UsageError(f"cannot write {output}: {cause}")
+    ranking = rank(problem, options.form or FORMS)
+    winner = ranking.winner
+    if winner and output:
+        write_atomically(output, codegen.file_code(winner))
+    if options.json:
+        print(json.dumps(report.as_json(ranking), indent=2))
+    else:
+        print(report.as_text(ranking, every_size=options.all))
+        if winner:
+            print(f"Wrote {output}\n" if output else codegen.function_code(winner), end="")
+    if not winner:
+        print(f"ogive-fit: {_why_no_winner(ranking)}", file=sys.stderr)
+    return _OK if winner else _FAILED
+
+
+def run(argv: Sequence[str] | None) -> int:
+    """Runs the command and returns its exit status."""
+    parser = _parser()
+    options = parser.parse_args(argv)
+    recipes = options.regenerate is not None or options.check is not None
+    if recipes and options.function:
+        parser.error("--regenerate and --check take recipes, not a FUNCTION")
+    if not recipes and not options.function:
+        parser.error(f"name a function to fit: {', '.join(FUNCTIONS)}")
+    try:
+        return _run_recipes(options) if recipes else _run_lab(options)
+    except (UsageError, OSError) as error:
         print(f"ogive-fit: {error}", file=sys.stderr)
-        return 2
-    return status
+        return _BAD_USAGE

@@ -1,0 +1,132 @@
+"""Runs a program in its target's rounding, and finds its worst error on the whole number line."""
+
+import itertools
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..portable import Array
+from .functions import Shape
+from .lowering import INPUT, OUTPUT, Instruction, Program
+from .problem import Problem
+from .targets import Op, Style
+
+Values = NDArray[np.floating[Any]]
+
+_CHUNK = 1 << 14  # Small enough for a program's values to stay in cache.
+_EXACT: dict[Op, Callable[..., Values]] = {
+    Op.ABS: np.abs,
+    Op.ADD: np.add,
+    Op.SUB: np.subtract,
+    Op.MUL: np.multiply,
+    Op.MIN: np.minimum,
+    Op.MAX: np.maximum,
+    Op.COPY_SIGN: np.copysign,
+    Op.INDEX: np.floor,
+    Op.DUPLICATE: np.asarray,
+}
+
+
+@dataclass(frozen=True)
+class Accuracy:
+    """`exact_limits`: 0 and the infinities give the exact values, and |erf| never exceeds 1."""
+
+    error: float
+    worst_input: float
+    exact_limits: bool
+    inputs: int
+
+
+def _round_towards(exact: Array, direction: int, problem: Problem) -> Values:
+    """Rounds down (-1), to nearest (0) or up (+1). Overflow and underflow go as to nearest."""
+    nearest = exact.astype(problem.float_type)
+    if direction:
+        passed = ((exact - nearest) * direction > 0) & np.isfinite(nearest) & (nearest != 0)
+        beyond = np.nextafter(nearest, problem.float_type(direction * np.inf))
+        nearest = np.where(passed & np.isfinite(beyond), beyond, nearest)
+    if problem.target.style is Style.REGBASE:  # The 950's Exp and Div flush subnormal results.
+        nearest = np.where(np.abs(nearest) < np.finfo(nearest.dtype).tiny, nearest * 0, nearest)
+    return nearest
+
+
+def _execute(step: Instruction, values: list[Values], problem: Problem, direction: int) -> Values:
+    if step.op in _EXACT:
+        return _EXACT[step.op](*values)
+    if step.op is Op.GATHER:
+        index = np.nan_to_num(values[0]).astype(np.intp)
+        return np.array(step.table, problem.float_type).take(index, mode="clip")
+    if step.op is Op.FMA and problem.target.style is Style.MEMBASE:
+        return np.asarray(values[0] * values[1] + values[2])
+    wide = [value.astype(np.float64) for value in values]
+    if step.op is Op.FMA:
+        return np.asarray(wide[0] * wide[1] + wide[2], problem.float_type)
+    if problem.target.style is Style.REGBASE:
+        tiny = np.finfo(problem.float_type).tiny
+        wide = [np.where(np.abs(value) < tiny, value * 0, value) for value in wide]
+    exact = np.exp(wide[0]) if step.op is Op.EXP else wide[0] / wide[1]
+    return _round_towards(exact, direction, problem)
+
+
+def run(program: Program, x: Values, directions: dict[Op, int] | None = None) -> Values:
+    """The program's output. `directions` says which way Exp and Div round; nearest by default."""
+    problem, places = program.problem, {INPUT: x}
+    with np.errstate(all="ignore"):
+        for step in program.instructions:
+            values = [
+                places[operand] if isinstance(operand, str) else np.array(operand, x.dtype)
+                for operand in step.operands
+            ]
+            direction = (directions or {}).get(step.op, 0)
+            places[step.destination] = _execute(step, values, problem, direction)
+    return places[OUTPUT]
+
+
+def _worst_case_directions(program: Program) -> list[dict[Op, int]]:
+    """Exp, and Ascend's Div, are only promised to 1 ULP, so each is tried rounded both ways."""
+    loose = [Op.EXP] if program.problem.target.style is Style.CPU else [Op.EXP, Op.DIV]
+    used = [op for op in loose if any(step.op is op for step in program.instructions)]
+    ways = itertools.product((-1, 1), repeat=len(used))
+    return [dict(zip(used, way, strict=True)) for way in ways]
+
+
+class Inputs:
+    """Points over the whole number line, with the true values there."""
+
+    def __init__(self, problem: Problem, *, thorough: bool) -> None:
+        if problem.dtype == "f16":
+            patterns = np.arange(0, 0x7C00, 1 if thorough else 7, dtype=np.uint16)
+            positive: Values = patterns.view(np.float16)
+        else:
+            # Prime strides, so that the low bits vary. Errors peak between 1/16 and 16.
+            wide, dense = (32749, 127) if thorough else (1048573, 16381)
+            bits = [np.arange(0, 0x7F800000, wide), np.arange(0x3D800000, 0x41800000, dense)]
+            positive = np.concatenate(bits).astype(np.uint32).view(np.float32)
+        ends = np.array([np.finfo(positive.dtype).max, np.inf], positive.dtype)
+        self.x = np.concatenate([positive, ends, -positive, -ends])
+        self._y = problem.function(self.x.astype(np.float64))
+        self._scale = problem.error_scale(np.where(np.isfinite(self._y), self._y, 0))
+
+    def measure(self, program: Program) -> Accuracy:
+        """The program's worst error here. A NaN, or a wrong infinity, is an infinite error."""
+        error, worst_input, largest = 0.0, 0.0, 0.0
+        starts = range(0, len(self.x), _CHUNK)
+        for directions, start in itertools.product(_worst_case_directions(program), starts):
+            part = slice(start, start + _CHUNK)
+            got = run(program, self.x[part], directions).astype(np.float64)
+            with np.errstate(invalid="ignore"):
+                errors = np.where(got == self._y[part], 0, np.abs(got - self._y[part]))
+            errors = np.where(np.isnan(errors), np.inf, errors / self._scale[part])
+            worst = int(np.argmax(errors))
+            if errors[worst] > error:
+                error, worst_input = float(errors[worst]), float(self.x[part][worst])
+            largest = max(largest, float(np.abs(got).max()))
+
+        function = program.problem.function
+        limits = np.array([0, np.inf, -np.inf, np.nan])
+        got = run(program, limits.astype(self.x.dtype)).astype(np.float64)
+        exact = np.array_equal(got, function(limits), equal_nan=True)
+        bounded = function.shape is not Shape.ODD or largest <= 1
+        return Accuracy(error, worst_input, exact and bounded, len(self.x))
