@@ -1,0 +1,47 @@
+// An operator as device code sees it: real element types and fixed buffers.
+#pragma once
+
+#include <cstdint>
+
+#include "operator.h"
+#include "qualifiers.h"
+
+namespace ogive::ascend {
+
+constexpr auto kArchitecture = static_cast<Architecture>(OGIVE_ASCEND_ARCH);
+
+template <Element kElement>
+struct TypeOf {
+  using Type = float;
+};
+template <>
+struct TypeOf<Element::kFloat16> {
+  using Type = half;
+};
+template <>
+struct TypeOf<Element::kBFloat16> {
+  using Type = bfloat16_t;
+};
+
+template <class Op>
+struct OnDevice {
+  static constexpr Needs kNeeds = Op::Formula::kNeeds;
+  using Stored = typename TypeOf<Op::kElement>::Type;
+  using Computed = typename TypeOf<kNeeds.in_half ? Element::kFloat16 : Element::kFloat32>::Type;
+  static constexpr bool kIsWidened = sizeof(Computed) > sizeof(Stored);
+  static constexpr Workload kWorkload = Op::template kWorkload<kArchitecture>;
+  static constexpr Buffers kBuffers = LayOut(kWorkload, kNeeds);
+
+  template <class T = Stored>
+  static OGIVE_SCALAR AscendC::LocalTensor<T> At(uint32_t address) {
+    return AscendC::LocalTensor<T>(AscendC::TPosition::VECCALC, address, kWorkload.capacity);
+  }
+};
+
+// The buffers that one tile passes through.
+template <class T>
+struct Slot {
+  AscendC::LocalTensor<T> source, second, result;
+};
+
+}  // namespace ogive::ascend
