@@ -1,0 +1,14 @@
+find_package(hwy 1.0.3 CONFIG REQUIRED)
+find_package(Threads REQUIRED)
+
+add_library(ogive_cpu OBJECT backend.cpp bias_gradient.cpp libm_kernels.cpp parallel.cpp plan.cpp
+                             simd_kernels.cpp tables.cpp walk.cpp)
+target_link_libraries(ogive_cpu PRIVATE ogive_core hwy::hwy)
+# GCC would otherwise regroup the interleaved chains of pack-inl.h one vector after another.
+set_source_files_properties(simd_kernels.cpp PROPERTIES
+                            COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fno-tree-ter>)
+
+target_link_libraries(ogive PRIVATE ogive_cpu hwy::hwy Threads::Threads)
+target_compile_definitions(ogive PRIVATE OGIVE_WITH_CPU)
+# Pool threads sleep inside this library, so dlclose must not unmap it.
+target_link_options(ogive PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:-z,nodelete>)

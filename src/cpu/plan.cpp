@@ -1,0 +1,175 @@
+#include "cpu/plan.h"
+
+#include <hwy/cache_control.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <atomic>
+#include <cstring>
+
+namespace ogive::cpu {
+namespace {
+
+constexpr int64_t kCacheLine = 64;
+constexpr int kMaxOperands = std::tuple_size_v<Pointers>;
+
+// From here on, bringing the output to a cache line's start repays the extra padded step.
+constexpr int64_t kLongRun = 1024;
+
+// An ordinary store first reads its cache line, which is wasted if the line is evicted before it is
+// used. That happens to an output that is larger than the last-level cache.
+bool OutgrowsCache(int64_t bytes) {
+  constexpr int64_t kSmallest = 8 << 20;
+  // A server reports the sum over many chiplets or tenants, of which one thread sees a part.
+  constexpr int64_t kLargest = 32 << 20;
+  if (bytes < kSmallest) return false;
+  static std::atomic<int64_t> cache_bytes{0};
+  if (cache_bytes == 0) {
+    int64_t reported = 0;
+#ifdef _SC_LEVEL3_CACHE_SIZE
+    reported = sysconf(_SC_LEVEL3_CACHE_SIZE);
+#endif
+    cache_bytes = reported > 0 ? std::clamp(reported, kSmallest, kLargest) : kLargest;
+  }
+  return bytes >= cache_bytes;
+}
+
+int64_t PastCacheLine(const std::byte* address) {
+  return static_cast<int64_t>(reinterpret_cast<uintptr_t>(address) % kCacheLine);
+}
+
+}  // namespace
+
+template <class T>
+void ColumnSums::Add(const T* values, int64_t count) {
+  while (count > 0) {
+    const int64_t length = std::min(count, columns - next);
+    for (int64_t i = 0; i < length; ++i) sums[next + i] += values[i];
+    values += length;
+    count -= length;
+    next = next + length == columns ? 0 : next + length;
+  }
+}
+
+Plan::Plan(const Call& call)
+    : element_size_(static_cast<int64_t>(SizeOf(call.dtype))),
+      grain_(1 << 16),
+      input_count_(static_cast<int>(call.inputs.size())),
+      operand_count_(input_count_ + (call.info.form == Form::kGateBackward ? 2 : 1)) {
+  constexpr int64_t kLibmGrain = 1 << 11;
+  const Form form = call.info.form;
+  if (call.dtype == DType::kFloat64) {
+    kernel_ = LibmKernel(call.curve, form, DType::kFloat64);
+    grain_ = kLibmGrain;
+    return;
+  }
+  if (element_size_ == 2 && form == Form::kForward) {
+    kernel_ = TableKernel(call.curve, call.dtype);
+    return;
+  }
+  const SimdKernels& simd = BestSimdKernels();
+  step_ = simd.step;
+  kernel_ = simd.kernels[static_cast<int>(call.curve)][static_cast<int>(call.options.accuracy)]
+                        [static_cast<int>(form)];
+  if (kernel_ == nullptr) {
+    kernel_ = LibmKernel(call.curve, form, DType::kFloat32);
+    grain_ = kLibmGrain;
+  }
+  if (element_size_ == 2) {
+    conversion_ = call.dtype == DType::kFloat16 ? &simd.float16 : &simd.bfloat16;
+  }
+  may_stream_ = OutgrowsCache(call.count * element_size_);
+}
+
+void Plan::Advance(Pointers& operands, int64_t count) const {
+  for (int k = 0; k < operand_count_; ++k) operands[k] += count * element_size_;
+}
+
+void Plan::Apply(Pointers operands, int64_t count, ColumnSums* sums) const {
+  const int64_t whole = count & -step_;
+  if (conversion_ != nullptr || sums != nullptr) {
+    const int64_t block = kBlockBytes / std::max<int64_t>(element_size_, sizeof(float));
+    for (int64_t done = 0; done < whole; done += block) {
+      const int64_t length = std::min(block, whole - done);
+      ApplyBuffered(operands, length, length, sums);
+      Advance(operands, length);
+    }
+  } else if (count >= kLongRun && step_ > 1) {
+    return ApplyLong(operands, count);
+  } else {
+    kernel_(operands, whole, Stores::kCached);
+    if (whole == count) return;
+    Advance(operands, whole);
+  }
+  ApplyPadded(operands, count - whole, sums);
+}
+
+// Aligns the output, so that no store straddles two cache lines and all may be streamed.
+void Plan::ApplyLong(Pointers operands, int64_t count) const {
+  const int64_t head = (-PastCacheLine(operands[input_count_]) & (kCacheLine - 1)) / element_size_;
+  ApplyPadded(operands, head, nullptr);
+  Advance(operands, head);
+  bool streams = may_stream_;
+  for (int k = input_count_; streams && k < operand_count_; ++k) {
+    // Working in place has fetched the line already.
+    const auto* const inputs_end = operands.cbegin() + input_count_;
+    streams = PastCacheLine(operands[k]) == 0 &&
+              std::find(operands.cbegin(), inputs_end, operands[k]) == inputs_end;
+  }
+  const int64_t whole = (count - head) & -step_;
+  kernel_(operands, whole, streams ? Stores::kStreaming : Stores::kCached);
+  if (streams) hwy::FlushStream();
+  Advance(operands, whole);
+  ApplyPadded(operands, count - head - whole, nullptr);
+}
+
+// At most kMaxStep elements, of four bytes or fewer.
+void Plan::ApplyPadded(const Pointers& operands, int64_t count, ColumnSums* sums) const {
+  if (count == 0) return;
+  alignas(kCacheLine) std::byte buffers[kMaxOperands][kMaxStep * sizeof(float)];
+  const int64_t padded_count = (count + step_ - 1) & -step_;
+  const int64_t bytes = count * element_size_;
+  Pointers padded{};
+  for (int k = 0; k < operand_count_; ++k) padded[k] = buffers[k];
+  for (int k = 0; k < input_count_; ++k) {
+    std::memset(buffers[k], 0, padded_count * element_size_);
+    std::memcpy(buffers[k], operands[k], bytes);
+  }
+  if (conversion_ != nullptr || sums != nullptr) {
+    ApplyBuffered(padded, padded_count, count, sums);
+  } else {
+    kernel_(padded, padded_count, Stores::kCached);
+  }
+  for (int k = input_count_; k < operand_count_; ++k) std::memcpy(operands[k], buffers[k], bytes);
+}
+
+// One block of whole steps whose results are narrowed or summed on their way out. Only the first
+// `live` elements are summed.
+void Plan::ApplyBuffered(const Pointers& operands, int64_t count, int64_t live,
+                         ColumnSums* sums) const {
+  union {
+    alignas(kCacheLine) float floats[kBlockBytes / sizeof(float)];
+    double doubles[kBlockBytes / sizeof(double)];
+  } buffers[kMaxOperands];
+  Pointers wide = operands;
+  for (int k = conversion_ != nullptr ? 0 : input_count_; k < operand_count_; ++k) {
+    wide[k] = reinterpret_cast<std::byte*>(&buffers[k]);
+    if (k < input_count_) conversion_->widen(operands[k], buffers[k].floats, count);
+  }
+  kernel_(wide, count, Stores::kCached);
+  for (int k = input_count_; k < operand_count_; ++k) {
+    if (conversion_ != nullptr) {
+      conversion_->narrow(buffers[k].floats, operands[k], count);
+    } else {
+      std::memcpy(operands[k], wide[k], count * element_size_);
+    }
+  }
+  if (sums == nullptr) return;
+  if (element_size_ == sizeof(double)) {
+    sums->Add(buffers[input_count_].doubles, live);
+  } else {
+    sums->Add(buffers[input_count_].floats, live);
+  }
+}
+
+}  // namespace ogive::cpu

@@ -1,0 +1,80 @@
+// A 16-bit type has only 65536 values, so the forward form looks its result up. That is correctly
+// rounded by construction, and as quick as the cheapest formula with its two conversions.
+#include <atomic>
+#include <cmath>
+#include <cstring>
+#include <memory>
+
+#include "core/elements.h"
+#include "cpu/kernels.h"
+
+namespace ogive::cpu {
+namespace {
+
+using Table = std::array<uint16_t, 1 << 16>;
+
+std::unique_ptr<Table> Build(Curve curve, DType dtype) {
+  auto table = std::make_unique<Table>();
+  for (std::size_t i = 0; i < table->size(); ++i) {
+    const auto bits = static_cast<uint16_t>(i);
+    const double x = LoadElement(dtype, &bits, 0);
+    double y = LibmValue(curve, x);
+    // Near zero GELU is x / 2 plus a positive term that double loses. That term decides the
+    // rounding when x / 2 lies midway between two subnormals.
+    if (curve != Curve::kErf && x != 0 && std::abs(x) < 0x1p-40) y += std::abs(x) * 0x1p-40;
+    StoreElement(dtype, table->data(), static_cast<int64_t>(i), y);
+  }
+  return table;
+}
+
+template <Curve kCurve, DType kType>
+std::atomic<const Table*> built_table{nullptr};
+
+template <Curve kCurve, DType kType>
+void LookUp(const Pointers& operands, int64_t count, Stores /*stores*/) {
+  const uint16_t* const table = built_table<kCurve, kType>.load(std::memory_order_acquire)->data();
+  const std::byte* const from = operands[0];
+  std::byte* const to = operands[1];
+  int64_t i = 0;
+#pragma GCC unroll 4
+  for (; i + 4 <= count; i += 4) {
+    // Whole words halve the loads and stores, which are what this loop runs out of.
+    uint32_t pairs[2];
+    std::memcpy(pairs, from + 2 * i, sizeof pairs);
+    for (uint32_t& pair : pairs) pair = table[pair & 0xffff] | uint32_t{table[pair >> 16]} << 16;
+    std::memcpy(to + 2 * i, pairs, sizeof pairs);
+  }
+  for (; i < count; ++i) {
+    uint16_t bits;
+    std::memcpy(&bits, from + 2 * i, sizeof bits);
+    std::memcpy(to + 2 * i, &table[bits], sizeof bits);
+  }
+}
+
+// No lock is held while building, since a forked child could inherit it locked. Threads that race
+// each build the table, and one copy is kept.
+template <Curve kCurve, DType kType>
+Kernel Prepare() {
+  const Table* table = built_table<kCurve, kType>.load(std::memory_order_acquire);
+  if (table == nullptr) {
+    const Table* const fresh = Build(kCurve, kType).release();
+    if (!built_table<kCurve, kType>.compare_exchange_strong(table, fresh)) delete fresh;
+  }
+  return LookUp<kCurve, kType>;
+}
+
+template <DType kType>
+Kernel Prepare(Curve curve) {
+  if (curve == Curve::kErf) return Prepare<Curve::kErf, kType>();
+  return curve == Curve::kGelu ? Prepare<Curve::kGelu, kType>()
+                               : Prepare<Curve::kGeluTanh, kType>();
+}
+
+}  // namespace
+
+Kernel TableKernel(Curve curve, DType dtype) {
+  return dtype == DType::kFloat16 ? Prepare<DType::kFloat16>(curve)
+                                  : Prepare<DType::kBFloat16>(curve);
+}
+
+}  // namespace ogive::cpu
