@@ -192,7 +192,7 @@ void CoreReplay::SendPacket() {
     traffic.copies += state.transfer->done() ? 1 : 0;
     StepTotals& totals = context_.totals[state.transfer_step];
     totals.bytes += packet.bytes;
-    totals.straddling_bytes += packet.straddling_bytes;
+    totals.straddles += packet.straddles;
   }
   if (state.transfer->done()) EndTransfer(due_pipe_);
   Advance();

@@ -20,7 +20,7 @@ struct StepTotals {
   uint64_t runs = 0;
   double transfer_cycles = 0;
   uint64_t bytes = 0;
-  uint64_t straddling_bytes = 0;
+  uint64_t straddles = 0;
 };
 
 // What the cores of one replay share.

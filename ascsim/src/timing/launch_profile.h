@@ -86,7 +86,8 @@ struct LineProfile {
   uint64_t calls = 0;
   double busy_us = 0;
   uint64_t copied_bytes = 0;
-  uint64_t misaligned_bytes = 0;  // Copied in bursts that straddle cache lines out of step.
+  uint64_t misaligned_bursts = 0;  // Those that start inside a cache line and leave it.
+  bool bypasses_l2 = false;
   bool drains_all_pipes = false;
   bool sets_up_pipe = false;  // TPipe or InitBuffer.
 };

@@ -56,7 +56,6 @@ Packet MemorySystem::Gather(TransferCursor& cursor) {
     cache_.Touch(start / kL2LineBytes, (start + bytes - 1) / kL2LineBytes, shape.is_write,
                  cursor.step_->bypasses_l2, packet.lines);
     packet.bytes += bytes;
-    packet.straddling_bytes += straddles ? bytes : 0;
     cursor.offset_ += bytes;
     if (cursor.offset_ == shape.run_bytes) {
       cursor.offset_ = 0;

@@ -36,7 +36,6 @@ struct Packet {
   uint64_t bytes = 0;
   uint32_t bursts = 0;
   uint32_t straddles = 0;
-  uint64_t straddling_bytes = 0;
   L2Cache::Outcome lines;
   double hbm_read_bytes = 0;
   double hbm_write_bytes = 0;

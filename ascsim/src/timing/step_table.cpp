@@ -212,6 +212,7 @@ Step StepTable::MakeStep(const Instruction& instruction) {
   const bool works_on_pipe = step.kind == StepKind::kVector || step.kind == StepKind::kTransfer;
   step.line = LineOf(instruction, works_on_pipe ? step.pipe : Pipe::kScalar);
   LineProfile& line = program_.lines[step.line];
+  line.bypasses_l2 |= step.bypasses_l2;
   line.drains_all_pipes |= step.kind == StepKind::kDrainAll;
   line.sets_up_pipe |= instruction.kind == InstructionKind::kScalarWork &&
                        (instruction.scalar_work == ScalarWork::kPipeSetUp ||

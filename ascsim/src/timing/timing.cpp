@@ -74,7 +74,7 @@ class Timer : public LaunchTimer {
         line.calls += step.is_implied ? 0 : total.runs;
         line.busy_us += recording_.parameters.Microseconds(cycles) / lines.size();
         line.copied_bytes += total.bytes;
-        line.misaligned_bytes += total.straddling_bytes;
+        line.misaligned_bursts += total.straddles;
       }
     }
   }

@@ -1,0 +1,105 @@
+#include "profile/diagnosis.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "chips/timing_parameters.h"
+
+namespace ascsim {
+namespace {
+
+constexpr size_t kCostlyLines = 8;
+
+void Accumulate(Traffic& sum, const Traffic& part) {
+  sum.copies += part.copies;
+  sum.bytes += part.bytes;
+  sum.l2_hits += part.l2_hits;
+  sum.l2_misses += part.l2_misses;
+}
+
+std::string Bytes(double bytes) {
+  if (bytes >= 1e9) return fmt::format("{:.2f} GB", bytes / 1e9);
+  if (bytes >= 1e6) return fmt::format("{:.2f} MB", bytes / 1e6);
+  return bytes >= 1e4 ? fmt::format("{:.1f} kB", bytes / 1e3) : fmt::format("{:.0f} B", bytes);
+}
+
+std::string Limit(const LaunchProfile& launch, const LaunchTotals& totals) {
+  const double task_us = launch.time.task_us;
+  std::string text = fmt::format("{}, busy {:.0f}% of a core's time", NameOf(totals.limiting_pipe),
+                                 100 * totals.Share(totals.limiting_pipe));
+  if (totals.work_us < task_us / 2) {
+    text +=
+        fmt::format("; but starting the launch takes {:.2f} us", task_us - totals.longest_work_us);
+  } else if (launch.memory_floor_us > 0.85 * task_us) {
+    text += "; the chip's memory bandwidth is the limit";
+  }
+  return text;
+}
+
+std::string Floor(const LaunchProfile& launch) {
+  if (launch.memory_floor_us == 0) return "none: the kernel does not touch global memory";
+  return fmt::format("{:.3f} us for this traffic; the task takes {:.2f} times that",
+                     launch.memory_floor_us, launch.time.task_us / launch.memory_floor_us);
+}
+
+}  // namespace
+
+std::string PlaceOf(const LineProfile& line) { return fmt::format("{}:{}", line.file, line.line); }
+
+const char* NameOf(Pipe pipe) { return kTimedPipeNames[static_cast<size_t>(pipe)]; }
+
+LaunchTotals::LaunchTotals(const LaunchProfile& launch) {
+  const TimingParameters parameters = ParametersOf(*launch.chip, launch.mhz);
+  const double start_us = parameters.Microseconds(parameters.launch.core_start_cycles);
+  std::vector<double> work_of_core(launch.cores, -launch.first_launch_us);
+  for (const BlockProfile& block : launch.blocks) {
+    core_us += (block.end_us - block.start_us) / launch.cores;
+    work_of_core[block.core] += block.end_us - block.start_us - start_us;
+    Accumulate(in, block.in);
+    Accumulate(out, block.out);
+    hbm_write_bytes += block.hbm_write_bytes;
+    vector.Add(block.vector);
+  }
+  for (const double work : work_of_core) {
+    work_us += work / launch.cores;
+    longest_work_us = std::max(longest_work_us, work);
+  }
+  const ModelledTime& time = launch.time;
+  busy_us = {{time.scalar_us, time.vec_us, time.mte2_us, time.mte3_us}};
+  // A copy pipe also counts as busy while it only waits for data, so a near tie goes to compute.
+  PerPipe<double> weight = busy_us;
+  weight[Pipe::kVector] *= 1.1;
+  limiting_pipe =
+      static_cast<Pipe>(std::max_element(weight.begin(), weight.end()) - weight.begin());
+}
+
+Diagnosis::Diagnosis(const LaunchProfile& launch) : totals(launch), advice(Advise(launch, totals)) {
+  setting = fmt::format(
+      "{} at {:g} MHz, {} block{} on {} of {} vector cores, {} cache", launch.chip->name,
+      launch.mhz, launch.blocks.size(), launch.blocks.size() == 1 ? "" : "s", launch.cores,
+      launch.chip->vector_cores, launch.cache == CacheState::kWarm ? "warm" : "cold");
+  const ModelledTime& time = launch.time;
+  std::string throughput = fmt::format("{:.1f} GB/s: {} in, {} out",
+                                       (totals.in.bytes + totals.out.bytes) / time.task_us / 1e3,
+                                       Bytes(totals.in.bytes), Bytes(totals.out.bytes));
+  if (const uint64_t lines = totals.in.l2_hits + totals.in.l2_misses; lines > 0) {
+    throughput += fmt::format("; {:.0f}% of reads hit L2", 100.0 * totals.in.l2_hits / lines);
+  }
+  facts = {
+      {"Task time", fmt::format("{:.3f} us +/- {:.2f} us (modelled)", time.task_us, time.error_us)},
+      {"Throughput", throughput},
+      {"Memory floor", Floor(launch)},
+      {"Limiting pipe", Limit(launch, totals)},
+  };
+
+  for (const LineProfile& line : launch.lines) {
+    if (line.busy_us > 0)
+      costly_lines.push_back({PlaceOf(line), &line, line.busy_us / launch.cores});
+  }
+  std::stable_sort(costly_lines.begin(), costly_lines.end(),
+                   [](const auto& a, const auto& b) { return a.per_core_us > b.per_core_us; });
+  costly_lines.resize(std::min(costly_lines.size(), kCostlyLines));
+}
+
+}  // namespace ascsim

@@ -1,0 +1,55 @@
+// What a launch's figures mean for its author. The summary and the page both show this.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "timing/launch_profile.h"
+
+namespace ascsim {
+
+// Sums and means over a launch's blocks. Times are per core, in microseconds.
+struct LaunchTotals {
+  explicit LaunchTotals(const LaunchProfile& launch);
+
+  double Share(Pipe pipe) const { return core_us > 0 ? busy_us[pipe] / core_us : 0; }
+
+  double core_us = 0;
+  double work_us = 0;          // Core time, less what starting its blocks takes.
+  double longest_work_us = 0;  // That of the busiest core.
+  PerPipe<double> busy_us{};
+  Pipe limiting_pipe = Pipe::kScalar;
+  Traffic in;
+  Traffic out;
+  double hbm_write_bytes = 0;
+  VectorUsage vector;
+};
+
+struct Fact {
+  std::string label;
+  std::string text;
+};
+
+struct CostlyLine {
+  std::string place;  // "file:line"
+  const LineProfile* line;
+  double per_core_us;
+};
+
+struct Diagnosis {
+  explicit Diagnosis(const LaunchProfile& launch);
+
+  LaunchTotals totals;
+  std::string setting;  // The chip, the clock, the cores and the cache state.
+  std::vector<Fact> facts;
+  std::vector<CostlyLine> costly_lines;
+  std::vector<std::string> advice;
+};
+
+// Most valuable first.
+std::vector<std::string> Advise(const LaunchProfile& launch, const LaunchTotals& totals);
+
+std::string PlaceOf(const LineProfile& line);
+const char* NameOf(Pipe pipe);
+
+}  // namespace ascsim

@@ -1,0 +1,37 @@
+// The forms that a profile takes. Each returns the whole text of its file.
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "timing/launch_profile.h"
+
+namespace ascsim {
+
+using Launches = std::span<const LaunchProfile>;
+
+struct OutputFile {
+  std::string name;
+  std::string text;
+};
+
+// Launches that came out alike are shown once.
+struct LaunchGroup {
+  const LaunchProfile* launch;
+  size_t first;  // Counted from zero.
+  size_t count;
+};
+
+// In order of first appearance.
+std::vector<LaunchGroup> GroupLaunches(Launches launches);
+
+std::string SummaryText(Launches launches);
+std::vector<OutputFile> VendorCsvFiles(Launches launches);
+std::string TraceJson(Launches launches);
+std::string HtmlPage(Launches launches);
+
+// A JSON string literal that is also safe inside a <script> element.
+std::string JsonString(const std::string& text);
+
+}  // namespace ascsim

@@ -1,0 +1,137 @@
+#include <fmt/format.h>
+
+#include <string_view>
+
+#include "profile/diagnosis.h"
+#include "profile/formats.h"
+#include "profile/page_assets.h"
+
+namespace ascsim {
+namespace {
+
+constexpr size_t kDetailedLaunches = 24;
+
+std::string Escaped(std::string_view text) {
+  std::string html;
+  for (const char letter : text) {
+    if (std::string_view("&<>\"'").find(letter) == std::string_view::npos) {
+      html += letter;
+    } else {
+      html += letter == '<'   ? "&lt;"
+              : letter == '>' ? "&gt;"
+              : letter == '&' ? "&amp;"
+                              : fmt::format("&#{};", int{letter});
+    }
+  }
+  return html;
+}
+
+// What timeline.js draws. A span is [core, line, start, end], in microseconds.
+std::string TimelineData(const LaunchProfile& launch) {
+  std::vector<std::string> lines;
+  for (const LineProfile& line : launch.lines) {
+    lines.push_back(fmt::format("[{},{},{}]", static_cast<int>(line.pipe), JsonString(line.call),
+                                JsonString(PlaceOf(line))));
+  }
+  std::string spans;
+  for (const TimelineSpan& span : launch.timeline) {
+    spans += fmt::format("{}[{},{},{:.4f},{:.4f}]", spans.empty() ? "" : ",",
+                         launch.blocks[span.block].core, span.line, span.start_us, span.end_us);
+  }
+  return fmt::format(
+      R"({{"task":{},"cores":{},"cut":{},"pipes":["{}"],"lines":[{}],"spans":[{}]}})",
+      launch.time.task_us, launch.cores, launch.timeline_is_cut,
+      fmt::join(kTimedPipeNames, "\",\""), fmt::join(lines, ","), spans);
+}
+
+std::string Pipes(const LaunchTotals& totals) {
+  std::string html = "<div><h3>Pipes busy, mean per core</h3><table>";
+  for (int index = 0; index < kTimedPipes; ++index) {
+    const auto pipe = static_cast<Pipe>(index);
+    html += fmt::format(
+        "<tr><th>{0}<td class=number>{1:.3f} us<td class=number>{2:.0f}%"
+        "<td class=track><div class='bar {0}' style='width:{2:.1f}%'></div>",
+        NameOf(pipe), totals.busy_us[pipe], 100 * totals.Share(pipe));
+  }
+  return html + "</table></div>\n";
+}
+
+std::string Lines(const Diagnosis& diagnosis) {
+  if (diagnosis.costly_lines.empty()) return "";
+  std::string html =
+      "<h3>Costliest lines</h3><table><tr><th>Pipe<th class=number>Mean per core"
+      "<th class=number>Calls<th>Call<th>Source";
+  for (const CostlyLine& costly : diagnosis.costly_lines) {
+    html += fmt::format(
+        "<tr><td><span class='dot {0}'></span>{0}<td class=number>{1:.3f} us<td class=number>{2}"
+        "<td><code>{3}</code><td class=source><code>{4}</code>",
+        NameOf(costly.line->pipe), costly.per_core_us, costly.line->calls,
+        Escaped(costly.line->call), Escaped(costly.place));
+  }
+  return html + "</table>\n";
+}
+
+std::string Section(const LaunchGroup& group) {
+  const LaunchProfile& launch = *group.launch;
+  const Diagnosis diagnosis(launch);
+  std::string html = fmt::format(
+      "<section id=launch{0}><h2>{1}</h2><p class=note>Launch {0}{2}. {3}.</p>\n"
+      "<div class=columns><div><h3>Result</h3><table>",
+      group.first + 1, Escaped(launch.kernel),
+      group.count > 1 ? fmt::format(" and {} more alike", group.count - 1) : "",
+      Escaped(diagnosis.setting));
+  for (const Fact& fact : diagnosis.facts) {
+    html += fmt::format("<tr><th>{}<td>{}", fact.label, Escaped(fact.text));
+  }
+  html += "</table></div>" + Pipes(diagnosis.totals) + "</div>";
+  if (!diagnosis.advice.empty()) {
+    html += "<h3>Advice</h3><ul>";
+    for (const std::string& advice : diagnosis.advice) html += "<li>" + Escaped(advice);
+    html += "</ul>\n";
+  }
+  if (!launch.timeline.empty()) {
+    html += fmt::format(
+        "<h3>Timeline</h3><div class=timeline><script type=application/json>{}</script></div>\n",
+        TimelineData(launch));
+  }
+  return html + Lines(diagnosis) + "</section>\n";
+}
+
+std::string Index(const std::vector<LaunchGroup>& groups) {
+  std::string html =
+      "<section><table><tr><th class=number>Launch<th>Kernel<th class=number>Blocks"
+      "<th class=number>Times<th class=number>Task time";
+  for (size_t index = 0; index < groups.size(); ++index) {
+    const LaunchGroup& group = groups[index];
+    std::string name = Escaped(group.launch->kernel);
+    if (index < kDetailedLaunches)
+      name = fmt::format("<a href=#launch{}>{}</a>", group.first + 1, name);
+    html += fmt::format(
+        "<tr><td class=number>{}<td>{}<td class=number>{}<td class=number>{}<td "
+        "class=number>{:.3f} us",
+        group.first + 1, name, group.launch->blocks.size(), group.count,
+        group.launch->time.task_us);
+  }
+  return html + "</table></section>\n";
+}
+
+}  // namespace
+
+std::string HtmlPage(Launches launches) {
+  const std::vector<LaunchGroup> groups = GroupLaunches(launches);
+  std::string body = groups.empty()      ? "<p>No kernel launch was timed.</p>"
+                     : groups.size() > 1 ? Index(groups)
+                                         : "";
+  for (size_t index = 0; index < groups.size() && index < kDetailedLaunches; ++index) {
+    body += Section(groups[index]);
+  }
+  return fmt::format(
+      "<!doctype html>\n<html lang=en><head><meta charset=utf-8>"
+      "<meta name=viewport content='width=device-width,initial-scale=1'>"
+      "<title>ascsim profile</title><style>{}</style></head>\n<body><h1>ascsim profile</h1>"
+      "<p class=note>Every time on this page is modelled, not measured on a card.</p>\n"
+      "{}<script>{}</script></body></html>\n",
+      kPageStyle, body, kTimelineScript);
+}
+
+}  // namespace ascsim

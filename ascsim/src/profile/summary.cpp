@@ -1,0 +1,92 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <sstream>
+#include <tuple>
+
+#include "profile/diagnosis.h"
+#include "profile/formats.h"
+
+namespace ascsim {
+namespace {
+
+constexpr size_t kWidth = 100;
+constexpr size_t kDetailedLaunches = 6;
+
+std::string Bullet(const std::string& text) {
+  std::string wrapped = "    -";
+  size_t column = wrapped.size();
+  std::istringstream words(text);
+  for (std::string word; words >> word;) {
+    if (column + 1 + word.size() > kWidth && column > 5) {
+      wrapped += "\n     ";
+      column = 5;
+    }
+    wrapped += ' ' + word;
+    column += 1 + word.size();
+  }
+  return wrapped + '\n';
+}
+
+std::string Heading(const LaunchGroup& group) {
+  return fmt::format("{} (launch {}{})", group.launch->kernel, group.first + 1,
+                     group.count > 1 ? fmt::format(" and {} more alike", group.count - 1) : "");
+}
+
+std::string Details(const LaunchGroup& group) {
+  const Diagnosis diagnosis(*group.launch);
+  std::string text = fmt::format("{}\n  {}\n", Heading(group), diagnosis.setting);
+  for (const Fact& fact : diagnosis.facts)
+    text += fmt::format("  {:<15}{}\n", fact.label, fact.text);
+  text += "  Pipes busy, mean per core\n";
+  for (int index = 0; index < kTimedPipes; ++index) {
+    const auto pipe = static_cast<Pipe>(index);
+    const double share = diagnosis.totals.Share(pipe);
+    text += fmt::format("    {:<7}{:>12.3f} us {:>4.0f}%  {:.<25}\n", NameOf(pipe),
+                        diagnosis.totals.busy_us[pipe], 100 * share,
+                        std::string(std::lround(25 * share), '#'));
+  }
+  if (!diagnosis.costly_lines.empty()) text += "  Costliest lines, mean per core\n";
+  for (const CostlyLine& costly : diagnosis.costly_lines) {
+    text += fmt::format("    {:<7}{:>12.3f} us  {:<14} {}\n", NameOf(costly.line->pipe),
+                        costly.per_core_us, costly.line->call, costly.place);
+  }
+  text += diagnosis.advice.empty() ? "  Advice: none\n" : "  Advice\n";
+  for (const std::string& advice : diagnosis.advice) text += Bullet(advice);
+  return text;
+}
+
+}  // namespace
+
+std::vector<LaunchGroup> GroupLaunches(Launches launches) {
+  std::vector<LaunchGroup> groups;
+  std::map<std::tuple<std::string_view, size_t, double, double>, size_t> known;
+  for (size_t index = 0; index < launches.size(); ++index) {
+    const LaunchProfile& launch = launches[index];
+    const auto [entry, is_new] = known.try_emplace(
+        {launch.kernel, launch.blocks.size(), launch.time.task_us, launch.time.vec_us},
+        groups.size());
+    if (is_new) groups.push_back({&launch, index, 0});
+    ++groups[entry->second].count;
+  }
+  return groups;
+}
+
+std::string SummaryText(Launches launches) {
+  if (launches.empty()) return "No kernel launch was timed.\n";
+  std::string text;
+  const std::vector<LaunchGroup> groups = GroupLaunches(launches);
+  for (size_t index = 0; index < groups.size(); ++index) {
+    if (index > 0 && index <= kDetailedLaunches) text += '\n';
+    const ModelledTime& time = groups[index].launch->time;
+    text += index < kDetailedLaunches
+                ? Details(groups[index])
+                : fmt::format("{}: {:.3f} us +/- {:.2f} us (modelled)\n", Heading(groups[index]),
+                              time.task_us, time.error_us);
+  }
+  return text;
+}
+
+}  // namespace ascsim
