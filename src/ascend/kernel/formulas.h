@@ -17,7 +17,7 @@ struct Needs {
   bool in_half;          // Computes in float16 rather than float32.
   uint32_t temporaries;  // How many it uses of t, square and spare, in that order.
   bool copies_sign;      // Calls SaveSign and RestoreSign.
-  uint32_t steps;        // Instructions on the 910B...
+  uint32_t steps;        // Instructions on the 910B (0 leaves only the copies)...
   uint32_t cycles;       // ...and their cycles for 256 bytes. The host sizes tiles by these.
 };
 

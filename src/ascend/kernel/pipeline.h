@@ -139,7 +139,7 @@ class Pipeline {
   OGIVE_SCALAR void ComputeTile(const Tile& tile, uint32_t slot) {
     Slot<T> buffers = SlotAt(slot);
     AscendC::WaitFlag<Event::MTE2_V>(slot);
-    Compute<Op>(buffers, tile.rows * tile.pitch);
+    if constexpr (Device::kNeeds.steps != 0) Compute<Op>(buffers, tile.rows * tile.pitch);
     AscendC::SetFlag<Event::V_MTE3>(slot);
   }
 

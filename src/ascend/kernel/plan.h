@@ -32,25 +32,16 @@ constexpr uint64_t RoundUp(uint64_t a, uint64_t b) { return DivideUp(a, b) * b; 
 constexpr uint32_t kLineBytes = 512;  // Cores that share such a line of memory take turns on it.
 constexpr uint32_t kDirectCores = 16;
 
-// The costs that a plan trades, in cycles.
-struct Costs {
-  double core;     // Launching one more core.
-  double tile;     // One more tile.
-  double copy;     // Moving an element in and out.
-  double compute;  // Computing it.
+// The choices behind a plan. Any values give a valid one.
+struct Settings {
+  uint32_t cores;  // At most so many.
+  uint64_t tiles;  // At least so many for each core, as far as its share can be cut.
+  bool bypass_l2;
 };
 
-inline Costs CostsOf(const Workload& work) {
-  const bool is_950 = work.architecture == Architecture::kDav3510;
-  const double bytes = work.element_bytes * (work.second == Second::kFactor ? 3.0 : 2.0);
-  return {is_950 ? 18.0 : 18.0, work.tile_cycles + 0.0, bytes / (is_950 ? 51 : 70),
-          work.cycles_per_k / 1024.0};
-}
-
-// Deals whole grains to at most `cores` cores, as evenly as they go.
+// Deals whole grains, as evenly as they go, to the fewest cores that do as well as `cores`.
 inline Plan Deal(uint64_t count, uint64_t grain, uint64_t cores) {
   const uint64_t grains = DivideUp(count, grain);
-  // The fewest cores that leave the longest share as it is.
   cores = DivideUp(grains, DivideUp(grains, cores));
   Plan plan{};
   plan.cores = static_cast<uint32_t>(cores);
@@ -65,44 +56,35 @@ inline uint64_t LongestShare(const Tiling& tiling) {
   return std::min(tiling.count, tiling.share + (tiling.longer != 0 ? tiling.grain : 0));
 }
 
-// Equal tiles for a share. The first copy in and the last copy out overlap with nothing, which
-// asks for short tiles, while each tile has a fixed cost.
-inline uint64_t TileFor(const Workload& work, uint64_t share, uint64_t grain, uint64_t capacity) {
-  const Costs costs = CostsOf(work);
-  const double hidden = std::min(costs.copy, costs.compute) * static_cast<double>(share);
-  const auto best = static_cast<uint64_t>(std::sqrt(hidden / costs.tile + 0.25) + 0.5);
-  return RoundUp(DivideUp(share, std::max(best, DivideUp(share, capacity))), grain);
+// Cuts `length` into at least `pieces` equal tiles of whole grains, none longer than `capacity`.
+inline uint64_t Cut(uint64_t length, uint64_t pieces, uint64_t grain, uint64_t capacity) {
+  return RoundUp(DivideUp(length, std::max(pieces, DivideUp(length, capacity))), grain);
 }
 
 // `columns` is the length of the last axis; only an operator with a bias reads it.
-inline Plan MakePlan(const Workload& work, uint64_t count, uint64_t columns, const Chip& chip) {
+inline Plan PlanWith(const Workload& work, uint64_t count, uint64_t columns,
+                     const Settings& settings) {
   if (count == 0) return {};
-  const Costs costs = CostsOf(work);
-  const double serial = (costs.copy + costs.compute) * static_cast<double>(count);
-  const uint64_t cores = std::clamp<uint64_t>(
-      static_cast<uint64_t>(std::sqrt(serial / costs.core + 0.25) + 0.5), 1, chip.cores);
-
   const uint64_t line = kLineBytes / work.element_bytes;
-  Plan plan = Deal(count, line, cores);
-  uint64_t tile = TileFor(work, LongestShare(plan.tiling), line, work.capacity);
-  bool cuts_rows = work.second == Second::kBias && columns < count;
-  if (cuts_rows && columns <= std::min<uint64_t>(LongestShare(plan.tiling), work.capacity)) {
-    const uint64_t rows = work.capacity / RoundUp(columns, kBlockBytes / work.element_bytes);
-    plan = Deal(count, columns, cores);
-    plan.tiling.whole_rows = 1;
-    tile = TileFor(work, LongestShare(plan.tiling), columns, rows * columns);
-    cuts_rows = false;
-  } else if (cuts_rows && columns > tile) {
-    tile = RoundUp(DivideUp(columns, DivideUp(columns, tile)), line);
-  }
-
+  Plan plan = Deal(count, line, settings.cores);
   Tiling& tiling = plan.tiling;
+  uint64_t tile = Cut(LongestShare(tiling), settings.tiles, line, work.capacity);
+  bool cuts_rows = work.second == Second::kBias && columns < count;
+  if (cuts_rows && columns <= std::min<uint64_t>(LongestShare(tiling), work.capacity)) {
+    const uint64_t rows = work.capacity / RoundUp(columns, kBlockBytes / work.element_bytes);
+    plan = Deal(count, columns, settings.cores);
+    tiling.whole_rows = 1;
+    tile = Cut(LongestShare(tiling), settings.tiles, columns, rows * columns);
+    cuts_rows = false;
+  } else if (cuts_rows) {
+    tile = Cut(columns, 1, line, tile);
+  }
   tiling.columns = columns;
   tiling.tile = static_cast<uint32_t>(tile);
+
   if (cuts_rows || tile < LongestShare(tiling)) {
     plan.path = Path::kLarge;
-    const uint32_t tensors = work.second == Second::kFactor ? 3 : 2;
-    tiling.bypass_l2 = count > chip.l2_bytes / (tensors * work.element_bytes) ? 1 : 0;
+    tiling.bypass_l2 = settings.bypass_l2 ? 1 : 0;
   } else if (plan.cores > kDirectCores) {
     plan.path = Path::kMedium;
   } else {
@@ -111,6 +93,34 @@ inline Plan MakePlan(const Workload& work, uint64_t count, uint64_t columns, con
     tiling.longer = 0;
   }
   return plan;
+}
+
+// The whole number n that minimises work / n + overhead * n.
+inline uint64_t BestSplit(double work, double overhead) {
+  return static_cast<uint64_t>(std::sqrt(work / overhead + 0.25) + 0.5);
+}
+
+inline Settings ChooseSettings(const Workload& work, uint64_t count, const Chip& chip) {
+  // Cycles: to launch one more core, and for an element to come in, be computed and go out.
+  const bool is_950 = work.architecture == Architecture::kDav3510;
+  const double core_cycles = 18;
+  const uint32_t sources = work.second == Second::kFactor ? 2 : 1;
+  const double out = work.element_bytes / (is_950 ? 51.0 : 70.0);
+  const double in = sources * out;
+  const double compute = work.cycles_per_k / 1024.0;
+  const double serial = (in + compute + out) * static_cast<double>(count);
+  const uint64_t cores = std::clamp<uint64_t>(BestSplit(serial, core_cycles), 1, chip.cores);
+
+  // With more tiles, less of the faster two stages sticks out before and after the slowest.
+  const double overlapped = serial - std::max(in, compute) * static_cast<double>(count);
+  const double tile_cycles = std::max(work.tile_cycles, 150U);
+  return {static_cast<uint32_t>(cores),
+          BestSplit(overlapped / static_cast<double>(cores), tile_cycles),
+          count > chip.l2_bytes / ((sources + 1) * work.element_bytes)};
+}
+
+inline Plan MakePlan(const Workload& work, uint64_t count, uint64_t columns, const Chip& chip) {
+  return PlanWith(work, count, columns, ChooseSettings(work, count, chip));
 }
 
 }  // namespace ogive::ascend
