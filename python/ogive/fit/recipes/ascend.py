@@ -119,7 +119,7 @@ def header() -> Header:
     _add_gelu(h, "HalfGeluTanhFit", _tanh_tail, 2, np.float16, {})
     _add_gelu(h, "FastGeluFit", _normal_tail, 3, np.float32, {})
     # The best leading coefficient, 2.3e-5, turns P upwards before exp(P) underflows.
-    _add_gelu(h, "StandardGeluFit", _normal_tail, 6, np.float32, {6: 1.6e-5})
+    _add_gelu(h, "StandardGeluFit", _normal_tail, 6, np.float32, {6: 1.4e-5})
     _add_erf(h, "HalfErfFit", 3, np.float16)
     _add_erf(h, "FastErfFit", 4, np.float32)
     _add_erf(h, "StandardErfFit", 6, np.float32, at_zero=2e-7)
