@@ -36,7 +36,7 @@ struct ErfFast {
 };
 
 struct ErfPrecise {
-  // a + a * P5(a^2) up to a = 0.9375, then 1 minus a ladder up to a = 4, where it has rounded to 1.
+  // a + a * P6(a^2) up to a = 1, then 1 minus a ladder up to a = 4, where it has rounded to 1.
   // @erf-precise
   static HWY_INLINE Floats Value(const Floats& x) {
     const Floats a = AtMost(Abs(x), kErfFarEnd);

@@ -32,31 +32,32 @@ constexpr float kErfStandardSteps[] = {
 };
 constexpr float kErfStandardEnd = 4.0f;
 
-// Weighted error of the fit: 4.3e-08.
+// Weighted error of the fit: 2.9e-08.
 constexpr float kErfFarPolynomial[] = {
-    1.0034957f,       // [0]
-    -0.30063975f,     // [1]
-    -0.07736307f,     // [2]
-    -0.037562154f,    // [3]
-    0.059121728f,     // [4]
-    -0.019999156f,    // [5]
-    0.0028561465f,    // [6]
-    -1.5268404e-04f,  // [7]
+    1.0042635f,       // [0]
+    -0.30390617f,     // [1]
+    -0.07151321f,     // [2]
+    -0.04323276f,     // [3]
+    0.062335413f,     // [4]
+    -0.021062627f,    // [5]
+    0.0030463208f,    // [6]
+    -1.6683977e-04f,  // [7]
 };
 constexpr float kErfFarSteps[] = {
-    1.6019158e-05f,  // [0]
+    7.432483e-06f,  // [0]
 };
-constexpr float kErfFarStart = 0.9375f;
+constexpr float kErfFarStart = 1.0f;
 constexpr float kErfFarEnd = 4.0f;
 
-// erf(a) / a - 1 in powers of a^2. Relative error of the fit: 2.2e-08.
+// erf(a) / a - 1 in powers of a^2. Relative error of the fit: 1.4e-09.
 constexpr float kErfNear[] = {
-    0.12837915f,     // [0]
-    -0.37612468f,    // [1]
-    0.11281471f,     // [2]
-    -0.026753003f,   // [3]
-    0.004972461f,    // [4]
-    -5.883536e-04f,  // [5]
+    0.12837917f,      // [0]
+    -0.37612626f,     // [1]
+    0.11283579f,      // [2]
+    -0.026853347f,    // [3]
+    0.005187162f,     // [4]
+    -7.9978525e-04f,  // [5]
+    7.806897e-05f,    // [6]
 };
 
 // Weighted error of the fit: 2.3e-05.

@@ -147,7 +147,7 @@ def _erf(h: Header) -> None:
     _ladder(h, "kErfStandard", (a, y, weight), 7, [0.0, 0.0, None], rising=True, at_zero=0.0)
     h.constant("kErfStandardEnd", 4.0)
 
-    split = 0.9375
+    split = 1.0
     a = grid(split, 4, _POINTS)
     a, y, weight = _to_limit(a, sample(mp.erfc, a), 4.0, 0.0, 1.5)
     _ladder(h, "kErfFar", (a, y, weight), 7, [0.0, None])
@@ -155,7 +155,7 @@ def _erf(h: Header) -> None:
     h.constant("kErfFarEnd", 4.0)
     a = grid(0, split, _POINTS)
     ratio = sample(mp.erf, a) / a
-    near = fit_polynomial(a * a, ratio - 1, 5, weight=1 / ratio)
+    near = fit_polynomial(a * a, ratio - 1, 6, weight=1 / ratio)
     h.comment(f"erf(a) / a - 1 in powers of a^2. Relative error of the fit: {near.error:.1e}.")
     h.array("kErfNear", near.coefficients)
 
