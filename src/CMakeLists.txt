@@ -4,7 +4,7 @@ set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 add_subdirectory(core)
 
 # Each back end links itself into this library and defines its OGIVE_WITH_* macro on it.
-add_library(ogive SHARED api/dispatch.cpp)
+add_library(ogive SHARED api/c_api.cpp api/dispatch.cpp)
 add_library(ogive::ogive ALIAS ogive)
 target_link_libraries(ogive PRIVATE ogive_core)
 target_include_directories(ogive PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
@@ -18,3 +18,5 @@ foreach(part formulas cpu cuda ascend sim export lab cli)
     add_subdirectory(${part})
   endif()
 endforeach()
+
+include(${PROJECT_SOURCE_DIR}/cmake/InstallLibrary.cmake)

@@ -15,17 +15,13 @@ struct Backend {
   std::string_view why_absent;
 };
 
-#ifdef OGIVE_WITH_CPU
 void RunOnCpu(const Call& call, std::string_view model) {
   if (!model.empty()) ThrowInvalid("the cpu device takes no ':" + std::string(model) + "'");
   cpu::Run(call);
 }
-#endif
 
 constexpr Backend kBackends[] = {
-#ifdef OGIVE_WITH_CPU
     {"cpu", RunOnCpu, cpu::Devices, ""},
-#endif
 #ifdef OGIVE_WITH_CUDA
     {"cuda", cuda::Run, cuda::Devices, ""},
 #else
@@ -56,7 +52,7 @@ void Run(Op op, std::span<const ConstView> inputs, std::span<const View> outputs
   if (options.memory == Memory::kDevice && (device == "cpu" || device.starts_with("sim"))) {
     ThrowInvalid("the " + std::string(device) + " device works on host memory only");
   }
-  if (device == kBackends[0].name && kBackends[0].run != nullptr) return kBackends[0].run(call, {});
+  if (device == "cpu") return cpu::Run(call);  // Small calls would feel the search below.
 
   const std::size_t colon = device.find(':');
   const std::string_view model = colon == device.npos ? "" : device.substr(colon + 1);

@@ -1,7 +1,9 @@
 #include "core/call.h"
 
 #include <algorithm>
+#include <cmath>
 #include <string>
+#include <utility>
 
 #include "core/layout.h"
 #include "core/names.h"
@@ -169,19 +171,23 @@ void CheckOutputIsApart(const OperatorInfo& info, const Operand* operands, std::
 
 }  // namespace
 
+void CheckOperandCounts(const OperatorInfo& info, int64_t inputs, int64_t outputs) {
+  if (std::cmp_equal(inputs, info.input_count) && std::cmp_equal(outputs, info.output_count))
+    return;
+  Refuse(info, [&] {
+    return "takes " + std::to_string(info.input_count) + " input(s) and " +
+           std::to_string(info.output_count) + " output(s), not " + std::to_string(inputs) +
+           " and " + std::to_string(outputs);
+  });
+}
+
 Call Validate(Op op, std::span<const ConstView> inputs, std::span<const View> outputs,
               const Options& options) {
   if (static_cast<std::size_t>(op) >= std::size(kOperators)) {
     ThrowInvalid("unknown operator code " + std::to_string(static_cast<int>(op)));
   }
   const OperatorInfo& info = Describe(op);
-  if (inputs.size() != info.input_count || outputs.size() != info.output_count) {
-    Refuse(info, [&] {
-      return "takes " + std::to_string(info.input_count) + " input(s) and " +
-             std::to_string(info.output_count) + " output(s), not " +
-             std::to_string(inputs.size()) + " and " + std::to_string(outputs.size());
-    });
-  }
+  CheckOperandCounts(info, std::ssize(inputs), std::ssize(outputs));
   CheckOptions(info, options);
 
   ConstView written[kMaxOutputs];

@@ -25,7 +25,8 @@ struct Call {
   int64_t columns() const { return inputs[0].shape().empty() ? 1 : inputs[0].shape().back(); }
 };
 
-// Throws an Error that names the first fault.
+// Each throws an Error that names the first fault.
+void CheckOperandCounts(const OperatorInfo& info, int64_t inputs, int64_t outputs);
 Call Validate(Op op, std::span<const ConstView> inputs, std::span<const View> outputs,
               const Options& options);
 

@@ -129,9 +129,6 @@ bool Contract::Holds(std::span<const double> inputs, const Expectation& expected
   }
   if (std::isnan(want) || std::isnan(got)) return std::isnan(want) && std::isnan(got);
   if (std::isinf(want)) return got == want;
-  if (std::isinf(got)) {
-    return (got > 0) == (want > 0) && std::abs(want) + expected.tolerance > LargestFinite(dtype_);
-  }
   if (form_ == Form::kForward) {
     if (curve_ == Curve::kErf && std::abs(got) > 1) return false;
     const bool is_limit = std::isinf(x) || (curve_ != Curve::kErf && x == LargestFinite(dtype_));
@@ -141,6 +138,9 @@ bool Contract::Holds(std::span<const double> inputs, const Expectation& expected
     }
   }
   if (form_ == Form::kBackward && curve_ != Curve::kErf && std::isinf(x)) return got == want;
+  if (std::isinf(got)) {
+    return (got > 0) == (want > 0) && std::abs(want) + expected.tolerance > LargestFinite(dtype_);
+  }
   return std::abs(got - want) <= expected.tolerance;
 }
 
