@@ -1,0 +1,61 @@
+// The command line as typed, and its translation into the library's terms.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/operators.h"
+#include "lab/files/generate.h"
+#include "lab/files/operands.h"
+
+namespace ogive::cli {
+
+// A flag means the same in every command that takes it.
+struct Arguments {
+  bool json = false;
+  std::string op;
+  std::vector<std::string> files;
+  std::string output;
+  std::string device = "cpu";
+  std::string accuracy = "standard";
+  std::string approximate = "none";
+  std::vector<std::string> dtypes;
+  std::vector<std::string> shapes;
+  std::vector<std::string> tensors;
+  int threads = 0;
+
+  std::string distribution = "normal";
+  uint64_t seed = 0;
+  std::optional<double> rtol;
+  std::optional<double> atol;
+  uint64_t stride = 1;
+  std::vector<double> second_inputs;
+  std::string plot;
+
+  std::string kernel;
+  std::string chip = "910b";
+  std::string against;
+  std::vector<std::string> defines;
+  std::string note;
+  std::string log = "ogive-trials.jsonl";
+  int last = 0;
+  double time_limit = 20;
+  std::string form;
+};
+
+// Each throws an Error that quotes the text and shows a right one.
+std::vector<int64_t> ParseShape(std::string_view text);
+lab::Distribution ParseDistribution(std::string_view text);
+
+// --device, --accuracy and --approximate. The result borrows from the arguments.
+Options OptionsOf(const Arguments& arguments);
+lab::FileOptions FileOptionsOf(const Arguments& arguments);
+std::vector<DType> DTypesOf(const Arguments& arguments);
+
+// The type of a command that works on one; float32 unless given.
+DType DTypeOf(const Arguments& arguments);
+
+}  // namespace ogive::cli

@@ -1,0 +1,241 @@
+// The `ogive` command line: what each command takes, and how failures become exit statuses.
+#include <CLI/CLI.hpp>
+#include <csignal>
+
+#include "cli/commands.h"
+#include "tensorio/tensor.h"
+
+namespace ogive::cli {
+namespace {
+
+using Handler = int (*)(const Arguments&);
+
+std::string OperatorList() {
+  std::string list;
+  for (const OperatorInfo& info : kOperators) {
+    if (info.output_count != 1) continue;
+    list.append(list.empty() ? "" : "\n")
+        .append(info.name)
+        .append(" (")
+        .append(info.inputs[0].name);
+    list.append(info.input_count > 1 ? ", " : "").append(info.inputs[1].name).append(")");
+  }
+  return list;
+}
+
+// Declares one command. The flags that several commands share are written here once.
+class Command {
+ public:
+  enum class Times : uint8_t { kOnce, kRepeated };
+
+  Command(CLI::App& program, Arguments& arguments, const char* name, const char* summary,
+          const char* examples)
+      : app_(*program.add_subcommand(name, summary)), arguments_(arguments) {
+    app_.footer(std::string("Examples:\n") + examples);
+    app_.add_flag("--json", arguments.json, "Print one JSON object instead of text");
+  }
+
+  CLI::App* operator->() { return &app_; }
+
+  template <class T>
+  CLI::Option* Add(const char* name, T& value, const char* placeholder, const std::string& help) {
+    return app_.add_option(name, value, help)->type_name(placeholder);
+  }
+
+  // A flag whose every use takes exactly one value, so that it never swallows a file name.
+  template <class T>
+  CLI::Option* AddList(const char* name, std::vector<T>& values, const char* placeholder,
+                       const std::string& help, Times times) {
+    CLI::Option* option =
+        Add(name, values, placeholder, help)->expected(1)->allow_extra_args(false);
+    return times == Times::kRepeated ? option->take_all() : option;
+  }
+
+  CLI::Option* Operator(const char* name = "OP") {
+    Add("--approximate", arguments_.approximate, "none|tanh",
+        "Which GELU bias-gelu and geglu apply");
+    return Add(name, arguments_.op, "", OperatorList())->required();
+  }
+
+  CLI::Option* Device(const char* default_name = "cpu") {
+    return Add(
+        "--device", arguments_.device, "D",
+        std::string("cpu, cuda, ascend, sim:910b, sim:950, or sim: and a SoC name (default: ") +
+            default_name + ")");
+  }
+
+  CLI::Option* Accuracy() {
+    return Add("--accuracy", arguments_.accuracy, "A",
+               "fast (1e-4, absolute near zero), standard (5e-7; default) or precise (2 to 4 ULP)");
+  }
+
+  CLI::Option* DType(const char* help, Times times = Times::kOnce) {
+    return AddList("--dtype", arguments_.dtypes, "f32|f16|bf16|f64", help, times);
+  }
+
+  CLI::Option* Shape(const char* help, Times times = Times::kOnce) {
+    return AddList("--shape", arguments_.shapes, "256,32", help, times);
+  }
+
+  void Threads() {
+    Add("--threads", arguments_.threads, "N", "The most CPU threads to use (default: all cores)")
+        ->check(CLI::Range(1, 1024));
+  }
+
+  void TensorFiles(const char* name, const char* help) {
+    Add(name, arguments_.files, "", help)->required();
+    DType("The type of raw .bin files, and of bfloat16 in .npy");
+    Shape("The shape of raw .bin files (default: one row)");
+    AddList("--tensor", arguments_.tensors, "NAME",
+            "The tensor to take from a .safetensors file; repeat it for each input",
+            Times::kRepeated);
+  }
+
+  void Output(const char* placeholder, const char* help) {
+    Add("-o,--output", arguments_.output, placeholder, help)->required();
+  }
+
+ private:
+  CLI::App& app_;
+  Arguments& arguments_;
+};
+
+void DeclareRun(Command& command, Arguments&) {
+  command.Operator();
+  command.TensorFiles("INPUT", "The operator's inputs: .npy, .safetensors or raw .bin");
+  command.Output("FILE", "The result, in the format of its extension. It may be an input");
+  command.Device();
+  command.Accuracy();
+  command.Threads();
+}
+
+void DeclareGen(Command& command, Arguments& arguments) {
+  command.Output("FILE", "A .npy, .safetensors or raw .bin file");
+  command.Shape("The tensor's shape; '()' is 0-d")->required();
+  command.DType("(default: f32)");
+  command.Add("--dist", arguments.distribution, "DIST",
+              "normal (default), uniform:LO,HI, or edges: special values and every magnitude");
+  command.Add("--seed", arguments.seed, "N", "The same seed gives the same file (default: 0)")
+      ->check(CLI::NonNegativeNumber.description(""));
+}
+
+void DeclareVerify(Command& command, Arguments& arguments) {
+  command.Operator();
+  command.TensorFiles("FILE", "The operator's inputs, then the output to check");
+  command.Accuracy()
+      ->excludes(command.Add("--rtol", arguments.rtol, "R",
+                             "Allow atol + rtol * abs(want) instead of a tier's bound"))
+      ->excludes(
+          command.Add("--atol", arguments.atol, "A", "Whichever of the two is left out is 0"));
+}
+
+void DeclareSweep(Command& command, Arguments& arguments) {
+  command.Operator();
+  command.Device();
+  command.DType("(default: f32)");
+  command.Accuracy();
+  command
+      .Add("--stride", arguments.stride, "N",
+           "Try only every Nth bit pattern, and the edge values; an odd N is best")
+      ->check(CLI::Range(uint64_t{1}, uint64_t{1} << 32));
+  command.AddList("--second", arguments.second_inputs, "V",
+                  "A value at which to fix a second input; repeatable", Command::Times::kRepeated);
+  command.Add("--plot", arguments.plot, "FILE.svg", "Draw the error against x");
+  command.Threads();
+}
+
+void DeclareBench(Command& command, Arguments& arguments) {
+  command.Operator()->required(false);
+  command.Device("all");
+  command.DType("(default: f32)");
+  command.Accuracy();
+  command.Shape("A size to time; repeatable (default: 65536 and 4194304)",
+                Command::Times::kRepeated);
+  command.Threads();
+  command->preparse_callback([&](std::size_t) {
+    arguments.op = "gelu";
+    arguments.device = "all";
+  });
+}
+
+struct CommandEntry {
+  const char* name;
+  const char* summary;
+  const char* examples;
+  void (*declare)(Command&, Arguments&);
+  Handler handler;
+};
+
+constexpr CommandEntry kCommands[] = {
+    {"run", "Apply an operator to tensor files",
+     "  ogive run gelu x.npy -o y.npy\n"
+     "  ogive run erf x.bin --dtype f16 -o y.bin --device sim:910b",
+     DeclareRun, RunCommand},
+    {"gen", "Write a tensor of test data",
+     "  ogive gen -o x.npy --shape 256,32 --dist uniform:-3,3", DeclareGen, GenCommand},
+    {"verify", "Check a result against the reference",
+     "  ogive verify gelu x.npy y.npy\n"
+     "  ogive verify erf x.bin y.bin --dtype f16 --rtol 1e-3 --atol 1e-3",
+     DeclareVerify, VerifyCommand},
+    {"sweep", "Check an operator at every input of a type",
+     "  ogive sweep gelu --dtype f16 --device sim:910b --plot error.svg\n"
+     "  ogive sweep erf --accuracy precise --stride 1021",
+     DeclareSweep, SweepCommand},
+    {"bench", "Time an operator on each device, beside a plain copy",
+     "  ogive bench\n  ogive bench erf --device cpu --shape 4096 --threads 1", DeclareBench,
+     BenchCommand},
+    {"devices", "List the devices, and say why any is absent", "  ogive devices --json",
+     [](Command&, Arguments&) {}, DevicesCommand},
+};
+
+int Execute(Handler handler, const Arguments& arguments) {
+  try {
+    return handler(arguments);
+  } catch (const Error& error) {
+    return Fail(arguments, static_cast<int>(error.code()), error.what());
+  } catch (const tensorio::FileError& error) {
+    return Fail(arguments, kBadInput, error.what());
+  } catch (const std::bad_alloc&) {
+    return Fail(arguments, kUnavailable, "out of memory");
+  } catch (const std::exception& error) {
+    return Fail(arguments, kUnavailable, error.what());
+  }
+}
+
+int Main(int argc, char** argv) {
+  std::signal(SIGXFSZ, SIG_IGN);  // A file-size limit is then an ordinary write error.
+  Arguments arguments;
+  CLI::App program("Fast and correct GELU and Erf on the CPU, CUDA and Ascend", "ogive");
+  program.set_version_flag("--version", "ogive " + std::string(Version()));
+  program.add_flag("--json", arguments.json)->group("");
+  program.footer(
+      "Exit status: 0 fine; 1 a wrong result or a kernel fault; 2 bad usage or input;\n"
+      "3 not available here, or not modelled. Ascend times on sim: devices are modelled.");
+  program.require_subcommand(0, 1);
+  for (const CommandEntry& entry : kCommands) {
+    Command command(program, arguments, entry.name, entry.summary, entry.examples);
+    entry.declare(command, arguments);
+  }
+  try {
+    program.parse(argc, argv);
+  } catch (const CLI::Success& request) {
+    return program.exit(request);
+  } catch (const CLI::ParseError& error) {
+    const auto chosen = program.get_subcommands();
+    arguments.json = std::find(argv, argv + argc, std::string_view("--json")) != argv + argc;
+    return Fail(arguments, kBadInput,
+                error.what() +
+                    ("; see `ogive " + (chosen.empty() ? "" : chosen[0]->get_name() + " ")) +
+                    "--help`");
+  }
+  for (const CommandEntry& entry : kCommands) {
+    if (program.got_subcommand(entry.name)) return Execute(entry.handler, arguments);
+  }
+  std::cerr << program.help();
+  return kBadInput;
+}
+
+}  // namespace
+}  // namespace ogive::cli
+
+int main(int argc, char** argv) { return ogive::cli::Main(argc, argv); }
