@@ -1,0 +1,55 @@
+#!/usr/bin/env bash
+# ./run.sh              set up, build, then compute and verify GELU and Erf on the CPU and the model
+# ./run.sh test         set up, build and test
+# ./run.sh test --all   add the slow tests: PyTorch, real models, the wheel, aarch64
+set -euo pipefail
+cd "$(dirname "$0")"
+source scripts/packages.sh
+
+# Builds into build/ with the given CMake options, and puts the programs on PATH.
+build() {
+  require_packages g++ cmake ninja-build pkg-config libhwy-dev libcli11-dev libfmt-dev \
+    nlohmann-json3-dev libboost-context-dev
+  cmake --preset release --log-level=WARNING "$@" >/dev/null
+  cmake --build build --parallel "$(nproc)"
+  PATH=$PWD/build/bin:$PATH
+}
+
+main_job() {
+  local op device
+  build -DOGIVE_BUILD_TESTS=OFF
+  mkdir -p build/demo
+  cd build/demo
+  echo
+  ogive gen -o x.npy --shape 1024,1024 --dist uniform:-6,6
+  for op in gelu erf; do
+    for device in cpu sim:910b; do
+      echo
+      ogive run "$op" x.npy -o "$op.npy" --device "$device"
+      ogive verify "$op" x.npy "$op.npy"
+    done
+  done
+  for op in gelu erf; do
+    echo
+    ogive bench "$op" --device cpu --shape 65536 --threads 1
+  done
+  printf '\nThe programs are in build/bin, and these files in build/demo.\n'
+}
+
+run_tests() {
+  require_packages libgtest-dev libgmock-dev librapidcheck-dev libmpfr-dev gdb make
+  require_python_packages -r tests/requirements.txt
+  build -DOGIVE_BUILD_TESTS=ON
+  export OGIVE_BUILD_DIR=$PWD/build
+  ctest --preset release --parallel "$(nproc)" --progress
+  pytest --quiet
+}
+
+case "$*" in
+  "") main_job ;;
+  "test" | "test --all") run_tests "${2:-}" ;;
+  *)
+    sed -n '2,4s/^# //p' run.sh >&2
+    [[ $1 == -h || $1 == --help ]] || exit 2
+    ;;
+esac
