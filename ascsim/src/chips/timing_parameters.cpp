@@ -21,7 +21,7 @@ constexpr LaunchParameters kLaunch2201{
 
 constexpr LaunchParameters kLaunch3510{
     .fixed_ns = 890,           // c35 to c39: task time less core time.
-    .dispatch_ns = 14.9,       // c42 to c44, x19, x20.
+    .dispatch_ns = 14.9,       // c42 to c44, x15, x16.
     .first_launch_ns = 0,      // c42 is a first launch and leaves no room for one.
     .core_start_cycles = 520,  // c42 less the fixed part.
     .sync_cores_ns = 400,      // [guess] As on 2201.
@@ -32,7 +32,7 @@ constexpr ScalarParameters kScalar2201{
     .copy_call = 8,
     .flag = 2,
     .state_change = 1,
-    .element_access = 11,    // x15: 34 cycles for two reads and a write.
+    .element_access = 11,    // [devkit] The scalar Add sample: 34 cycles for three.
     .queue_call = 19,        // [dump] 200, 285 and 540 cycles a tile with 2, 3 and 5 queues.
     .pipe_set_up = 400,      // [devkit] "Some hundreds of nanoseconds."
     .buffer_set_up = 20,     // [dump] Set-up time against the number of buffers.
@@ -45,7 +45,7 @@ constexpr ScalarParameters kScalar2201{
 constexpr ScalarParameters Scalar3510() {
   ScalarParameters scalar = kScalar2201;
   scalar.vector_call = 11;     // c35 less c36: 84 cycles for seven more calls and barriers.
-  scalar.element_access = 10;  // x16.
+  scalar.element_access = 10;  // [devkit] The same sample: 30.
   return scalar;
 }
 

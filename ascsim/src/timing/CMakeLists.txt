@@ -1,5 +1,4 @@
 target_sources(ascsim_objects PRIVATE
-  ../chips/timing_parameters.cpp
   core_replay.cpp
   memory_system.cpp
   recorder.cpp

@@ -1,0 +1,225 @@
+#!/usr/bin/env python3
+"""Runs every row of measured.csv under `ascsim prof`, and compares the model with the cards.
+
+Exits with 1 if a required error is exceeded.
+"""
+
+from __future__ import annotations
+
+import argparse
+import csv
+import itertools
+import math
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+
+PIPES = ("vec", "scalar", "mte2", "mte3")
+MEDIAN_TASK_ERROR = 0.07
+WORST_TASK_ERROR = 0.20
+TASK_SLACK_US = 0.5
+WORST_VECTOR_ERROR = {"2201": 0.10, "3510": 0.20}
+CLEAR_DIFFERENCE = 1.15
+
+Row = dict[str, str]
+
+
+def architecture(row: Row) -> str:
+    return "3510" if row["chip"].startswith("Ascend950") else "2201"
+
+
+def read_csv(path: Path) -> list[Row]:
+    with path.open(newline="", encoding="utf-8") as file:
+        return list(csv.DictReader(file))
+
+
+@dataclass
+class Result:
+    row: Row
+    modelled: dict[str, float]
+
+    def measured(self, figure: str) -> float | None:
+        text = self.row[f"{figure}_us"]
+        return float(text) if text else None
+
+    def error(self, figure: str) -> float:
+        return self.modelled[figure] / float(self.row[f"{figure}_us"]) - 1
+
+    @property
+    def name(self) -> str:
+        return self.row["id"]
+
+
+@dataclass
+class Model:
+    ascsim: Path
+    programs: Path
+
+    def profile(self, row: Row) -> dict[str, float]:
+        with tempfile.TemporaryDirectory() as folder:
+            command = [str(self.ascsim), "prof", "--no-values", "-o", folder]
+            command += [f"--{option}={row[option]}" for option in ("chip", "mhz", "cache")]
+            command.append(str(self.programs / f"launch_row_{architecture(row)}"))
+            command += [row[key] or "0" for key in ("kernel", "dtype", "elements", "cores", "tile")]
+            run = subprocess.run(command, capture_output=True, text=True, check=False)
+            if run.returncode != 0:
+                sys.exit(f"row {row['id']} ended with {run.returncode}:\n{run.stdout}{run.stderr}")
+            (launch,) = read_csv(Path(folder, "OpBasicInfo.csv"))
+            cores = read_csv(Path(folder, "PipeUtilization.csv"))
+        times = {p: statistics.mean(float(c[f"aiv_{p}_time(us)"]) for c in cores) for p in PIPES}
+        return times | {"task": float(launch["Task Duration(us)"])}
+
+    def run(self, row: Row) -> Result:
+        if row["cache"] != "flushed":
+            return Result(row, self.profile(row))
+        # The data is cold, but the kernel has run before: take away what a first launch adds.
+        times = self.profile(row | {"cache": "cold"})
+        cold, warm = (self.profile(row | {"kernel": "empty", "cache": c}) for c in ("cold", "warm"))
+        times["task"] -= cold["task"] - warm["task"]
+        return Result(row, times)
+
+
+def with_figure(results: list[Result], figure: str) -> list[Result]:
+    return [result for result in results if result.measured(figure) is not None]
+
+
+def clear_pairs(results: list[Result], figure: str) -> Iterator[tuple[Result, Result]]:
+    """Variants of one problem on one chip, the first of which is clearly faster on the card."""
+
+    def problem(result: Result) -> tuple[str, ...]:
+        row = result.row
+        return row["chip"], row["source"].rstrip("0123456789"), f"{float(row['elements']):.3g}"
+
+    for a, b in itertools.permutations(with_figure(results, figure), 2):
+        fast, slow = a.measured(figure) or 0, b.measured(figure) or 0
+        if problem(a) == problem(b) and slow > CLEAR_DIFFERENCE * fast:
+            yield a, b
+
+
+def print_table(title: str, results: list[Result]) -> None:
+    print(f"\n{title}\n{'':52}{'task time, us':^29}{'vector time, us':^27}{'other pipes':^21}")
+    print(
+        f"{'row':4}{'arch':5}{'kernel':24}{'dtype':9}{'elements':>10}"
+        + f"{'card':>10}{'modelled':>10}{'error':>8}" * 2
+        + "".join(f"{pipe:>7}" for pipe in PIPES[1:])
+    )
+    for result in results:
+        row = result.row
+        line = f"{row['id']:4}{architecture(row):5}{row['kernel']:24}{row['dtype']:9}"
+        line += f"{row['elements']:>10}"
+        for figure in ("task", "vec"):
+            card, modelled = result.measured(figure), result.modelled[figure]
+            line += f"{card:10.2f}{modelled:10.2f}{result.error(figure):+8.1%}" if card else " " * 28
+        for pipe in PIPES[1:]:
+            line += f"{result.error(pipe):+7.0%}" if result.measured(pipe) else " " * 7
+        print(line.rstrip())
+
+
+def error_summary(results: list[Result], figure: str) -> str:
+    rows = with_figure(results, figure)
+    median = statistics.median(abs(result.error(figure)) for result in rows)
+    worst = max(rows, key=lambda result: abs(result.error(figure)))
+    return f"{len(rows)} rows, median {median:.1%}, worst {worst.error(figure):+.1%} ({worst.name})"
+
+
+def misses(results: list[Result]) -> Iterator[str]:
+    timed = with_figure(results, "task")
+    if statistics.median(abs(result.error("task")) for result in timed) > MEDIAN_TASK_ERROR:
+        yield f"the median task error is over {MEDIAN_TASK_ERROR:.0%}"
+    for result in timed:
+        card = result.measured("task") or 0
+        if abs(result.modelled["task"] - card) > max(WORST_TASK_ERROR * card, TASK_SLACK_US):
+            yield f"{result.name}: task time is off by {result.error('task'):+.1%}"
+    for result in with_figure(results, "vec"):
+        if abs(result.error("vec")) > WORST_VECTOR_ERROR[architecture(result.row)]:
+            yield f"{result.name}: vector time is off by {result.error('vec'):+.1%}"
+    for figure in ("task", "vec"):
+        for fast, slow in clear_pairs(results, figure):
+            if fast.modelled[figure] >= slow.modelled[figure]:
+                yield f"{fast.name} should have less {figure} time than {slow.name}"
+
+
+def plot(results: list[Result]) -> str:
+    """Modelled over measured, against measured: task time above and vector time below."""
+    left, width, height, decades, reach = 64, 660, 200, range(-1, 5), 0.3
+    colours = {"2201": "#0072b2", "3510": "#d55e00"}
+    parts = [
+        '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 750 590" font-family="sans-serif" '
+        'font-size="12"><rect width="750" height="590" fill="#fff"/>'
+    ]
+
+    def text(x: float, y: float, words: str, anchor: str = "middle", fill: str = "#222") -> None:
+        parts.append(f'<text x="{x:.0f}" y="{y:.0f}" text-anchor="{anchor}" fill="{fill}">{words}</text>')
+
+    def x_of(us: float) -> float:
+        return left + width * (math.log10(us) - decades[0]) / (len(decades) - 1)
+
+    for top, figure, title in ((52, "task", "Task time"), (326, "vec", "Vector time")):
+        middle, scale = top + height / 2, height / 2 / reach
+        text(left, top - 10, f"{title}: error of the model", "start")
+        for percent in range(-30, 31, 10):
+            y, shade = middle - scale * percent / 100, "#ddd" if percent else "#666"
+            parts.append(f'<path d="M{left} {y:.1f}h{width}" stroke="{shade}"/>')
+            text(left - 8, y + 4, f"{percent:+}%" if percent else "0", "end")
+        for decade in decades:
+            parts.append(f'<path d="M{x_of(10**decade):.1f} {top}v{height}" stroke="#ddd"/>')
+            text(x_of(10**decade), top + height + 16, f"{10**decade:g}")
+        text(left + width / 2, top + height + 34, "measured on a card, microseconds")
+        for result in with_figure(results, figure):
+            colour = colours[architecture(result.row)]
+            parts.append(
+                f'<circle cx="{x_of(result.measured(figure) or 0):.1f}" '
+                f'cy="{middle - scale * result.error(figure):.1f}" r="3.5" stroke="{colour}" '
+                f'fill="{colour if result.row["role"] == "fitted" else "none"}">'
+                f"<title>{result.name} {result.row['kernel']}</title></circle>"
+            )
+    text(left + width - 330, 20, "● 910B", "start", colours["2201"])
+    text(left + width - 265, 20, "● 950", "start", colours["3510"])
+    text(left + width, 20, "○ held out of the calibration", "end")
+    return "\n".join(parts) + "\n</svg>\n"
+
+
+def main() -> int:
+    build = Path(__file__).resolve().parents[2] / "build"
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--ascsim", type=Path, default=build / "bin/ascsim")
+    parser.add_argument("--programs", type=Path, default=build / "ascsim/calibration")
+    parser.add_argument("--plot", type=Path, metavar="FILE.svg")
+    options = parser.parse_args()
+    if not (options.programs / "launch_row_2201").exists() or not options.ascsim.exists():
+        parser.error("the programs are not built; run: cmake --build build --target calibrate")
+
+    rows = read_csv(Path(__file__).with_name("measured.csv"))
+    model = Model(options.ascsim, options.programs)
+    with ThreadPoolExecutor(min(4, os.cpu_count() or 1)) as pool:
+        results = list(pool.map(model.run, (row for row in rows if row["role"] != "cube")))
+    fitted = [result for result in results if result.row["role"] == "fitted"]
+    held_out = [result for result in results if result.row["role"] == "held-out"]
+    print_table("Rows that the parameters come from", fitted)
+    print_table("Rows held out", held_out)
+
+    print("\nNot run, as they need the cube:", *(r["id"] for r in rows if r["role"] == "cube"))
+    print("Task time:", error_summary(fitted, "task"))
+    for name in WORST_VECTOR_ERROR:
+        family = [result for result in fitted if architecture(result.row) == name]
+        print(f"Vector time on {name}:", error_summary(family, "vec"))
+    pairs = sum(len(list(clear_pairs(fitted, figure))) for figure in ("task", "vec"))
+    print(f"Pairs more than {CLEAR_DIFFERENCE - 1:.0%} apart, checked for order: {pairs}")
+    print("Task time, held out:", error_summary(held_out, "task"))
+    if options.plot:
+        options.plot.write_text(plot(results), encoding="utf-8")
+        print("Plot:", options.plot)
+
+    failures = list(misses(fitted))
+    print(*(f"MISS {failure}" for failure in failures or ()), sep="\n", end="\n" * bool(failures))
+    return 1 if failures else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

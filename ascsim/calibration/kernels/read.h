@@ -1,0 +1,33 @@
+// Reads a float16 matrix into the Unified Buffer block by block, and does nothing with it.
+#pragma once
+
+#include "common.h"
+
+struct ReadPlan {
+  uint32_t rows, columns;
+  uint32_t block_rows, block_columns;
+  uint32_t slices;  // Bands of columns, each finished before the next.
+  uint32_t passes;  // Over each band.
+};
+
+__global__ __vector__ void read_matrix(GM_ADDR x, ReadPlan plan) {
+  AscendC::InitSocState();
+  const auto source = InGlobal<half>(x);
+  const auto target = InUnified<half>(0, plan.block_rows * plan.block_columns);
+  const uint32_t rows = plan.rows / AscendC::GetBlockNum();
+  const uint32_t first_row = rows * AscendC::GetBlockIdx();
+  const uint32_t slice_columns = plan.columns / plan.slices;
+  for (uint32_t sweep = 0; sweep < plan.slices * plan.passes; ++sweep) {
+    const uint32_t first_column = sweep / plan.passes * slice_columns;
+    for (uint32_t row = first_row; row < first_row + rows; row += plan.block_rows) {
+      for (uint32_t column = 0; column < slice_columns; column += plan.block_columns) {
+        const uint32_t width = Least(plan.block_columns, slice_columns - column);
+        const AscendC::DataCopyExtParams shape{static_cast<uint16_t>(plan.block_rows), 2 * width,
+                                               2 * (plan.columns - width), 0, 0};
+        AscendC::DataCopyPad(target, source[row * plan.columns + first_column + column], shape,
+                             AscendC::DataCopyPadExtParams<half>{false, 0, 0, 0});
+      }
+    }
+  }
+  AscendC::PipeBarrier<PIPE_ALL>();
+}

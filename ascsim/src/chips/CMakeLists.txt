@@ -1,0 +1,1 @@
+target_sources(ascsim_objects PRIVATE timing_parameters.cpp)
