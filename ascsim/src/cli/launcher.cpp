@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <cstring>
 #include <nlohmann/json.hpp>
 
 #include "chips/chip.h"
@@ -60,10 +59,7 @@ int RunProgram(const ModelFlags& flags, const std::vector<std::string>& command)
 
   const std::string report = IsFile(report_path) ? ReadFile(report_path) : ToJson({});
   if (!flags.report.empty()) WriteFile(flags.report, report);
-  if (outcome.signal != 0) {
-    fmt::print(stderr, "ascsim: {} was ended by signal {} ({})\n", name, outcome.signal,
-               strsignal(outcome.signal));
-  }
+  if (outcome.signal != 0) fmt::print(stderr, "ascsim: {} {}\n", name, HowItEnded(outcome));
   if (!flags.profile_directory.empty() && ListFiles(flags.profile_directory).empty()) {
     fmt::print(stderr, "ascsim: {} finished no kernel, so there is no profile\n", name);
   }

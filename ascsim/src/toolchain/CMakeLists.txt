@@ -3,7 +3,7 @@ list(TRANSFORM sanitizer_flags REPLACE "(.+)" "\"\\1\"")
 list(JOIN sanitizer_flags "," sanitizer_flags)
 
 add_library(ascsim_toolchain STATIC
-  compile_options.cpp compiler.cpp files.cpp installation.cpp kernel_scan.cpp launch_stubs.cpp
+  compile_options.cpp compiler.cpp diagnostics.cpp files.cpp installation.cpp kernel_scan.cpp launch_stubs.cpp
   missing_api.cpp process.cpp rewriter.cpp tokens.cpp)
 target_include_directories(ascsim_toolchain PUBLIC ..)
 target_link_libraries(ascsim_toolchain PUBLIC ascsim_static fmt::fmt PRIVATE ${CMAKE_DL_LIBS})

@@ -32,7 +32,8 @@ bool HasFlag(const Arguments& flags, std::string_view prefix) {
 
 class Driver {
  public:
-  explicit Driver(CompileOptions options) : options_(std::move(options)) {
+  Driver(CompileOptions options, const Limits& limits)
+      : options_(std::move(options)), limits_(limits) {
     for (const Input& input : options_.inputs) {
       if (input.language != Language::kForLinker) sources_.push_back(input);
     }
@@ -56,7 +57,7 @@ class Driver {
     if (result_.status == kExitFine && options_.goal == Goal::kProgram) Link(parts);
     if (result_.status == kExitFine && options_.goal == Goal::kArchive) Archive(parts);
     if (result_.status != kExitFine && options_.architecture) {
-      result_.not_modelled = FindMissingApi(result_.diagnostics, installation_.include_directory);
+      result_.not_modelled = FindMissingApi(result_.errors, installation_.include_directory);
       if (!result_.not_modelled.empty()) result_.status = kExitNotModelled;
     }
     return result_;
@@ -107,10 +108,18 @@ class Driver {
       result_.diagnostics += "\n";
     }
     // FindMissingApi reads the compiler's English messages.
-    const Outcome outcome = Run({arguments, {{"LANGUAGE", "en"}}, Command::Capture::kErrors});
+    const Outcome outcome =
+        Run({arguments, {{"LANGUAGE", "en"}}, Command::Capture::kErrors, limits_});
     result_.diagnostics += outcome.output;
-    if (outcome.status != 0) result_.status = kExitFault;
-    return outcome.status == 0;
+    if (outcome.status == 0) return true;
+    result_.status = kExitFault;
+    std::vector<CompileError> errors = ParseErrors(outcome.output, installation_.include_directory);
+    if (errors.empty()) {
+      errors.push_back({"", 0, FileName(arguments.front()) + " " + HowItEnded(outcome, limits_)});
+      result_.diagnostics += "ascsim: " + errors.back().message + "\n";
+    }
+    result_.errors.insert(result_.errors.end(), errors.begin(), errors.end());
+    return false;
   }
 
   // The compiler with the flags of every step. Ours come first, so that the user's override them.
@@ -118,7 +127,8 @@ class Driver {
     Arguments command = {compiler_, "-fPIC", "-pthread"};
     if (language == Language::kAscendC || language == Language::kCpp) {
       // Kernels pun types freely, and bisheng lets a brace list narrow.
-      Append(command, {"-std=gnu++17", "-fno-strict-aliasing", "-Wno-narrowing", "-Wno-attributes"});
+      Append(command,
+             {"-std=gnu++17", "-fno-strict-aliasing", "-Wno-narrowing", "-Wno-attributes"});
     }
     // With no flags, kernels run fast and a crash has a line. With -g, gdb sees the variables.
     const bool debugs = HasFlag(options_.common_flags, "-g");
@@ -207,6 +217,7 @@ class Driver {
   }
 
   CompileOptions options_;
+  const Limits limits_;
   std::vector<Input> sources_;
   const Installation installation_ = FindInstallation();
   const std::string compiler_ = FindHostCompiler();
@@ -216,8 +227,8 @@ class Driver {
 
 }  // namespace
 
-CompileResult Compile(const std::vector<std::string>& arguments) {
-  return Driver(ParseCompileOptions(arguments)).Build();
+CompileResult Compile(const std::vector<std::string>& arguments, const Limits& limits) {
+  return Driver(ParseCompileOptions(arguments), limits).Build();
 }
 
 }  // namespace ascsim::toolchain

@@ -4,17 +4,20 @@
 #include <vector>
 
 #include "ascsim/finding.h"
+#include "toolchain/diagnostics.h"
+#include "toolchain/process.h"
 
 namespace ascsim::toolchain {
 
 struct CompileResult {
-  int status = 0;  // An ExitStatus: fine, a fault in the source, or not modelled.
-  std::string diagnostics;
+  int status = 0;                    // An ExitStatus: fine, a fault in the source, or not modelled.
+  std::string diagnostics;           // All that the compiler and the linker said.
+  std::vector<CompileError> errors;  // In order. There is one at least unless all is fine.
   std::vector<Finding> not_modelled;  // The calls of the real API that ascsim lacks.
 };
 
 // `ascsim cc`: preprocesses, rewrites, compiles and links with the host's compiler. Throws
 // std::invalid_argument for bad usage and Unavailable for what is missing here.
-CompileResult Compile(const std::vector<std::string>& arguments);
+CompileResult Compile(const std::vector<std::string>& arguments, const Limits& limits = {});
 
 }  // namespace ascsim::toolchain

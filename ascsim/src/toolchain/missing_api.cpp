@@ -1,7 +1,6 @@
 #include "toolchain/missing_api.h"
 
 #include <algorithm>
-#include <cstdlib>
 #include <optional>
 #include <set>
 
@@ -13,26 +12,10 @@ namespace {
 
 constexpr size_t kNowhere = std::string_view::npos;
 
-// Drops colour codes and makes typographic quotation marks plain.
-std::string PlainText(std::string_view text) {
-  std::string plain;
-  while (!text.empty()) {
-    if (text.starts_with("\x1b[")) {
-      text.remove_prefix(std::min(text.find_first_of("mK"), text.size() - 1) + 1);
-    } else if (text.starts_with("\u2018") || text.starts_with("\u2019")) {
-      plain += '\'';
-      text.remove_prefix(3);
-    } else {
-      plain += text.front();
-      text.remove_prefix(1);
-    }
-  }
-  return plain;
-}
-
 // The last part of the quoted name that starts at `quote`: Gelu from 'AscendC::Gelu'.
 std::string QuotedName(std::string_view message, size_t quote) {
-  const std::string_view name = message.substr(quote + 1, message.find('\'', quote + 1) - quote - 1);
+  const std::string_view name =
+      message.substr(quote + 1, message.find('\'', quote + 1) - quote - 1);
   const size_t scope = name.rfind("::");
   return std::string(scope == kNowhere ? name : name.substr(scope + 2));
 }
@@ -94,14 +77,11 @@ class Gaps {
   std::set<std::string> mentioned_;
 };
 
-// `place` is "file:line:column".
-Finding NotModelled(std::string_view place, const std::string& what) {
-  place = place.substr(0, place.rfind(':'));
-  const size_t colon = std::min(place.rfind(':'), place.size() - 1);
+Finding NotModelled(const CompileError& error, const std::string& what) {
   return {FindingId::kNotModelled,
           Severity::kError,
-          std::string(place.substr(0, colon)),
-          std::atoi(std::string(place.substr(colon + 1)).c_str()),
+          error.file,
+          error.line,
           what + " belongs to the vendor's toolkit, and ascsim does not model it",
           {"this is a gap in the model, and says nothing about your code"},
           "build this part with the vendor's toolkit, or use a call that ascsim models"};
@@ -109,22 +89,16 @@ Finding NotModelled(std::string_view place, const std::string& what) {
 
 }  // namespace
 
-std::vector<Finding> FindMissingApi(std::string_view diagnostics,
+std::vector<Finding> FindMissingApi(const std::vector<CompileError>& errors,
                                     const std::string& include_directory) {
   const Gaps gaps(include_directory);
-  const std::string text = PlainText(diagnostics);
   std::vector<Finding> findings;
   std::set<std::string> reported;
-  for (size_t start = 0, end = 0; start < text.size(); start = end + 1) {
-    end = std::min(text.find('\n', start), text.size());
-    const std::string_view line = std::string_view(text).substr(start, end - start);
-    const size_t place_end = std::min(line.find(": error: "), line.find(": fatal error: "));
-    if (place_end == kNowhere || place_end == 0 || line.starts_with(' ')) continue;
-    const std::string_view message = line.substr(line.find("error: ", place_end) + 7);
-    const std::optional<std::string> header = MissingHeader(message);
-    const std::optional<std::string> name = header ? header : UnknownName(message);
+  for (const CompileError& error : errors) {
+    const std::optional<std::string> header = MissingHeader(error.message);
+    const std::optional<std::string> name = header ? header : UnknownName(error.message);
     if (name && gaps.Contains(*name) && reported.insert(*name).second) {
-      findings.push_back(NotModelled(line.substr(0, place_end), *name));
+      findings.push_back(NotModelled(error, *name));
     }
   }
   return findings;

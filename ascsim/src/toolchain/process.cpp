@@ -1,6 +1,8 @@
 #include "toolchain/process.h"
 
+#include <dirent.h>
 #include <fcntl.h>
+#include <fmt/core.h>
 #include <poll.h>
 #include <spawn.h>
 #include <sys/wait.h>
@@ -13,6 +15,9 @@
 #include <csignal>
 #include <cstdlib>
 #include <cstring>
+#include <fstream>
+#include <optional>
+#include <sstream>
 #include <stdexcept>
 #include <string_view>
 
@@ -62,19 +67,91 @@ std::vector<char*> NullTerminated(std::vector<std::string>& strings) {
   return pointers;
 }
 
-// Reads until the child closes the pipe. Returns false if the time limit comes first.
-bool Drain(int descriptor, double limit_s, std::string& output) {
-  const auto start = std::chrono::steady_clock::now();
-  for (;;) {
-    const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
-    if (limit_s > 0 && elapsed.count() >= limit_s) return false;
-    pollfd readable{descriptor, POLLIN, 0};
-    if (poll(&readable, 1, limit_s > 0 ? 200 : -1) <= 0) continue;
-    char block[1 << 14];
-    const ssize_t count = read(descriptor, block, sizeof block);
-    if (count == 0 || (count < 0 && errno != EINTR)) return true;
-    if (count > 0 && output.size() < kMaxOutputBytes) output.append(block, count);
+struct Process {
+  pid_t id = 0;
+  pid_t parent = 0;
+  uint64_t resident_pages = 0;
+};
+
+std::optional<Process> ReadProcess(pid_t id) {
+  std::ifstream file("/proc/" + std::to_string(id) + "/stat");
+  std::string line;
+  if (id <= 0 || !std::getline(file, line)) return std::nullopt;
+  // The program's name may hold anything. After it come fields 3 and up of proc(5).
+  std::istringstream fields(line.substr(line.rfind(')') + 1));
+  Process process{id};
+  std::string skipped;
+  fields >> skipped >> process.parent;
+  for (int field = 5; field < 24; ++field) fields >> skipped;
+  fields >> process.resident_pages;
+  return process;
+}
+
+// A process group would be simpler, but would take the child away from the terminal's Ctrl-C.
+std::vector<Process> Family(pid_t root) {
+  std::vector<Process> all;
+  if (DIR* folder = opendir("/proc")) {
+    while (const dirent* entry = readdir(folder)) {
+      const auto id = static_cast<pid_t>(std::strtol(entry->d_name, nullptr, 10));
+      if (const std::optional<Process> process = ReadProcess(id)) all.push_back(*process);
+    }
+    closedir(folder);
   }
+  std::vector<Process> family{ReadProcess(root).value_or(Process{root})};
+  for (size_t at = 0; at < family.size(); ++at) {
+    for (const Process& process : all) {
+      if (process.parent == family[at].id) family.push_back(process);
+    }
+  }
+  return family;
+}
+
+void Enforce(const Limits& limits, pid_t child, double elapsed_s, Outcome& outcome) {
+  outcome.timed_out = limits.seconds > 0 && elapsed_s >= limits.seconds;
+  if (!outcome.timed_out && limits.memory_bytes == 0) return;
+  const std::vector<Process> family = Family(child);
+  uint64_t pages = 0;
+  for (const Process& process : family) pages += process.resident_pages;
+  outcome.out_of_memory =
+      limits.memory_bytes > 0 && pages * sysconf(_SC_PAGESIZE) > limits.memory_bytes;
+  if (!outcome.timed_out && !outcome.out_of_memory) return;
+  for (const Process& process : family) kill(process.id, SIGKILL);
+}
+
+// Waits a while for output. At its end, `pipe` gets a descriptor that poll ignores.
+bool ReadSome(pollfd& pipe, int wait_ms, std::string& output) {
+  if (poll(&pipe, 1, wait_ms) <= 0) return false;
+  char block[1 << 16];
+  const ssize_t count = read(pipe.fd, block, sizeof block);
+  if (count == 0 || (count < 0 && errno != EINTR)) pipe.fd = -1;
+  if (count <= 0 || output.size() >= kMaxOutputBytes) return false;
+  output.append(block, count);
+  return true;
+}
+
+// Collects the child's output until it ends, and returns its wait status.
+int Supervise(pid_t child, int descriptor, const Limits& limits, Outcome& outcome) {
+  constexpr double kCheckEverySeconds = 0.2;
+  const auto start = std::chrono::steady_clock::now();
+  pollfd pipe{descriptor, POLLIN, 0};
+  bool watches = limits.seconds > 0 || limits.memory_bytes > 0;
+  double next_check_s = kCheckEverySeconds;
+  int status = 0;
+  for (;;) {
+    const pid_t ended = waitpid(child, &status, watches || pipe.fd >= 0 ? WNOHANG : 0);
+    if (ended == child) break;
+    if (ended < 0 && errno != EINTR) throw std::runtime_error("a child process was lost");
+    ReadSome(pipe, pipe.fd >= 0 ? 50 : 5, outcome.output);
+    const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
+    if (watches && elapsed.count() >= next_check_s) {
+      Enforce(limits, child, elapsed.count(), outcome);
+      watches = !outcome.timed_out && !outcome.out_of_memory;
+      next_check_s = elapsed.count() + kCheckEverySeconds;
+    }
+  }
+  while (ReadSome(pipe, 0, outcome.output)) {
+  }
+  return status;
 }
 
 }  // namespace
@@ -106,18 +183,19 @@ Outcome Run(const Command& command) {
 
   ReplaceChild(0, child);
   Outcome outcome;
-  if (captured) {
-    outcome.timed_out = !Drain(ends[0], command.time_limit_s, outcome.output);
-    if (outcome.timed_out) kill(child, SIGKILL);
-    close(ends[0]);
-  }
-  int status = 0;
-  while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
-  }
+  const int status = Supervise(child, ends[0], command.limits, outcome);
+  if (captured) close(ends[0]);
   ReplaceChild(child, 0);
   outcome.signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
   outcome.status = outcome.signal != 0 ? 128 + outcome.signal : WEXITSTATUS(status);
   return outcome;
+}
+
+std::string HowItEnded(const Outcome& outcome, const Limits& limits) {
+  if (outcome.timed_out) return fmt::format("ran for more than {:g} s", limits.seconds);
+  if (outcome.out_of_memory) return fmt::format("used more than {} MiB", limits.memory_bytes >> 20);
+  if (outcome.signal == 0) return fmt::format("exited with status {}", outcome.status);
+  return fmt::format("was ended by signal {} ({})", outcome.signal, strsignal(outcome.signal));
 }
 
 std::string FindOnPath(const std::string& name) {

@@ -1,0 +1,63 @@
+// An op_host/op_kernel project, as the main program that is linked with it sees it.
+#pragma once
+
+#include <cstdint>
+#include <stdexcept>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "graph/types.h"
+
+namespace ascsim::op {
+
+struct Parameter {
+  std::string name;
+  // One entry for each variant of the operator; all parameters have the same number.
+  std::vector<ge::DataType> types;
+  bool optional = false;
+};
+
+// What the project's OpDef says.
+struct Declaration {
+  std::string name;
+  std::vector<Parameter> inputs;
+  std::vector<Parameter> outputs;
+  std::vector<std::string> attributes;
+  std::vector<std::string> chips;  // As in AddConfig: "ascend910b".
+};
+
+struct Tensor {
+  ge::DataType type = ge::DT_UNDEFINED;  // Undefined for an optional one that is left out.
+  std::vector<int64_t> shape;
+  void* data = nullptr;  // From aclrtMalloc.
+};
+
+struct Call {
+  std::vector<Tensor> inputs;
+  std::vector<Tensor> outputs;
+  std::vector<std::pair<std::string, std::string>> attributes;  // Name and text: {"axes", "0,2"}.
+};
+
+struct Launched {
+  uint64_t tiling_key = 0;
+  uint32_t blocks = 0;
+};
+
+// The project's host code refused the call, or chose a launch that its kernel does not have.
+class HostError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+const Declaration& Declared();
+
+// The shapes that the project infers for its outputs; `call.outputs` need only give their types.
+std::vector<std::vector<int64_t>> InferShapes(const Call& call);
+
+// Runs the tiling function and then the kernel, in the calling thread's session, whose chip and
+// core count the tiling function sees. It provides the workspace and the tiling data. Throws
+// HostError, or std::invalid_argument for a call that does not fit the declaration.
+Launched Run(const Call& call, void* stream = nullptr);
+
+}  // namespace ascsim::op

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "ascsim/op_project.h"
+#include "chips/chip.h"
+#include "toolchain/compiler.h"
+
+namespace ascsim::toolchain {
+
+// Whether `directory` has op_host and op_kernel folders.
+bool IsOpProject(const std::string& directory);
+
+// Builds an op_host/op_kernel project into programs, whose main uses ascsim/op_project.h.
+class OpBuilder {
+ public:
+  // Throws std::invalid_argument if the folder is no such project. `flags` are for `ascsim cc`
+  // and apply to the project's own sources. `limits` hold for each process that is started.
+  explicit OpBuilder(const std::string& directory, std::vector<std::string> flags = {},
+                     const Limits& limits = {});
+  ~OpBuilder();
+
+  // Compiles the host side and reads its declaration. This comes first, and must succeed.
+  CompileResult BuildHost();
+
+  const op::Declaration& declaration() const;
+
+  // Compiles the kernel for one variant, which is an index into each Parameter::types, and links
+  // it with the host side and `main`: sources, objects and flags for `ascsim cc`.
+  CompileResult BuildProgram(size_t variant, Architecture architecture,
+                             const std::vector<std::string>& main, const std::string& program);
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+// The first variant whose leading inputs have these types. DT_UNDEFINED matches any.
+std::optional<size_t> FindVariant(const op::Declaration& declaration,
+                                  const std::vector<ge::DataType>& input_types);
+
+// Whether the project names a chip of this architecture in AddConfig.
+bool Declares(const op::Declaration& declaration, Architecture architecture);
+
+}  // namespace ascsim::toolchain
