@@ -1,7 +1,8 @@
-// An op_host/op_kernel project, as the main program that is linked with it sees it.
+// An op_host/op_kernel project, built and loaded into this process.
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <stdexcept>
 #include <string>
 #include <utility>
@@ -50,14 +51,27 @@ class HostError : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-const Declaration& Declared();
+// A library that toolchain::OpBuilder made. It stays loaded until the process ends, and needs
+// libascsim.so, so this class is of no use in a program that embeds the model statically.
+class Operator {
+ public:
+  // Throws HostError if the library cannot be loaded or registers no operator.
+  explicit Operator(const std::string& library);
 
-// The shapes that the project infers for its outputs; `call.outputs` need only give their types.
-std::vector<std::vector<int64_t>> InferShapes(const Call& call);
+  const Declaration& declaration() const;
 
-// Runs the tiling function and then the kernel, in the calling thread's session, whose chip and
-// core count the tiling function sees. It provides the workspace and the tiling data. Throws
-// HostError, or std::invalid_argument for a call that does not fit the declaration.
-Launched Run(const Call& call, void* stream = nullptr);
+  // The shapes that the project infers for its outputs; `call.outputs` need only give their types.
+  std::vector<std::vector<int64_t>> InferShapes(const Call& call) const;
+
+  // Runs the tiling function and then the kernel, in the calling thread's session, whose chip and
+  // core count the tiling function sees. It provides the workspace and the tiling data. Throws
+  // HostError, or std::invalid_argument for a call that does not fit the declaration.
+  Launched Run(const Call& call, void* stream = nullptr) const;
+
+  struct State;
+
+ private:
+  std::shared_ptr<const State> state_;
+};
 
 }  // namespace ascsim::op

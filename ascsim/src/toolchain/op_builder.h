@@ -15,7 +15,7 @@ namespace ascsim::toolchain {
 // Whether `directory` has op_host and op_kernel folders.
 bool IsOpProject(const std::string& directory);
 
-// Builds an op_host/op_kernel project into programs, whose main uses ascsim/op_project.h.
+// Builds an op_host/op_kernel project into libraries for op::Operator.
 class OpBuilder {
  public:
   // Throws std::invalid_argument if the folder is no such project. `flags` are for `ascsim cc`
@@ -30,9 +30,10 @@ class OpBuilder {
   const op::Declaration& declaration() const;
 
   // Compiles the kernel for one variant, which is an index into each Parameter::types, and links
-  // it with the host side and `main`: sources, objects and flags for `ascsim cc`.
-  CompileResult BuildProgram(size_t variant, Architecture architecture,
-                             const std::vector<std::string>& main, const std::string& program);
+  // it with the host side. `kernel_flags` add to the flags, for this kernel alone. Threads may
+  // call this side by side.
+  CompileResult BuildLibrary(size_t variant, Architecture architecture, const std::string& library,
+                             const std::vector<std::string>& kernel_flags = {}) const;
 
  private:
   struct State;
