@@ -10,12 +10,26 @@ file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/include ${built_home}/include SYMBO
 install(DIRECTORY include DESTINATION ${installed_home} COMPONENT ascsim)
 
 configure_file(src/toolchain/vendor_names.txt ${built_home}/vendor_names.txt COPYONLY)
-install(FILES src/toolchain/vendor_names.txt DESTINATION ${installed_home} COMPONENT ascsim)
 
 # Projects link the vendor's libraries by name. libascsim holds all of them, so these are empty.
-foreach(name acl_rt ascend_dump ascendalog ascendc_runtime ascendcl c_sec error_manager exe_graph
+foreach(name acl_rt ascend_dump ascendalog ascendc_acl_stub ascendc_runtime ascendcl c_sec error_manager exe_graph
              ge_common_base graph graph_base mmpa nnopbase platform profapi register runtime
              tiling_api unified_dlog)
   file(CONFIGURE OUTPUT ${built_home}/lib64/lib${name}.a CONTENT "!<arch>\n")
 endforeach()
-install(DIRECTORY ${built_home}/lib64 DESTINATION ${installed_home} COMPONENT ascsim)
+
+# The CMake packages of the vendor's toolkit, where projects look for them.
+file(RELATIVE_PATH lib_to_bin ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_BINDIR})
+configure_file(cmake/package/ASC/ASCConfig.cmake.in ${built_libraries}/cmake/ASC/ASCConfig.cmake @ONLY)
+foreach(file ASC/CMakeASCInformation.cmake ASC/CMakeDetermineASCCompiler.cmake
+             ASC/CMakeTestASCCompiler.cmake ASC/KernelLibrary.cmake tikicpulib/tikicpulibConfig.cmake)
+  configure_file(cmake/package/${file} ${built_libraries}/cmake/${file} COPYONLY)
+endforeach()
+configure_file(cmake/package/ascendc.cmake
+               ${built_home}/compiler/tikcpp/ascendc_kernel_cmake/ascendc.cmake COPYONLY)
+
+install(DIRECTORY ${built_libraries}/cmake/ASC ${built_libraries}/cmake/tikicpulib
+        DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake COMPONENT ascsim)
+install(FILES ${built_home}/vendor_names.txt DESTINATION ${installed_home} COMPONENT ascsim)
+install(DIRECTORY ${built_home}/lib64 ${built_home}/compiler DESTINATION ${installed_home}
+        COMPONENT ascsim)

@@ -7,6 +7,7 @@
 
 #include "toolchain/errors.h"
 #include "toolchain/files.h"
+#include "toolchain/tokens.h"
 
 namespace ascsim::toolchain {
 namespace {
@@ -32,6 +33,16 @@ Architecture ParseArchitecture(const std::string& name) {
     throw Unavailable("the architecture " + name + " is not modelled" + choices);
   }
   throw std::invalid_argument("unknown architecture '" + name + "'" + choices);
+}
+
+// The 310B's vector unit has the same calls as the 910B's, so its kernels run there for values.
+Architecture SocArchitecture(const std::string& soc) {
+  const std::string name = LowerCase(soc);
+  if (name.starts_with("ascend310b")) return Architecture::kDav2201;
+  if (name.starts_with("ascend310p") || name == "ascend910a") {
+    throw Unavailable("the chip " + soc + " is not modelled; ascsim models the 910B and the 950");
+  }
+  return FindChip(soc).architecture;
 }
 
 bool ParseSwitch(const std::string& flag) {
@@ -118,7 +129,7 @@ class Parser {
     if (IsAny(name, {"--npu-arch", "--cce-aicore-arch"})) {
       options_.architecture = ParseArchitecture(Value(name).value_or(""));
     } else if (const auto soc = Value("--npu-soc")) {
-      soc_architecture_ = FindChip(*soc).architecture;
+      soc_architecture_ = SocArchitecture(*soc);
     } else if (const auto mode = Value("--run-mode")) {
       if (!IsAny(*mode, {"npu", "cpu", "sim"})) {
         throw std::invalid_argument("--run-mode=" + *mode + ": the modes are npu, cpu and sim");

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -19,5 +20,9 @@ struct Token {
 
 // Skips comments. Never fails: the compiler reports what is malformed.
 std::vector<Token> Tokenize(std::string_view source);
+
+// These change ASCII letters only, whatever the locale.
+std::string LowerCase(std::string text);
+std::string UpperCase(std::string text);
 
 }  // namespace ascsim::toolchain

@@ -1,0 +1,4 @@
+if(NOT EXISTS "${CMAKE_ASC_COMPILER}")
+  message(FATAL_ERROR "ascsim is not at ${CMAKE_ASC_COMPILER}")
+endif()
+set(CMAKE_ASC_COMPILER_WORKS 1)
