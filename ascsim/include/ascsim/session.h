@@ -14,7 +14,7 @@ namespace ascsim {
 
 enum class CacheState : uint8_t {
   kWarm,  // A repeated launch: data is in L2 where it fits.
-  kCold,  // A first launch on freshly uploaded data.
+  kCold,  // None of the data is in L2.
 };
 
 // Where Exp, Ln, Div and the like fall within their documented error allowance.

@@ -90,7 +90,9 @@ struct RegisterOp {
   uint8_t element_bytes = 0;
   uint32_t results[2] = {};
   uint32_t sources[4] = {};
-  uint32_t site = 0;  // Equal for every execution of one call in the source; reveals the loops.
+  uint32_t site = 0;     // Equal for every execution of one call in the source; reveals the loops.
+  bool is_float = true;  // False if any operand is an integer.
+  int32_t block_stride = -1;  // Of a load or store that moves block by block; otherwise -1.
 };
 
 // Two accesses of one vector function to the same bytes, with nothing to order them. `operand`
