@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from .targets import Op
@@ -14,7 +14,7 @@ class Expression:
 
     op: Op | None = None
     operands: tuple[Expression | float, ...] = ()
-    table: tuple[float, ...] = ()  # What a Gather reads.
+    table: tuple[float, ...] = ()  # What a Gather reads, or a polynomial's coefficients.
 
     def __add__(self, other: Expression | float) -> Expression:
         return self if other == 0 else Expression(Op.ADD, (self, other))
@@ -57,11 +57,8 @@ class Expression:
         return Expression(Op.COPY_SIGN, (self, other))
 
     def polynomial(self, coefficients: Sequence[float]) -> Expression:
-        """Horner's rule, lowest power first. A leading 1 or a final 0 saves an instruction."""
-        total = self.multiply_add(coefficients[-1], coefficients[-2])
-        for coefficient in coefficients[-3::-1]:
-            total = total.multiply_add(self, coefficient)
-        return total
+        """The polynomial of self, lowest power first. `lowering` decides how to evaluate it."""
+        return Expression(Op.POLYNOMIAL, (self,), tuple(coefficients))
 
     def in_order(self) -> list[Expression]:
         """Every value that this one needs, operands first, ending with itself."""
@@ -75,3 +72,11 @@ class Expression:
 
         visit(self)
         return list(ordered)
+
+    def rewritten(self, rule: Callable[[Expression, Expression], Expression]) -> Expression:
+        """Replaces each value, in order, by rule(value, the same on the replaced operands)."""
+        new: dict[Expression, Expression] = {}
+        for value in self.in_order():
+            operands = tuple(new[o] if isinstance(o, Expression) else o for o in value.operands)
+            new[value] = rule(value, Expression(value.op, operands, value.table))
+        return new[self]

@@ -12,12 +12,13 @@ from functools import partial
 import numpy as np
 
 from ..curves import Fit
-from ..portable import Array, power
+from ..portable import Array, grid, power
 from .expression import Expression
 from .functions import FAR, Shape
 from .problem import Problem
 from .tail_fit import TailModel, fit_tail
-from .targets import Op
+from .targets import Op, Style
+from .tied_cubic import fit_tied_cubic
 
 Ways = Iterator[tuple[str, Expression]]  # The formula in words, and as a graph.
 _X = Expression()
@@ -140,6 +141,17 @@ def _exponential(problem: Problem, degree: int) -> Ways:
             yield words + where, result
 
 
+def _tied_exponential(problem: Problem) -> Ways:
+    points = grid(0, 6)
+    weight = points / problem.error_scale(problem.function(-points))
+    fit = fit_tied_cubic(points, problem.function.tail(points), weight, problem.float_type)
+    a, where = _magnitude(FAR)
+    t = a + fit.p
+    part = (a * t * t).multiply_add(fit.k, t).exp()
+    words, result = _from_tail(problem, a, part, fit.scale, "s*exp(t + k*a*t^2)")
+    yield f"{words}, t = a + p{where}", result
+
+
 def _power(problem: Problem, degree: int, squarings: int) -> Ways:
     exponent = 2**squarings
     fit, reach = _fit_smooth_tail(
@@ -203,7 +215,10 @@ def ladders(problem: Problem) -> Iterator[Ladder]:
     yield Ladder("rational", [size(f"{2 * n + 1} over {2 * m}", _odd, (n, m)) for n, m in pairs])
     if function.root is None:  # A logistic curve cannot overshoot.
         yield Ladder("logistic", [size(f"degree {2 * n + 1}", _logistic, n) for n in range(1, 8)])
-    yield Ladder("exponential", [size(f"degree {n}", _exponential, n) for n in range(2, 10)])
+    exponentials = [size(f"degree {n}", _exponential, n) for n in range(2, 10)]
+    if function.shape is Shape.GATED and problem.target.style is Style.MEMBASE:
+        exponentials.insert(1, size("degree 3, tied", _tied_exponential))
+    yield Ladder("exponential", exponentials)
     for k in (2, 3, 4):
         yield Ladder("power", [size(f"degree {n}, ^{2**k}", _power, n, k) for n in range(2, 10)])
     if function.is_normal_cdf_at is not None:

@@ -56,12 +56,12 @@ class Program:
         return round(total + target.call_overhead * len(self.instructions), 2)
 
     def _clash_cost(self, skewed: frozenset[str]) -> float:
-        """An instruction runs at half speed when its two sources are in the same bank groups."""
+        """Two sources in the same bank groups take two cycles to read, which a Div has to spare."""
         total = 0.0
         for step in self.instructions:
             sources = {operand for operand in step.operands if isinstance(operand, str)}
             if len(sources) == 2 and len(sources & skewed) != 1:
-                total += self.problem.target.cost(step.op, self.problem.dtype)
+                total += max(0, 2 - self.problem.target.cost(step.op, self.problem.dtype))
         return total
 
 
@@ -77,31 +77,74 @@ def _overwritten_operand(fma: Expression, spent: list[bool], style: Style) -> in
     return 2 if spent[2] and not isinstance(fma.operands[1], Expression) else None
 
 
+def _horner(x: Expression, coefficients: tuple[float, ...]) -> Expression:
+    """A leading 1 or a final 0 saves an instruction."""
+    total = x.multiply_add(coefficients[-1], coefficients[-2])
+    for coefficient in coefficients[-3::-1]:
+        total = total.multiply_add(x, coefficient)
+    return total
+
+
+def _horner_in_pairs(x: Expression, square: Expression, c: tuple[float, ...]) -> Expression:
+    """Horner's rule in x^2. On the 910B two terms take Mul, Axpy and Adds, not four calls."""
+    top = len(c) - 1
+    total: Expression | float = x.multiply_add(c[top], c[top - 1]) if top % 2 else c[top]
+    for power in range(top - top % 2 - 2, -1, -2):
+        total = x.multiply_add(c[power + 1], square * total) + c[power]
+    assert isinstance(total, Expression)
+    return total
+
+
+def _expand_polynomials(result: Expression, in_pairs: bool) -> Expression:
+    squares: dict[Expression, Expression] = {}
+
+    def expand(_: Expression, value: Expression) -> Expression:
+        if value.op is not Op.POLYNOMIAL:
+            return value
+        x = value.operands[0]
+        assert isinstance(x, Expression)
+        if in_pairs and len(value.table) > 3:
+            return _horner_in_pairs(x, squares.setdefault(x, x * x), value.table)
+        return _horner(x, value.table)
+
+    return result.rewritten(expand)
+
+
 def _for_ascend(result: Expression, problem: Problem) -> Expression:
     """Rewrites the operations that the chip lacks."""
     style, uses = problem.target.style, _count_uses(result)
-    rewritten: dict[Expression, Expression] = {}
-    for value in result.in_order():
-        operands = tuple(rewritten[o] if isinstance(o, Expression) else o for o in value.operands)
-        new = Expression(value.op, operands, value.table)
-        uses.subtract(value.operands)
+
+    def replace(old: Expression, value: Expression) -> Expression:
+        operands = value.operands
+        uses.subtract(old.operands)
         spent = [
-            isinstance(o, Expression) and o.op is not None and uses[o] == 0 for o in value.operands
+            isinstance(o, Expression) and o.op is not None and uses[o] == 0 for o in old.operands
         ]
         if value.op is Op.FMA and _overwritten_operand(value, spent, style) is None:
-            new = Expression(Op.MUL, operands[:2]) + operands[2]
-        elif value.op is Op.COPY_SIGN:
+            return Expression(Op.MUL, operands[:2]) + operands[2]
+        if value.op is Op.COPY_SIGN:
             scaled = Expression(Op.MUL, (operands[1], _SIGN_GAIN[problem.dtype]))
-            new = Expression(Op.MUL, (operands[0], scaled.at_most(1.0).at_least(-1.0)))
-        elif value.op is Op.DIV and style is Style.MEMBASE and isinstance(operands[0], float):
-            new = Expression(Op.DIV, (Expression(Op.DUPLICATE, operands[:1]), operands[1]))
-        rewritten[value] = new
-    return rewritten[result]
+            return Expression(Op.MUL, (operands[0], scaled.at_most(1.0).at_least(-1.0)))
+        if value.op is Op.DIV and style is Style.MEMBASE and isinstance(operands[0], float):
+            return Expression(Op.DIV, (Expression(Op.DUPLICATE, operands[:1]), operands[1]))
+        return value
+
+    return result.rewritten(replace)
 
 
-def lower(result: Expression, problem: Problem) -> Program:
+def lowerings(result: Expression, problem: Problem) -> list[Program]:
+    """The different programs for an expression that are worth measuring."""
+    plain = lower(result, problem)
+    if problem.target.style is not Style.MEMBASE:
+        return [plain]
+    paired = lower(result, problem, in_pairs=True)
+    return [plain, paired] if paired.cost < plain.cost else [plain]
+
+
+def lower(result: Expression, problem: Problem, *, in_pairs: bool = False) -> Program:
     """Chooses instructions, and gives each value a place, reusing those that are done with."""
     style = problem.target.style
+    result = _expand_polynomials(result, in_pairs)
     if style is not Style.CPU:
         result = _for_ascend(result, problem)
     uses = _count_uses(result)

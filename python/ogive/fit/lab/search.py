@@ -4,7 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, replace
 
 from .forms import FORMS, Ladder, ladders
-from .lowering import Program, lower
+from .lowering import Program, lowerings
 from .measure import Accuracy, Inputs
 from .problem import Problem
 
@@ -56,12 +56,11 @@ def _merit(candidate: Candidate) -> tuple[float, ...]:
 def _climb(problem: Problem, ladder: Ladder, quick: Inputs, thorough: Inputs) -> list[Candidate]:
     climbed: list[Candidate] = []
     for size in ladder.sizes:
-        ways = []
-        for formula, expression in size.ways():
-            program = lower(expression, problem)
-            ways.append(
-                Candidate(ladder.form, size.label, formula, program, quick.measure(program))
-            )
+        ways = [
+            Candidate(ladder.form, size.label, formula, program, quick.measure(program))
+            for formula, expression in size.ways()
+            for program in lowerings(expression, problem)
+        ]
         ways.sort(key=_merit)
         # The quick inputs can convict a formula, but only the thorough ones can acquit it.
         for index, way in enumerate(ways):

@@ -17,6 +17,7 @@ class Op(enum.Enum):
     MAX = "Max"
     EXP = "Exp"
     FMA = "Fma"  # a * b + c
+    POLYNOMIAL = "Polynomial"
     DUPLICATE = "Duplicate"
     COPY_SIGN = "CopySign"
     INDEX = "Index"  # Rounds down to a whole number.
@@ -47,8 +48,8 @@ class Target:
         return self.costs[dtype].get(op, self.plain_cost)
 
 
-# The Ascend figures are the vendor's peak rates, but for Gather on the 910B, which has none and is
-# given the 950's rate of 32 elements a cycle. docs/fitting.md says how far they can be trusted.
+# The Ascend figures follow ascsim's timing parameters, where their sources are given.
+# docs/fitting.md says how far these sums can be trusted.
 TARGETS = {
     target.name: target
     for target in (
@@ -58,8 +59,8 @@ TARGETS = {
             "vector cycles per 256 bytes",
             plain_cost=1,
             costs={
-                "f32": {Op.EXP: 2, Op.DIV: 2, Op.INDEX: 2, Op.GATHER: 2},
-                "f16": {Op.EXP: 4, Op.DIV: 4, Op.INDEX: 4, Op.GATHER: 2},
+                "f32": {Op.EXP: 2, Op.DIV: 4, Op.INDEX: 2, Op.GATHER: 64 / 5},
+                "f16": {Op.EXP: 4, Op.DIV: 4, Op.INDEX: 4, Op.GATHER: 128 / 5},
             },
             call_overhead=22 / 128,  # 22 cycles a call, over a tile of 32 KB.
         ),
@@ -69,8 +70,8 @@ TARGETS = {
             "cycles per register",
             plain_cost=0.5,
             costs={
-                "f32": {Op.EXP: 2, Op.DIV: 2, Op.GATHER: 2},
-                "f16": {Op.EXP: 4, Op.DIV: 4, Op.GATHER: 2},
+                "f32": {Op.EXP: 2, Op.DIV: 2, Op.GATHER: 8},
+                "f16": {Op.EXP: 4, Op.DIV: 4, Op.GATHER: 8},
             },
         ),
         Target(
