@@ -1,3 +1,6 @@
+if(NOT TARGET ascsim_cli OR NOT EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/../src/regbase/CMakeLists.txt)
+  return()
+endif()
 find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
 
 foreach(architecture 2201 3510)

@@ -23,12 +23,9 @@ class AddStages {
       x_.SetL2CacheHint(AscendC::CacheMode::CACHE_MODE_DISABLE);
       y_.SetL2CacheHint(AscendC::CacheMode::CACHE_MODE_DISABLE);
     }
-    // Whole rows are dealt out, and the first cores take the rows left over.
-    const uint32_t core = AscendC::GetBlockIdx();
-    const uint32_t rows = plan.side / AscendC::GetBlockNum();
-    const uint32_t left_over = plan.side % AscendC::GetBlockNum();
-    first_ = (core * rows + Least(core, left_over)) * plan.side;
-    length_ = (rows + (core < left_over ? 1 : 0)) * plan.side;
+    const Share rows = ShareOf(plan.side, AscendC::GetBlockIdx(), AscendC::GetBlockNum());
+    first_ = rows.first * plan.side;
+    length_ = rows.count * plan.side;
   }
 
   __aicore__ uint32_t Tiles() const { return (length_ + plan_.tile - 1) / plan_.tile; }
@@ -65,15 +62,20 @@ __global__ __vector__ void add_matrices(GM_ADDR x, GM_ADDR y, GM_ADDR z, AddPlan
   RunTiles(stages, stages.Tiles(), plan.sets);
 }
 
-__global__ __vector__ void add_repeatedly(AddSlots slots, uint32_t count) {
+// The strides are those of x, in blocks.
+__global__ __vector__ void add_repeatedly(AddSlots slots, uint32_t count, uint8_t block_stride,
+                                          uint8_t repeat_stride) {
+  constexpr uint64_t kMask = 64;
   constexpr int kTimes = 1000;
   AscendC::InitSocState();
   const auto x = InUnified<float>(slots.x, count);
   const auto y = InUnified<float>(slots.y, count);
   const auto z = InUnified<float>(slots.z, count);
-  // The measurement leaves these two out; they add 0.4% or less.
+  // The measurement leaves these two out; they add 0.2% or less.
   AscendC::Duplicate(x, 1.0F, count);
   AscendC::Duplicate(y, 2.0F, count);
-  for (int time = 0; time < kTimes; ++time) AscendC::Add(z, x, y, count);
+  const AscendC::BinaryRepeatParams strides{1, block_stride, 1, 8, repeat_stride, 8};
+  const auto repeats = static_cast<uint8_t>(count / kMask);
+  for (int time = 0; time < kTimes; ++time) AscendC::Add(z, x, y, kMask, repeats, strides);
   AscendC::PipeBarrier<PIPE_ALL>();
 }

@@ -20,6 +20,18 @@ __aicore__ inline LocalTensor<T> InUnified(uint32_t address, uint32_t elements) 
 
 __aicore__ inline uint32_t Least(uint32_t a, uint32_t b) { return a < b ? a : b; }
 
+struct Share {
+  uint32_t first;
+  uint32_t count;
+};
+
+// Deals `total` things out in runs. The first takers get those left over.
+__aicore__ inline Share ShareOf(uint32_t total, uint32_t taker, uint32_t takers) {
+  const uint32_t each = total / takers;
+  const uint32_t left_over = total % takers;
+  return {taker * each + Least(taker, left_over), each + (taker < left_over ? 1 : 0)};
+}
+
 template <HardEvent kEvent>
 __aicore__ inline void HandOver(uint32_t id) {
   AscendC::SetFlag<kEvent>(id);

@@ -56,9 +56,9 @@ __simd_callee__ inline void ExtraSteps(Reg::RegTensor<float>& t, Reg::RegTensor<
 enum class Steps { kGelu, kExtra, kBoth };
 
 template <Steps kSteps>
-__simd_callee__ inline void Trip(__ubuf__ float* to, __ubuf__ float* from, uint32_t& left) {
-  Reg::RegTensor<float> x, t;
-  Reg::MaskReg mask = Reg::UpdateMask<float>(left);
+__simd_callee__ inline void Trip(__ubuf__ float* to, __ubuf__ float* from, Reg::MaskReg mask) {
+  Reg::RegTensor<float> x;
+  Reg::RegTensor<float> t;
   Reg::LoadAlign(x, from);
   if constexpr (kSteps != Steps::kExtra) GeluSteps(t, x, mask);
   if constexpr (kSteps != Steps::kGelu) ExtraSteps(t, kSteps == Steps::kBoth ? t : x, mask);
@@ -70,15 +70,29 @@ __simd_callee__ inline void Loop(__ubuf__ float* to, __ubuf__ float* from, uint3
   const auto trips = static_cast<uint16_t>((count + kLanes - 1) / kLanes);
   if constexpr (kUnrolled) {
 #pragma unroll 6
-    for (uint16_t i = 0; i < trips; ++i) Trip<kSteps>(to + i * kLanes, from + i * kLanes, count);
+    for (uint16_t i = 0; i < trips; ++i) {
+      Trip<kSteps>(to + i * kLanes, from + i * kLanes, Reg::UpdateMask<float>(count));
+    }
   } else {
-    for (uint16_t i = 0; i < trips; ++i) Trip<kSteps>(to + i * kLanes, from + i * kLanes, count);
+    for (uint16_t i = 0; i < trips; ++i) {
+      Trip<kSteps>(to + i * kLanes, from + i * kLanes, Reg::UpdateMask<float>(count));
+    }
   }
 }
 
 template <Steps kSteps, bool kUnrolled = false>
 __simd_vf__ inline void OneLoop(__ubuf__ float* y, __ubuf__ float* x, uint32_t count) {
   Loop<kSteps, kUnrolled>(y, x, count);
+}
+
+// Twice the trips, each on half a register.
+__simd_vf__ inline void HalfEmptyLoop(__ubuf__ float* y, __ubuf__ float* x, uint32_t count) {
+  constexpr uint32_t kUsed = kLanes / 2;
+  const auto trips = static_cast<uint16_t>(count / kUsed);
+  for (uint16_t i = 0; i < trips; ++i) {
+    Trip<Steps::kBoth>(y + i * kUsed, x + i * kUsed,
+                       Reg::CreateMask<float, Reg::MaskPattern::VL32>());
+  }
 }
 
 template <bool kUnrolled>

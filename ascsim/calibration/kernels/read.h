@@ -31,3 +31,24 @@ __global__ __vector__ void read_matrix(GM_ADDR x, ReadPlan plan) {
   }
   AscendC::PipeBarrier<PIPE_ALL>();
 }
+
+// Every core reads the whole of a narrow matrix: all in step, or each from a band of its own on.
+__global__ __vector__ void read_together(GM_ADDR x, bool is_staggered) {
+  constexpr uint32_t kColumns = 512;
+  constexpr uint32_t kBlockRows = 128;
+  constexpr uint32_t kBlockColumns = 64;
+  AscendC::InitSocState();
+  const auto source = InGlobal<half>(x);
+  const auto target = InUnified<half>(0, kBlockRows * kBlockColumns);
+  const uint32_t bands = AscendC::GetBlockNum();
+  const uint32_t first_band = is_staggered ? AscendC::GetBlockIdx() : 0;
+  const AscendC::DataCopyExtParams shape{kBlockRows, 2 * kBlockColumns,
+                                         2 * (kColumns - kBlockColumns), 0, 0};
+  for (uint32_t band = first_band; band < first_band + bands; ++band) {
+    for (uint32_t column = 0; column < kColumns; column += kBlockColumns) {
+      AscendC::DataCopyPad(target, source[band % bands * kBlockRows * kColumns + column], shape,
+                           AscendC::DataCopyPadExtParams<half>{false, 0, 0, 0});
+    }
+  }
+  AscendC::PipeBarrier<PIPE_ALL>();
+}

@@ -8,13 +8,15 @@
 //   [guess]     nothing published; see the blind spots in docs/ascsim-timing.md
 #include "chips/timing_parameters.h"
 
+#include <algorithm>
+#include <numeric>
+
 namespace ascsim {
 namespace {
 
 constexpr LaunchParameters kLaunch2201{
     .fixed_ns = 620,           // [dump] Task time less core time: 0.86 us on 12 cores and
     .dispatch_ns = 27,         // 1.08 us on 20, with the means 0.06 us above these medians.
-    .first_launch_ns = 8000,   // [dump] A first launch costs 7 to 11.5 us more; c09 and c11.
     .core_start_cycles = 520,  // [dump] 1050 cycles of set-up, less TPipe and the tiling read.
     .sync_cores_ns = 400,      // [guess] A write and a read through L2, twice.
 };
@@ -22,7 +24,6 @@ constexpr LaunchParameters kLaunch2201{
 constexpr LaunchParameters kLaunch3510{
     .fixed_ns = 890,           // c35 to c39: task time less core time.
     .dispatch_ns = 14.9,       // c42 to c44, x15, x16.
-    .first_launch_ns = 0,      // c42 is a first launch and leaves no room for one.
     .core_start_cycles = 520,  // c42 less the fixed part.
     .sync_cores_ns = 400,      // [guess] As on 2201.
 };
@@ -61,7 +62,7 @@ constexpr MemoryParameters kMemory2201{
     .write_ns = 108,                  // [dump] and a write 332; c01: 159 ns for 8 KB.
     .saturated_ns = 600,              // c02 against c04.
     .l2_bytes_per_cycle = 3240,       // c12 less c09: 6.0 TB/s at 1.85 GHz, on 48 cores.
-    .hbm_read_gb_per_s = 1490,        // c09 and c11.
+    .hbm_read_gb_per_s = 1450,        // c05, c09 and c11.
     .hbm_write_gb_per_s = 1000,       // c04 less c05.
 };
 
@@ -99,12 +100,23 @@ constexpr TensorUnitParameters kTensorUnit{
 constexpr RegisterUnitParameters kRegisterUnit{
     .call_cycles = 16,         // c25 and c26: 35 cycles a call, less one load, add and store.
     .trip_cycles = 0.3,        // c36 against c37.
+    .bank_groups = 8,          // [devkit]
     .dispatch_width = 5,       // [pto]
     .window = 58,              // [pto]
     .physical_registers = 68,  // [pto]
     .named_registers = 32,     // [devkit]
-    .release_cycles = 7,       // [pto] gives 4, and 3 to reach the issue queue; c36, c38, c39.
+    .release_cycles = 9,       // c36, c38 and c39; [pto] gives 4, and 3 to reach the window.
 };
+
+// [devkit] A dense load or store takes a cycle. One that goes block by block takes two, or longer
+// if its blocks must take turns: reads within a bank, writes within a group.
+uint32_t MoveCycles(const RegisterOp& op) {
+  if (op.block_stride < 0) return 1;
+  const auto stride = static_cast<uint32_t>(op.block_stride);
+  const uint32_t groups = kRegisterUnit.bank_groups;
+  if (op.operation == VectorClass::kStore) return std::max(2U, std::gcd(stride, groups));
+  return stride == 0 ? 2 : std::max(2U, std::gcd(stride, 2 * groups) / 2);
+}
 
 }  // namespace
 
@@ -144,8 +156,8 @@ TensorOpCost TensorCost(VectorClass operation, uint32_t element_bytes) {
       return {kShort, 6};
     case VectorClass::kReduce:
       return {kLong, 7};
-    case VectorClass::kGather:  // Five elements a cycle.
-      return {kLong, kRepeatBytes / (element_bytes == 2 ? 2.0 : 4.0) / 5};
+    case VectorClass::kGather:
+      return {kLong, element_bytes == 2 ? 24.0 : 12.0};
     default:
       return {kShort, 1};
   }
@@ -153,47 +165,48 @@ TensorOpCost TensorCost(VectorClass operation, uint32_t element_bytes) {
 
 const RegisterUnitParameters& RegisterUnit() { return kRegisterUnit; }
 
-// Latencies are [pto]'s, less the 3 cycles that forwarding saves. Ports and the slow unit's rates
-// are [devkit]'s, but for one load a cycle rather than two, as c25 and c26 show.
-RegisterOpCost RegisterCost(VectorClass operation, uint32_t element_bytes) {
-  const bool is_16_bit = element_bytes == 2;
+// Latencies are [pto]'s, less the 3 cycles that forwarding saves. Ports and rates are [devkit]'s,
+// but for one load a cycle rather than two, as c25 and c26 show.
+RegisterOpCost RegisterCost(const RegisterOp& op) {
+  const bool is_16_bit = op.element_bytes == 2;
   const uint32_t slow_cycles = is_16_bit ? 8 : 4;
-  switch (operation) {
+  const uint32_t multiplier_cycles = op.is_float ? 1 : 2;
+  switch (op.operation) {
     case VectorClass::kLoad:
-      return {RegisterPort::kLoad, 6, 0};
+      return {RegisterPort::kLoad, 6, MoveCycles(op)};
     case VectorClass::kStore:
-      return {RegisterPort::kStore, 9, 0};
-    case VectorClass::kMask:
     case VectorClass::kMemoryBarrier:
-      return {RegisterPort::kNone, 1, 0};
+      return {RegisterPort::kStore, 9, MoveCycles(op)};
     case VectorClass::kMul:
     case VectorClass::kAxpy:  // [guess] The fused forms take as long as a product.
     case VectorClass::kFusedMulAdd:
     case VectorClass::kMulAddDst:
-      return {RegisterPort::kEitherLane, 5, 0};
+      return {RegisterPort::kEitherLane, 5, multiplier_cycles};
+    case VectorClass::kCast:
+      return {RegisterPort::kEitherLane, 4, multiplier_cycles};
     case VectorClass::kExp:
     case VectorClass::kLn:
-      return {RegisterPort::kEitherLane, is_16_bit ? 18U : 13U, slow_cycles};
+      return {RegisterPort::kEitherLane, is_16_bit ? 18U : 13U, 1, slow_cycles};
     case VectorClass::kDiv:
     case VectorClass::kSqrt:
     case VectorClass::kReciprocal:
-      return {RegisterPort::kEitherLane, is_16_bit ? 19U : 14U, slow_cycles};
+      return {RegisterPort::kEitherLane, is_16_bit ? 19U : 14U, 1, slow_cycles};
     case VectorClass::kCompare:
     case VectorClass::kSelect:
     case VectorClass::kDuplicate:
     case VectorClass::kMove:
-      return {RegisterPort::kEitherLane, 3, 0};
+    case VectorClass::kMask:
+      return {RegisterPort::kEitherLane, 3};
     case VectorClass::kShuffle:
-      return {RegisterPort::kFirstLane, 8, 0};  // [guess] The latency.
+      return {RegisterPort::kFirstLane, 8};  // [guess] The latency.
     case VectorClass::kGather:
-      return {RegisterPort::kFirstLane, 20, 8};  // [guess] One element a bank group a cycle.
+      return {RegisterPort::kLoad, 20, 2};  // [guess] The latency, and no bank conflict.
     case VectorClass::kReduce:
-      return {RegisterPort::kFirstLane, 19, 0};
+      return {RegisterPort::kFirstLane, 19};
     case VectorClass::kAdd:
-    case VectorClass::kCast:
       break;
   }
-  return {RegisterPort::kEitherLane, 4, 0};
+  return {RegisterPort::kEitherLane, 4};
 }
 
 }  // namespace ascsim

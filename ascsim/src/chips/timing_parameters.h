@@ -16,7 +16,6 @@ inline constexpr uint32_t kL2LineBytes = 512;
 struct LaunchParameters {
   double fixed_ns;           // What the task scheduler spends outside the cores.
   double dispatch_ns;        // Between the starts of successive blocks.
-  double first_launch_ns;    // Once per core when cold: fetching code and translations.
   double core_start_cycles;  // From a block's start to its first statement.
   double sync_cores_ns;      // From the last core's arrival at SyncAll until all go on.
 };
@@ -69,21 +68,23 @@ struct TensorOpCost {
 
 // The register-to-register vector unit of 3510.
 struct RegisterUnitParameters {
-  double call_cycles;  // Entering and leaving a vector function.
-  double trip_cycles;  // Closing one trip of a loop that is waiting on latencies.
+  double call_cycles;    // Entering and leaving a vector function.
+  double trip_cycles;    // Closing one trip of a loop that is waiting on latencies.
+  uint32_t bank_groups;  // Of two banks each.
   uint32_t dispatch_width;
-  uint32_t window;  // Arithmetic instructions waiting to issue.
+  uint32_t window;  // Instructions waiting to issue: so many arithmetic, and so many others.
   uint32_t physical_registers;
   uint32_t named_registers;  // More live values than this spill to the Unified Buffer.
   uint32_t release_cycles;   // From a value's last reader until its register is used again.
 };
 
-enum class RegisterPort : uint8_t { kNone, kLoad, kStore, kEitherLane, kFirstLane };
+enum class RegisterPort : uint8_t { kLoad, kStore, kEitherLane, kFirstLane };
 
 struct RegisterOpCost {
   RegisterPort port;
-  uint32_t latency;      // Until a dependent instruction may issue.
-  uint32_t slow_cycles;  // How long it holds its lane's slow unit. Zero if it does not use it.
+  uint32_t latency;          // Until a dependent instruction may issue.
+  uint32_t port_cycles = 1;  // How long it holds its port.
+  uint32_t slow_cycles = 0;  // How long it holds its lane's slow unit.
 };
 
 struct TimingParameters {
@@ -106,6 +107,6 @@ const TensorUnitParameters& TensorUnit();
 TensorOpCost TensorCost(VectorClass operation, uint32_t element_bytes);
 
 const RegisterUnitParameters& RegisterUnit();
-RegisterOpCost RegisterCost(VectorClass operation, uint32_t element_bytes);
+RegisterOpCost RegisterCost(const RegisterOp& op);
 
 }  // namespace ascsim

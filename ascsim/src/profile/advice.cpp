@@ -197,8 +197,7 @@ class Adviser {
     const uint32_t cores = launch_.cores;
     const double dispatch_us = parameters_.launch.dispatch_ns / 1000;
     if (const size_t blocks = launch_.blocks.size(); blocks > cores) {
-      const double lost_us =
-          launch_.time.task_us - launch_.first_launch_us - totals_.longest_work_us - 2;
+      const double lost_us = launch_.time.task_us - totals_.longest_work_us - 2;
       if (Matters(lost_us)) {
         Say(lost_us,
             "{} blocks share {} cores, and each pays to start. Launch {} and loop in them.", blocks,
@@ -215,8 +214,8 @@ class Adviser {
     const double gain_us = estimate(cores) - estimate(best);
     if (gain_us < 0.1 * launch_.time.task_us) return;
     Say(gain_us,
-        "Each core adds {:.0f} ns to the launch, so this much work suits about {:.0f} rather than "
-        "{}.",
+        "Each core adds {:.0f} ns to the launch, so this much work suits about {:.0f} cores rather "
+        "than {}.",
         1000 * dispatch_us, best, cores);
   }
 
@@ -259,8 +258,7 @@ class Adviser {
                totals_.work_us > launch_.time.task_us / 2) {
       Say(Busy(Pipe::kScalar) / 2,
           "The scalar unit is the limit. Replace GetValue and SetValue loops with vector calls, "
-          "and "
-          "make fewer queue calls by using longer tiles.");
+          "and make fewer queue calls by using longer tiles.");
     }
   }
 

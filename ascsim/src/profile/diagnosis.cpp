@@ -52,7 +52,7 @@ const char* NameOf(Pipe pipe) { return kTimedPipeNames[static_cast<size_t>(pipe)
 LaunchTotals::LaunchTotals(const LaunchProfile& launch) {
   const TimingParameters parameters = ParametersOf(*launch.chip, launch.mhz);
   const double start_us = parameters.Microseconds(parameters.launch.core_start_cycles);
-  std::vector<double> work_of_core(launch.cores, -launch.first_launch_us);
+  std::vector<double> work_of_core(launch.cores);
   for (const BlockProfile& block : launch.blocks) {
     core_us += (block.end_us - block.start_us) / launch.cores;
     work_of_core[block.core] += block.end_us - block.start_us - start_us;

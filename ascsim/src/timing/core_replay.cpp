@@ -10,7 +10,8 @@ constexpr Pipe kTransferPipes[] = {Pipe::kScalar, Pipe::kMte2, Pipe::kMte3};
 
 }  // namespace
 
-void CoreReplay::Start(uint32_t block, double now, double delay) {
+void CoreReplay::Start(uint32_t block, double now) {
+  const double delay = context_.parameters.launch.core_start_cycles;
   block_ = block;
   steps_ = context_.program.blocks[block].steps.get();
   next_step_ = 0;
@@ -20,7 +21,7 @@ void CoreReplay::Start(uint32_t block, double now, double delay) {
   result_ = {};
   result_.core = core_;
   result_.start_us = now;
-  result_.busy_us[Pipe::kScalar] = context_.parameters.launch.core_start_cycles;
+  result_.busy_us[Pipe::kScalar] = delay;
   Advance();
 }
 

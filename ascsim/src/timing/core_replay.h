@@ -39,8 +39,7 @@ class CoreReplay {
   CoreReplay(const ReplayContext& context, uint32_t core, uint32_t timeline_spans)
       : context_(context), core_(core), spans_left_(timeline_spans) {}
 
-  // `delay` is spent before the block's first statement.
-  void Start(uint32_t block, double now, double delay);
+  void Start(uint32_t block, double now);
   // In kNeedsMemory, at time(): sends the packet that is due.
   void SendPacket();
   // In kAtSync.

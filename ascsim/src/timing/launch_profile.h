@@ -121,7 +121,6 @@ struct LaunchProfile {
   ModelledTime time;
   uint32_t cores = 0;
   double memory_floor_us = 0;  // What the shared L2 and HBM need for this traffic.
-  double first_launch_us = 0;  // Of the task time, what only a cold launch pays to start.
   std::vector<BlockProfile> blocks;
   std::vector<LineProfile> lines;
   std::vector<BankClash> clashes;

@@ -74,14 +74,16 @@ void BlockRecorder::AddToLoop(uint32_t step) {
 
 void BlockRecorder::CloseLoop() {
   if (loop_steps_.empty()) return;
-  AddVectorFunction(recording_.table.LoopOf(loop_steps_));
+  const bool is_fusable = loop_calls_.front()->work.form != VectorForm::kRepeat;
+  AddVectorFunction(recording_.table.LoopOf(loop_steps_), is_fusable);
   loop_steps_.clear();
   loop_calls_.clear();
 }
 
-void BlockRecorder::AddVectorFunction(uint32_t step) {
-  steps_.push_back(follows_vector_function_ ? recording_.table.ContinuationOf(step) : step);
-  follows_vector_function_ = recording_.vf_fusion;
+void BlockRecorder::AddVectorFunction(uint32_t step, bool is_fusable) {
+  const bool is_merged = is_fusable && follows_vector_function_;
+  steps_.push_back(is_merged ? recording_.table.ContinuationOf(step) : step);
+  follows_vector_function_ = is_fusable && recording_.vf_fusion;
 }
 
 void BlockRecorder::AddScalarAccess(const Instruction& instruction) {

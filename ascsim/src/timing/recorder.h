@@ -36,7 +36,7 @@ class BlockRecorder : public CoreObserver {
  private:
   void AddToLoop(uint32_t step);
   void CloseLoop();
-  void AddVectorFunction(uint32_t step);
+  void AddVectorFunction(uint32_t step, bool is_fusable = true);
   void AddScalarAccess(const Instruction& instruction);
   void AddMutexCall(const Instruction& instruction, uint32_t step);
   void AddTransfer(uint32_t step, uint64_t address);

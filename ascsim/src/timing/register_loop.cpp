@@ -4,6 +4,8 @@
 #include <iterator>
 #include <map>
 
+#include "chips/timing_parameters.h"
+
 namespace ascsim {
 namespace {
 
@@ -16,19 +18,33 @@ bool IsElementwise(const TensorCall& call) {
          operation != VectorClass::kGather && operation != VectorClass::kShuffle;
 }
 
+// The repeat form takes strides, so it moves its operands block by block.
+RegisterOp MoveOf(const VectorWork& work, const Access& access, uint32_t value) {
+  RegisterOp move{access.is_write ? VectorClass::kStore : VectorClass::kLoad, work.element_bytes};
+  (access.is_write ? move.sources[0] : move.results[0]) = value;
+  if (work.form == VectorForm::kRepeat) {
+    move.block_stride = access.runs > 1 ? static_cast<int32_t>(access.run_stride / kBlockBytes) : 1;
+  }
+  return move;
+}
+
 // One trip, with values numbered from 1.
 std::vector<RegisterOp> LoopBody(std::span<const TensorCall* const> calls, uint32_t& values) {
   std::vector<RegisterOp> body;
   std::map<uint64_t, uint32_t> in_register;  // By Unified Buffer address.
-  std::map<uint64_t, uint32_t> to_store;
+  std::map<uint64_t, RegisterOp> stores;
   for (size_t i = 0; i < calls.size(); ++i) {
     const VectorWork& work = calls[i]->work;
     RegisterOp op{work.operation, work.element_bytes};
+    op.is_float = work.is_float;
     size_t sources = 0;
     for (const Access& access : calls[i]->accesses) {
       if (access.is_write || sources == std::size(op.sources)) continue;
       uint32_t& value = in_register[access.address];
-      if (value == 0) body.push_back({VectorClass::kLoad, work.element_bytes, {value = ++values}});
+      if (value == 0) {
+        value = ++values;
+        body.push_back(MoveOf(work, access, value));
+      }
       op.sources[sources++] = value;
     }
     op.results[0] = ++values;
@@ -39,11 +55,10 @@ std::vector<RegisterOp> LoopBody(std::span<const TensorCall* const> calls, uint3
     for (const Access& access : calls[i]->accesses) {
       if (!access.is_write) continue;
       in_register[access.address] = op.results[0];
-      if (!is_temporary) to_store[access.address] = op.results[0];
+      if (!is_temporary) stores[access.address] = MoveOf(work, access, op.results[0]);
     }
   }
-  for (const auto& [address, value] : to_store)
-    body.push_back({VectorClass::kStore, 4, {}, {value}});
+  for (const auto& [address, store] : stores) body.push_back(store);
   return body;
 }
 

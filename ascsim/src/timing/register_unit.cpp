@@ -21,8 +21,9 @@ class Ports {
  public:
   // Books the first cycle from `ready` on that has what the instruction needs.
   Cycle Book(const RegisterOpCost& cost, Cycle ready) {
+    const Cycle held = std::max(cost.port_cycles, cost.slow_cycles);
     for (Cycle cycle = ready;; ++cycle) {
-      if (table_.size() < cycle + cost.slow_cycles + 1) table_.resize(2 * (cycle + 64));
+      if (table_.size() < size_t{cycle} + held) table_.resize(2 * (size_t{cycle} + held));
       if (TryBook(cost, cycle)) return cycle;
     }
   }
@@ -30,33 +31,28 @@ class Ports {
  private:
   bool TryBook(const RegisterOpCost& cost, Cycle cycle) {
     switch (cost.port) {
-      case RegisterPort::kNone:
-        return true;
       case RegisterPort::kLoad:
-        return Take(kLoadPort, cycle);
+        return Take(kLoadPort, 0, cost, cycle);
       case RegisterPort::kStore:
-        return Take(kStorePort, cycle);
+        return Take(kStorePort, 0, cost, cycle);
       case RegisterPort::kEitherLane:
-        return TakeLane(1, cost.slow_cycles, cycle) || TakeLane(0, cost.slow_cycles, cycle);
+        if (Take(kLane << 1, kSlowUnit << 1, cost, cycle)) return true;
+        break;
       case RegisterPort::kFirstLane:
         break;
     }
-    return TakeLane(0, cost.slow_cycles, cycle);
+    return Take(kLane, kSlowUnit, cost, cycle);
   }
 
-  bool Take(uint8_t resource, Cycle cycle) {
-    if ((table_[cycle] & resource) != 0) return false;
-    table_[cycle] |= resource;
-    return true;
-  }
-
-  bool TakeLane(int lane, uint32_t slow_cycles, Cycle cycle) {
-    const auto slow_unit = static_cast<uint8_t>(kSlowUnit << lane);
-    for (Cycle held = cycle; held < cycle + slow_cycles; ++held) {
-      if ((table_[held] & slow_unit) != 0) return false;
+  bool Take(uint8_t port, uint8_t slow_unit, const RegisterOpCost& cost, Cycle first) {
+    const Cycle held = std::max(cost.port_cycles, cost.slow_cycles);
+    const auto needs = [&](Cycle offset) {
+      return (offset < cost.port_cycles ? port : 0) | (offset < cost.slow_cycles ? slow_unit : 0);
+    };
+    for (Cycle offset = 0; offset < held; ++offset) {
+      if ((table_[first + offset] & needs(offset)) != 0) return false;
     }
-    if (!Take(kLane << lane, cycle)) return false;
-    for (Cycle held = cycle; held < cycle + slow_cycles; ++held) table_[held] |= slow_unit;
+    for (Cycle offset = 0; offset < held; ++offset) table_[first + offset] |= needs(offset);
     return true;
   }
 
@@ -105,9 +101,12 @@ class Scheduler {
   uint32_t loads() const { return loads_; }
   uint32_t stores() const { return stores_; }
 
+  double SlowUnitCycles() const { return slow_cycles_ / 2.0; }
+
   // The time that the busiest port would need with no dependences.
   double PortBound() const {
-    return std::max({lane_slots_ / 2.0, slow_cycles_ / 2.0, 1.0 * loads_, 1.0 * stores_});
+    return std::max(
+        {lane_cycles_ / 2.0, SlowUnitCycles(), 1.0 * load_cycles_, 1.0 * store_cycles_});
   }
 
  private:
@@ -120,15 +119,18 @@ class Scheduler {
     Home home = Home::kMaskRegister;
   };
 
+  static bool UsesMemory(const RegisterOpCost& cost) {
+    return cost.port == RegisterPort::kLoad || cost.port == RegisterPort::kStore;
+  }
+
   void Schedule(const RegisterOp& op) {
     if (op.operation == VectorClass::kMemoryBarrier) {
       fence_ = memory_end_;
       return;
     }
-    const RegisterOpCost cost = RegisterCost(op.operation, op.element_bytes);
-    const bool waits_in_window =
-        cost.port == RegisterPort::kEitherLane || cost.port == RegisterPort::kFirstLane;
-    const Cycle renamed = Rename(op, waits_in_window);
+    const RegisterOpCost cost = RegisterCost(op);
+    Pool& window = UsesMemory(cost) ? memory_window_ : window_;
+    const Cycle renamed = Rename(op, window.Take());
     Cycle ready = renamed;
     for (const uint32_t source : op.sources) {
       if (source == 0) continue;
@@ -138,7 +140,7 @@ class Scheduler {
                                   : value.ready);
     }
     const Cycle issued = Issue(cost, ready);
-    if (waits_in_window) window_.GiveBack(issued + 1);
+    window.GiveBack(issued + 1);
     for (const uint32_t source : op.sources) {
       if (source == 0) continue;
       Value& value = values_[source];
@@ -159,8 +161,7 @@ class Scheduler {
     }
   }
 
-  Cycle Rename(const RegisterOp& op, bool waits_in_window) {
-    Cycle earliest = waits_in_window ? window_.Take() : 0;
+  Cycle Rename(const RegisterOp& op, Cycle earliest) {
     const bool makes_mask =
         op.operation == VectorClass::kMask || op.operation == VectorClass::kCompare;
     for (const uint32_t result : op.results) {
@@ -175,14 +176,15 @@ class Scheduler {
   }
 
   Cycle Issue(const RegisterOpCost& cost, Cycle ready) {
-    const bool uses_memory = cost.port == RegisterPort::kLoad || cost.port == RegisterPort::kStore;
+    const bool uses_memory = UsesMemory(cost);
     const Cycle issued = ports_.Book(cost, uses_memory ? std::max(ready, fence_) : ready);
     end_ = std::max(end_, issued + cost.latency);
     if (uses_memory) {
       memory_end_ = std::max(memory_end_, issued + cost.latency);
       ++(cost.port == RegisterPort::kLoad ? loads_ : stores_);
-    } else if (cost.port != RegisterPort::kNone) {
-      ++lane_slots_;
+      (cost.port == RegisterPort::kLoad ? load_cycles_ : store_cycles_) += cost.port_cycles;
+    } else {
+      lane_cycles_ += cost.port_cycles;
       slow_cycles_ += cost.slow_cycles;
     }
     return issued;
@@ -190,7 +192,7 @@ class Scheduler {
 
   // A spill or a reload. Returns when it is done.
   Cycle Move(VectorClass direction, Cycle ready) {
-    const RegisterOpCost cost = RegisterCost(direction, 4);
+    const RegisterOpCost cost = RegisterCost({direction, 4});
     return Issue(cost, ready) + cost.latency;
   }
 
@@ -203,13 +205,16 @@ class Scheduler {
   std::vector<Value> values_;
   Ports ports_;
   Pool window_{RegisterUnit().window};
+  Pool memory_window_{RegisterUnit().window};
   Pool registers_{RegisterUnit().physical_registers};
   uint32_t live_ = 0;
   uint64_t rename_slot_ = 0;
   Cycle fence_ = 0;
   Cycle memory_end_ = 0;
   Cycle end_ = 0;
-  uint32_t lane_slots_ = 0;
+  uint32_t lane_cycles_ = 0;
+  uint32_t load_cycles_ = 0;
+  uint32_t store_cycles_ = 0;
   uint32_t slow_cycles_ = 0;
   uint32_t loads_ = 0;
   uint32_t stores_ = 0;
@@ -236,9 +241,7 @@ VectorCost CostOfVectorFunction(std::span<const RegisterOp> trace, uint32_t unro
   cost.cycles = unit.call_cycles + schedule.cycles() + std::min(closing, usage.stall_cycles);
   usage.bytes_read = 1.0 * kRepeatBytes * schedule.loads();
   usage.bytes_written = 1.0 * kRepeatBytes * schedule.stores();
-  for (const RegisterOp& op : trace) {
-    usage.slow_unit_cycles += RegisterCost(op.operation, op.element_bytes).slow_cycles / 2.0;
-  }
+  usage.slow_unit_cycles = schedule.SlowUnitCycles();
   return cost;
 }
 

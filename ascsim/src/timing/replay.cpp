@@ -56,13 +56,9 @@ class Dispatcher {
 
   void StartNextBlock(uint32_t core, double now) {
     if (next_block_ == context_.program.blocks.size()) return;
-    const bool is_first_launch =
-        context_.profile.cache == CacheState::kCold && next_block_ < context_.profile.cores;
     const double start = std::max(now, next_dispatch_);
     next_dispatch_ = start + Cycles(launch_.dispatch_ns);
-    cores_[core].Start(
-        next_block_++, start,
-        launch_.core_start_cycles + Cycles(is_first_launch ? launch_.first_launch_ns : 0));
+    cores_[core].Start(next_block_++, start);
     Enlist(core);
   }
 

@@ -52,7 +52,9 @@ class Key {
 void AddFunction(Key& key, const VectorFunctionWork& function) {
   key.Add(function.unroll);
   for (const RegisterOp& op : function.trace) {
-    key.AddPair(Key::Bytes(op.operation, op.element_bytes), op.site)
+    key.AddPair(Key::Bytes(op.operation, op.element_bytes, op.is_float,
+                           op.block_stride <= 0 ? op.block_stride : 16 + op.block_stride % 16),
+                op.site)
         .AddPair(op.results[0], op.results[1])
         .AddPair(op.sources[0], op.sources[1])
         .AddPair(op.sources[2], op.sources[3]);

@@ -14,11 +14,8 @@
 namespace ascsim {
 namespace {
 
-// Nine in ten calibration rows lie within this of the card. On 2201 a first launch adds a cost
-// that itself varies by some microseconds.
-double ErrorBar(double task_us, double first_launch_us) {
-  return std::max(0.3, 0.08 * task_us) + 0.3 * first_launch_us;
-}
+// Nine in ten calibration rows lie within this of the card.
+double ErrorBar(double task_us) { return std::max(0.3, 0.08 * task_us); }
 
 class Timer : public LaunchTimer {
  public:
@@ -53,10 +50,7 @@ class Timer : public LaunchTimer {
       time.mte2_us += block.busy_us[Pipe::kMte2] / profile_.cores;
       time.mte3_us += block.busy_us[Pipe::kMte3] / profile_.cores;
     }
-    if (profile_.cache == CacheState::kCold) {
-      profile_.first_launch_us = recording_.parameters.launch.first_launch_ns / 1000;
-    }
-    time.error_us = ErrorBar(time.task_us, profile_.first_launch_us);
+    time.error_us = ErrorBar(time.task_us);
   }
 
   void SumLines(const std::vector<StepTotals>& totals) {

@@ -1,0 +1,213 @@
+// What `ascsim prof` says and writes.
+#include "profile/profile.h"
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <map>
+#include <nlohmann/json.hpp>
+#include <sstream>
+
+#include "profile/diagnosis.h"
+#include "profile/formats.h"
+#include "stream_builder.h"
+
+namespace ascsim::testing {
+namespace {
+
+using ::testing::AllOf;
+using ::testing::Contains;
+using ::testing::HasSubstr;
+using ::testing::IsEmpty;
+using ::testing::Not;
+using ::testing::StartsWith;
+
+std::vector<std::string> AdviceOn(const Setting& setting, const Body& body) {
+  return Diagnosis(Time(setting, body)).advice;
+}
+
+Body Adding(uint32_t second_buffer) {
+  return [=](Block& block) {
+    block.Buffer(0, 0x4000, {"add.asc", 11});
+    block.Buffer(second_buffer, 0x4000, {"add.asc", 12});
+    block.Vector(VectorClass::kAdd, 64, {0x20000, 0, second_buffer});
+  };
+}
+
+Body WithFullBarriers(bool has_barriers) {
+  return [=](Block& block) {
+    for (uint64_t tile = 0; tile < 20; ++tile) {
+      block.Read(kInput + tile * 32 * kKB, 32 * kKB);
+      block.HandOver(Pipe::kMte2, Pipe::kVector);
+      block.Vector(VectorClass::kDiv, 128, {0, 0});
+      if (has_barriers) block.Order(InstructionKind::kBarrier, Pipe::kAll);
+    }
+  };
+}
+
+Body OneTile(bool has_pipe) {
+  return [=](Block& block) {
+    if (has_pipe) block.Bookkeeping(ScalarWork::kPipeSetUp);
+    TileLoop{.tiles = 1, .tile_bytes = 256}(block);
+  };
+}
+
+Body Lopsided(uint32_t first_cores_tiles) {
+  return [=](Block& block) {
+    TileLoop{.tiles = block.index() == 0 ? first_cores_tiles : 8, .calls = 8}(block);
+  };
+}
+
+Body Rows(uint64_t offset) {
+  return [=](Block& block) {
+    block.Copy({Space::kGlobal, false, kInput + offset, 1024, 128, 4096});
+  };
+}
+
+// Each piece of advice appears for the fault, and following it both removes it and saves time.
+TEST(Advice, NamesTheFaultAndFollowingItHelps) {
+  struct Version {
+    Setting setting;
+    Body body;
+  };
+  const Setting all{.blocks = 48};
+  const Setting cold{.blocks = 48, .cache = CacheState::kCold};
+  const TileLoop busy{.calls = 8};
+  const struct {
+    const char* words;
+    Version faulty;
+    Version mended;
+  } kCases[] = {
+      {"src0 at 0x0 (made at add.asc:11) and src1 at 0x4000 (made at add.asc:12) clash",
+       {{}, Adding(0x4000)},
+       {{}, Adding(0x4100)}},
+      {"Copies and compute do not overlap", {all, TileLoop{.buffers = 1, .calls = 8}}, {all, busy}},
+      {"Use longer tiles",
+       {all, TileLoop{.tiles = 128, .tile_bytes = 4 * kKB, .calls = 16}},
+       {all, TileLoop{.tiles = 16, .tile_bytes = 32 * kKB, .calls = 16}}},
+      {"Copies average 1024 bytes",
+       {all, TileLoop{.tiles = 512, .tile_bytes = kKB}},
+       {all, TileLoop{}}},
+      {"off 512-byte boundaries", {{}, Rows(32)}, {{}, Rows(0)}},
+      {"waits for every pipe", {{}, WithFullBarriers(true)}, {{}, WithFullBarriers(false)}},
+      {"CACHE_MODE_DISABLE",
+       {cold, TileLoop{.tiles = 96, .tile_bytes = 32 * kKB}},
+       {cold, TileLoop{.tiles = 96, .tile_bytes = 32 * kKB, .reads_bypass_l2 = true}}},
+      {"Setting up TPipe", {{}, OneTile(true)}, {{}, OneTile(false)}},
+      {"suits about 48 cores rather than 1",
+       {{}, TileLoop{.tiles = 48 * 32, .calls = 8}},
+       {all, busy}},
+      {"cores rather than 48",
+       {all, OneTile(false)},
+       {{}, TileLoop{.tiles = 1, .tile_bytes = 48 * 256}}},
+      {"blocks share 48 cores",
+       {{.blocks = 48 * 32}, TileLoop{.tiles = 1, .calls = 8}},
+       {all, busy}},
+      {"more evenly", {all, Lopsided(32)}, {all, Lopsided(8)}},
+      {"--cce-simd-vf-fusion=true",
+       {{.chip = "950", .vf_fusion = false}, busy},
+       {{.chip = "950"}, busy}},
+  };
+  for (const auto& [words, faulty, mended] : kCases) {
+    const LaunchProfile before = Time(faulty.setting, faulty.body);
+    const LaunchProfile after = Time(mended.setting, mended.body);
+    EXPECT_THAT(Diagnosis(before).advice, Contains(HasSubstr(words)));
+    EXPECT_THAT(Diagnosis(after).advice, Not(Contains(HasSubstr(words))));
+    EXPECT_LT(after.time.task_us, before.time.task_us) << words;
+  }
+}
+
+TEST(Advice, IsSilentOnAGoodKernel) {
+  EXPECT_THAT(AdviceOn({.blocks = 48}, TileLoop{.tile_bytes = 32 * kKB, .calls = 8}), IsEmpty());
+  EXPECT_THAT(AdviceOn({}, [](Block&) {}), IsEmpty());
+}
+
+TEST(Summary, NamesTheLimitAndTheCostliestLine) {
+  const LaunchProfile compute_bound = Time({.blocks = 48}, TileLoop{.calls = 8});
+  const Diagnosis diagnosis(compute_bound);
+  EXPECT_EQ(diagnosis.totals.limiting_pipe, Pipe::kVector);
+  EXPECT_EQ(diagnosis.costly_lines.at(0).line->calls, 48 * 32 * 8);
+  EXPECT_NEAR(diagnosis.costly_lines.at(0).per_core_us, 32 * 8 * (22 + 64) / 1800.0, 1e-6);
+  EXPECT_THAT(SummaryText({&compute_bound, 1}),
+              AllOf(HasSubstr("+/-"), HasSubstr("(modelled)"), HasSubstr("25.17 MB in"),
+                    HasSubstr("GB/s"), HasSubstr("Memory floor"), HasSubstr("stream_builder.h:")));
+
+  const LaunchProfile memory_bound =
+      Time({"910b", 48, CacheState::kCold}, TileLoop{.tiles = 64, .tile_bytes = 64 * kKB});
+  EXPECT_THAT(SummaryText({&memory_bound, 1}), HasSubstr("memory bandwidth is the limit"));
+}
+
+std::map<std::string, std::vector<std::string>> CsvLines(Launches launches) {
+  std::map<std::string, std::vector<std::string>> files;
+  for (const OutputFile& file : VendorCsvFiles(launches)) {
+    std::istringstream text(file.text);
+    for (std::string line; std::getline(text, line);) files[file.name].push_back(line);
+  }
+  return files;
+}
+
+TEST(Csv, HasARowForEachLaunchAndBlockWhileTheSummaryGroupsThem) {
+  const std::vector<LaunchProfile> launches(3, Time({.blocks = 2}, TileLoop{}));
+  auto files = CsvLines(launches);
+  EXPECT_EQ(files["OpBasicInfo.csv"].at(0),
+            "Op Name,Op Type,Task Duration(us),Block Dim,Mix Block Dim,Device Id,Pid,Current Freq,"
+            "Rated Freq");
+  EXPECT_EQ(files["OpBasicInfo.csv"].size(), 1 + 3);
+  for (const char* name : {"PipeUtilization.csv", "Memory.csv", "MemoryUB.csv", "L2Cache.csv",
+                           "ArithmeticUtilization.csv", "ResourceConflictRatio.csv"}) {
+    EXPECT_THAT(files[name].at(0),
+                StartsWith("block_id,sub_block_id,aiv_time(us),aiv_total_cycles,"));
+    EXPECT_EQ(files[name].size(), 1 + 3 * 2) << name;
+  }
+  EXPECT_THAT(files["Memory.csv"].at(1), HasSubstr(",512.000000,")) << "32 tiles of 16 KB";
+  EXPECT_THAT(SummaryText(launches), StartsWith("kernel (launch 1 and 2 more alike)"));
+}
+
+TEST(Files, KeepAKernelsNameAsText) {
+  const char* name = "=k<a, \"b\"></script><img src=x>";
+  const LaunchProfile launch = Time({.kernel = name}, [](Block& block) {
+    Instruction call;
+    call.name = "TPipe";
+    call.where = {"</script><b>\xff.asc", 1};
+    call.scalar_work = ScalarWork::kPipeSetUp;
+    block.Emit(call);
+  });
+  EXPECT_THAT(CsvLines({&launch, 1})["OpBasicInfo.csv"].at(1),
+              StartsWith(R"("'=k<a, ""b""></script><img src=x>",vector,)"));
+  EXPECT_THAT(HtmlPage({&launch, 1}), AllOf(HasSubstr("=k&lt;a, &#34;b&#34;&gt;&lt;/script&gt;"),
+                                            Not(HasSubstr("<img")), Not(HasSubstr("<b>"))));
+  EXPECT_EQ(nlohmann::json::parse(TraceJson({&launch, 1}))["traceEvents"][1]["name"], name);
+}
+
+// Perfetto drops spans that overlap on one track.
+TEST(Trace, HasSpansThatFollowOneAnotherAndAddUpToTheBusyTime) {
+  const std::vector<LaunchProfile> launches(2, Time({.blocks = 3}, TileLoop{.calls = 3}));
+  const auto trace = nlohmann::json::parse(TraceJson(launches));
+  std::map<int, double> free_at;
+  double vector_us = 0;
+  for (const auto& event : trace.at("traceEvents")) {
+    if (event.at("ph") != "X") continue;
+    const double start = event.at("ts");
+    const double length = event.at("dur");
+    EXPECT_GE(start, free_at[event.at("tid")] - 1e-6) << event;
+    free_at[event.at("tid")] = start + length;
+    if (event.value("cat", "") == "VECTOR") vector_us += length;
+  }
+  EXPECT_NEAR(vector_us, 2 * 3 * launches[0].time.vec_us, 0.1);
+}
+
+TEST(Trace, OfALongLaunchIsCutAndSaysSo) {
+  const LaunchProfile launch =
+      Time({.blocks = 48}, TileLoop{.tiles = 400, .tile_bytes = 512, .calls = 4});
+  EXPECT_TRUE(launch.timeline_is_cut);
+  EXPECT_LE(launch.timeline.size(), 48000);
+  EXPECT_NEAR(launch.time.vec_us, 400 * 4 * (22 + 2) / 1800.0, 1e-6) << "the figures are whole";
+}
+
+TEST(Files, AFolderThatCannotBeMadeIsNamed) {
+  EXPECT_THAT([] { Profile().Write("/dev/null/profile"); },
+              ::testing::ThrowsMessage<std::runtime_error>(HasSubstr("/dev/null/profile")));
+}
+
+}  // namespace
+}  // namespace ascsim::testing
