@@ -92,8 +92,9 @@ enum class Operation : uint8_t {
   kOr,
   kXor,
   kShiftLeft,
-  kShiftRight,  // Arithmetic for signed types.
-  kLeakyRelu,   // a > 0 ? a : a * b
+  kShiftRight,         // Arithmetic for signed types.
+  kShiftRightRounded,  // Adds the last bit that is shifted out.
+  kLeakyRelu,          // a > 0 ? a : a * b
   kAddRelu,
   kSubRelu,
   // Of d, a and b.

@@ -33,6 +33,9 @@ struct SessionOptions {
   double time_limit_s = 0;
 };
 
+// What the ASCSIM_* variables ask for. Throws std::invalid_argument, naming a bad one.
+SessionOptions OptionsFromEnvironment();
+
 // Modelled microseconds. Pipe times are busy times, as means over the cores used.
 struct ModelledTime {
   double task_us = 0;
@@ -47,6 +50,10 @@ struct LaunchSummary {
   std::string kernel;
   uint32_t blocks = 0;
   std::optional<ModelledTime> time;
+  std::string site;  // The launch's "file:line".
+  // A digest of the set of source lines that issued an instruction. Launches that took other
+  // branches differ in it.
+  uint64_t lines_reached = 0;
 };
 
 struct SessionReport {

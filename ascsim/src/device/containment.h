@@ -7,7 +7,6 @@
 #include <ctime>
 #include <functional>
 #include <optional>
-#include <vector>
 
 namespace ascsim {
 

@@ -9,8 +9,10 @@
 #include <vector>
 
 #include "ascsim/kernel_call.h"
+#include "ascsim/membase/operands.h"
 #include "ascsim/session.h"
 #include "device/fault.h"
+#include "device/lines_reached.h"
 #include "membase/arithmetic.h"
 #include "stream/observer.h"
 
@@ -18,6 +20,17 @@ namespace ascsim {
 
 inline constexpr uint32_t kBlockBytes = 32;
 inline constexpr uint32_t kRepeatBytes = 256;
+
+constexpr uint64_t LowBits(uint64_t count) { return count >= 64 ? ~0ULL : (1ULL << count) - 1; }
+
+inline Instruction InstructionOf(Call call, InstructionKind kind, Pipe pipe) {
+  Instruction instruction;
+  instruction.kind = kind;
+  instruction.pipe = pipe;
+  instruction.name = call.name;
+  instruction.where = call.where;
+  return instruction;
+}
 
 class BlockScheduler;
 class Containment;
@@ -32,19 +45,35 @@ struct LaunchContext {
   BlockScheduler& scheduler;
   std::vector<LaunchObserver*> observers;
   double time_limit_s;
+  LinesReached lines{};
 };
 
 // The special registers that outlive an instruction.
 struct CoreRegisters {
+  // While this bit of CTRL is clear, 16-bit floating results stay finite.
+  static constexpr uint64_t kNoSaturation = 1ULL << 48;
+
+  void SetLanes(uint64_t lanes) {
+    mask[0] = LowBits(lanes);
+    mask[1] = lanes > 64 ? LowBits(lanes - 64) : 0;
+  }
+  void ResetMask() {
+    SetLanes(128);
+    mask_counts = false;
+  }
+
   uint64_t mask[2] = {~0ULL, ~0ULL};  // Lanes 0-63 and 64-127; in counter mode, mask[0] counts.
   bool mask_counts = false;
   uint64_t compare_mask[2] = {};
-  uint64_t control = 1ULL << 60;  // CTRL
+  uint64_t control = 1ULL << 60 | kNoSaturation;  // CTRL
   std::optional<uint64_t> pad_value;
   std::optional<Operation> atomic;  // What copies to global memory do instead of storing.
   Type atomic_type = Type::kFloat;
   float dequantize_scale = 1;
   uint64_t reduced_sum = 0;
+  uint32_t mutexes_in_use = 0;
+  int64_t clock_reads = 0;
+  bool starts_line = true;  // Of printf.
 };
 
 class Core {
@@ -78,9 +107,11 @@ class Core {
 
   // Shows the instruction to the observers. Throws KernelFault when the launch must end.
   void Issue(const Instruction& instruction);
+  void IssueScalarWork(Call call, ScalarWork work);
   void Announce(const LocalBuffer& buffer);
   // The latest announced buffer that holds this Unified Buffer offset, or null.
   const LocalBuffer* BufferAt(uint64_t offset) const;
+  const LocalBuffer* BufferEndingAt(uint64_t end) const;
 
   // The device allocation that `address` lies in or beside, or null. Valid until the next call.
   const GlobalBuffer* GlobalBufferAt(const void* address, bool for_writing);

@@ -1,0 +1,104 @@
+// What a core knows about itself, and its special registers.
+#pragma once
+
+#include <cstdint>
+
+#include "ascsim/membase/tensor.h"
+
+enum KernelMetaType : uint8_t {
+  KERNEL_TYPE_AIV_ONLY,
+  KERNEL_TYPE_AIC_ONLY,
+  KERNEL_TYPE_MIX_AIV_1_0,
+  KERNEL_TYPE_MIX_AIC_1_0,
+  KERNEL_TYPE_MIX_AIC_1_1,
+  KERNEL_TYPE_MIX_AIC_1_2,
+  KERNEL_TYPE_AICORE,
+  KERNEL_TYPE_VECTORCORE,
+  KERNEL_TYPE_MIX_AICORE,
+  KERNEL_TYPE_MIX_VECTOR_CORE,
+};
+
+namespace ascsim {
+
+void DeclareKernelType(KernelMetaType type, SourceLine where = Here());
+void SetMaskMode(Call call, bool counts);
+void SetMaskRegister(Call call, uint64_t high, uint64_t low);
+void SetMaskLanes(Call call, int64_t lanes, size_t element_bytes);
+uint64_t ControlBits(int first, int last);
+void SetControlBits(Call call, int first, int last, uint64_t value);
+
+}  // namespace ascsim
+
+#define KERNEL_TASK_TYPE_DEFAULT(type) ascsim::DeclareKernelType(type)
+#define KERNEL_TASK_TYPE(key, type) static_cast<void>(type)
+
+namespace AscendC {
+
+enum class MaskMode : uint8_t { NORMAL, COUNTER };
+enum class CacheLine : uint64_t { SINGLE_CACHE_LINE, ENTIRE_DATA_CACHE };
+enum class DcciDst : uint64_t { CACHELINE_ALL, CACHELINE_UB, CACHELINE_OUT, CACHELINE_ATOMIC };
+
+inline constexpr int32_t MIX = 0;
+inline constexpr int32_t AIC = 1;
+inline constexpr int32_t AIV = 2;
+inline constexpr uint64_t MASK_PLACEHOLDER = 0;
+inline constexpr uint64_t MASK_PLACEHOLDER_LIST[2] = {};
+
+int64_t GetBlockIdx();
+int64_t GetBlockNum();
+inline int64_t GetSubBlockIdx() { return 0; }
+inline int64_t GetSubBlockNum() { return 1; }
+inline int64_t GetTaskRatio() { return 1; }
+inline int64_t GetTaskRation() { return 1; }
+// It only counts calls; `ascsim prof` gives modelled times.
+int64_t GetSystemCycle();
+uint32_t GetRuntimeUBSize();
+void GetArchVersion(uint32_t& version);
+
+void InitSocState(ASCSIM_WHERE);
+
+inline void SetMaskCount(ASCSIM_WHERE) { ascsim::SetMaskMode({"SetMaskCount", where}, true); }
+inline void SetMaskNorm(ASCSIM_WHERE) { ascsim::SetMaskMode({"SetMaskNorm", where}, false); }
+inline void ResetMask(ASCSIM_WHERE) { ascsim::SetMaskRegister({"ResetMask", where}, ~0ULL, ~0ULL); }
+
+template <class T, MaskMode = MaskMode::NORMAL>
+void SetVectorMask(uint64_t high, uint64_t low, ASCSIM_WHERE) {
+  ascsim::SetMaskRegister({"SetVectorMask", where}, high, low);
+}
+
+template <class T, MaskMode kMode = MaskMode::NORMAL>
+void SetVectorMask(int32_t length, ASCSIM_WHERE) {
+  if constexpr (kMode == MaskMode::COUNTER) {
+    SetVectorMask<T>(0, length, where);
+  } else {
+    ascsim::SetMaskLanes({"SetVectorMask", where}, length, sizeof(T));
+  }
+}
+
+template <int8_t kFirst, int8_t kLast>
+int64_t GetCtrlSpr() {
+  static_assert(0 <= kFirst && kFirst <= kLast && kLast < 64);
+  return ascsim::ControlBits(kFirst, kLast);
+}
+
+template <int8_t kFirst, int8_t kLast>
+void SetCtrlSpr(int64_t value, ASCSIM_WHERE) {
+  static_assert(0 <= kFirst && kFirst <= kLast && kLast < 64);
+  ascsim::SetControlBits({"SetCtrlSpr", where}, kFirst, kLast, value);
+}
+
+// The model has no instruction or data cache to prepare or flush.
+template <class T, CacheLine, DcciDst = DcciDst::CACHELINE_ALL>
+void DataCacheCleanAndInvalid(const GlobalTensor<T>& /*tensor*/) {}
+inline void ICachePreLoad(int64_t /*length*/) {}
+
+}  // namespace AscendC
+
+inline constexpr int32_t g_coreType = AscendC::AIV;
+inline int64_t get_block_idx() { return AscendC::GetBlockIdx(); }
+inline int64_t get_block_num() { return AscendC::GetBlockNum(); }
+inline void set_mask_count(ASCSIM_WHERE) { AscendC::SetMaskCount(where); }
+inline void set_mask_norm(ASCSIM_WHERE) { AscendC::SetMaskNorm(where); }
+inline void set_vector_mask(uint64_t high, uint64_t low, ASCSIM_WHERE) {
+  ascsim::SetMaskRegister({"set_vector_mask", where}, high, low);
+}

@@ -1,0 +1,19 @@
+// Ascend C for vector kernels, on the model. docs/ascsim-coverage.md lists what is here.
+//
+// The templates only describe their operands to compiled functions, which ask the running core
+// which chip it is. So kernels compile quickly, and no inline code differs between architectures.
+#pragma once
+
+#include "ascsim/keywords.h"
+#include "ascsim/membase/copy.h"
+#include "ascsim/membase/debug.h"
+#include "ascsim/membase/elementwise.h"
+#include "ascsim/membase/pipe.h"
+#include "ascsim/membase/sync.h"
+#include "ascsim/membase/system.h"
+#include "ascsim/membase/tensor.h"
+#include "ascsim/membase/utilities.h"
+
+#if __has_include("ascsim/regbase/regbase.h")
+#include "ascsim/regbase/regbase.h"
+#endif

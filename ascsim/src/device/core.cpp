@@ -1,0 +1,216 @@
+#include "device/core.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstring>
+#include <stdexcept>
+#include <utility>
+
+#include "device/block_scheduler.h"
+#include "device/containment.h"
+#include "device/global_memory.h"
+#include "device/guarded_memory.h"
+
+namespace ascsim {
+namespace {
+
+constexpr uint32_t kVectorFunctionStackBytes = 6 << 10;
+constexpr size_t kMostLoans = 64;
+
+thread_local Core* current_core = nullptr;
+
+// A thread runs one block at a time, so its blocks can take turns with one mapping.
+std::byte* UnifiedBufferOfThisThread(uint32_t bytes) {
+  thread_local std::unique_ptr<GuardedMemory> memory;
+  if (!memory || memory->size() != bytes) memory = std::make_unique<GuardedMemory>(bytes, 1 << 20);
+  return memory->data();
+}
+
+uint32_t UsableBytes(const Chip& chip, const KernelBuild& build) {
+  const uint32_t stack =
+      chip.architecture == Architecture::kDav3510 ? kVectorFunctionStackBytes : 0;
+  const uint32_t api = chip.reserved_unified_bytes - stack;
+  return chip.unified_bytes - (build.reserves_api_bytes ? api : 0) -
+         (build.reserves_vf_stack ? stack : 0);
+}
+
+}  // namespace
+
+Core::Core(LaunchContext& context, uint32_t block, const Containment& containment)
+    : context_(context),
+      containment_(containment),
+      block_(block),
+      unified_(UnifiedBufferOfThisThread(chip().unified_bytes)),
+      usable_unified_bytes_(UsableBytes(chip(), context.build)),
+      arithmetic_{.fuses_multiply_add = is_3510(),
+                  .flushes_subnormals = is_3510(),
+                  .coarse_reciprocal = !is_3510(),
+                  .worst_case = context.options.numerics == Numerics::kWorstCase},
+      last_line_(context.launch.where) {
+  std::memset(unified_, static_cast<int>(kPoison), chip().unified_bytes);
+  for (LaunchObserver* observer : context.observers) {
+    observers_.push_back(observer->ObserveCore(block));
+    observers_.back()->OnCoreStart(computes_values() ? unified_ : nullptr);
+  }
+  current_core = this;
+}
+
+Core::~Core() { current_core = nullptr; }
+
+Core& Core::Current() {
+  if (current_core == nullptr) throw std::logic_error("an Ascend C call was made outside a kernel");
+  return *current_core;
+}
+
+Core* Core::CurrentOrNull() { return current_core; }
+
+uint64_t Core::UnifiedOffset(const void* pointer) const {
+  const auto address = reinterpret_cast<uintptr_t>(pointer);
+  // On a card a pointer is the offset itself, and some kernels spell one out.
+  if (address < chip().unified_bytes) return address;
+  return address - reinterpret_cast<uintptr_t>(unified_);
+}
+
+void Core::Issue(const Instruction& instruction) {
+  if (!loans_.empty()) SettleLoans(loans_.size());
+  Notify(instruction);
+}
+
+void Core::IssueScalarWork(Call call, ScalarWork work) {
+  Instruction instruction = InstructionOf(call, InstructionKind::kScalarWork, Pipe::kScalar);
+  instruction.scalar_work = work;
+  Issue(instruction);
+}
+
+void Core::Notify(const Instruction& instruction) {
+  Reach(instruction.where);
+  context_.lines.Add(instruction.where);
+  for (const auto& observer : observers_) observer->OnInstruction(instruction);
+}
+
+void Core::Announce(const LocalBuffer& buffer) {
+  // Kernels remake static tensors in loops; neither this list nor an observer's may grow with that.
+  const auto known = std::find_if(buffers_.begin(), buffers_.end(), [&](const LocalBuffer& other) {
+    return other.address == buffer.address && other.bytes == buffer.bytes &&
+           other.where.line == buffer.where.line;
+  });
+  if (known != buffers_.end()) {
+    std::rotate(known, known + 1, buffers_.end());
+    return;
+  }
+  buffers_.push_back(buffer);
+  for (const auto& observer : observers_) observer->OnBuffer(buffer);
+}
+
+const LocalBuffer* Core::BufferAt(uint64_t offset) const {
+  const auto found = std::find_if(buffers_.rbegin(), buffers_.rend(), [&](const LocalBuffer& b) {
+    return offset - b.address < b.bytes;
+  });
+  return found == buffers_.rend() ? nullptr : &*found;
+}
+
+const LocalBuffer* Core::BufferEndingAt(uint64_t end) const {
+  const auto found = std::find_if(buffers_.rbegin(), buffers_.rend(),
+                                  [&](const LocalBuffer& b) { return b.address + b.bytes == end; });
+  return found == buffers_.rend() ? nullptr : &*found;
+}
+
+const GlobalBuffer* Core::GlobalBufferAt(const void* address, bool for_writing) {
+  auto known = std::find_if(globals_.begin(), globals_.end(), [&](const KnownGlobal& global) {
+    return reinterpret_cast<uintptr_t>(address) - global.buffer.address <= global.buffer.bytes;
+  });
+  if (known == globals_.end()) {
+    std::optional<GlobalBuffer> found = FindGlobal(address);
+    if (!found) return nullptr;
+    const auto is_found = [&](const GlobalBuffer& other) {
+      return other.address == found->address;
+    };
+    for (const GlobalBuffer& handed : launch().buffers) {
+      if (is_found(handed)) found = handed;
+    }
+    std::erase_if(globals_, [&](const KnownGlobal& global) { return is_found(global.buffer); });
+    known = globals_.insert(globals_.end(), {*found, false});
+  }
+  if (for_writing && !std::exchange(known->written, true)) {
+    MarkFilled(address);
+    if (!computes_values()) MarkValueless(address);
+  }
+  return &known->buffer;
+}
+
+void Core::Lend(const Access& access, const std::byte* element, SourceLine where) {
+  // The newest loans may belong to a statement that has not finished.
+  if (loans_.size() == kMostLoans) SettleLoans(kMostLoans / 2);
+  Loan& loan = loans_.emplace_back(Loan{access, element, 0, where});
+  std::memcpy(&loan.old_bits, element, std::min(access.run_bytes, sizeof loan.old_bits));
+}
+
+void Core::SettleLoans(size_t count) {
+  for (size_t i = 0; i < count; ++i) {
+    Loan& loan = loans_[i];
+    const size_t bytes = std::min(loan.access.run_bytes, sizeof loan.old_bits);
+    loan.access.is_write = std::memcmp(&loan.old_bits, loan.element, bytes) != 0;
+    if (loan.access.space == Space::kGlobal) {
+      GlobalBufferAt(loan.element, loan.access.is_write);
+    } else if (!loan.access.is_write) {
+      RequireValues("operator()", loan.where);
+    }
+    Instruction instruction =
+        InstructionOf({"operator()", loan.where}, InstructionKind::kScalarAccess, Pipe::kScalar);
+    instruction.accesses = {&loan.access, 1};
+    Notify(instruction);
+  }
+  loans_.erase(loans_.begin(), loans_.begin() + static_cast<ptrdiff_t>(count));
+}
+
+void Core::RequireValues(const char* call, SourceLine where) const {
+  if (computes_values()) return;
+  Fail(FindingId::kNotModelled, where,
+       fmt::format("{} reads tensor values, which this run does not compute, so the kernel's "
+                   "control flow and its time would be wrong",
+                   call),
+       "run without --no-values");
+}
+
+void Core::Reach(SourceLine where) {
+  last_line_ = where;
+  if (containment_.IsOutOfTime() && std::uncaught_exceptions() == 0) FailAsHung();
+}
+
+void Core::FailAsHung() const {
+  Fail(FindingId::kDeadlock, last_line_,
+       fmt::format("kernel {} is still running after {:.3g} s of CPU time; this is the last line "
+                   "that it is known to have reached",
+                   launch().kernel, context_.time_limit_s),
+       "check the loop's exit condition; if the kernel is just long, raise ASCSIM_TIME_LIMIT",
+       {"blocks run one after another, so one that polls memory for a later one never ends"});
+}
+
+void Core::Report(Finding finding) { context_.findings.Report(std::move(finding)); }
+
+void Core::Report(FindingId id, Severity severity, SourceLine where, std::string message,
+                  std::string fix, std::vector<std::string> notes) {
+  notes.push_back(fmt::format("in kernel {}, core {}", launch().kernel, block_));
+  Report(MakeFinding(id, severity, where, std::move(message), std::move(fix), std::move(notes)));
+}
+
+void Core::MeetOtherCores(SourceLine where) {
+  if (launch().blocks > chip().vector_cores) {
+    Fail(FindingId::kDeadlock, where,
+         fmt::format("SyncAll waits for {} blocks, but {} runs only {} at a time", launch().blocks,
+                     chip().name, chip().vector_cores),
+         "launch no more blocks than the chip has vector cores");
+  }
+  if (!context_.scheduler.Meet(block_)) {
+    Fail(FindingId::kDeadlock, where, "SyncAll waits for a block that has already returned",
+         "make every block call SyncAll the same number of times");
+  }
+}
+
+void Core::Finish() {
+  SettleLoans(loans_.size());
+  for (const auto& observer : observers_) observer->OnCoreEnd();
+}
+
+}  // namespace ascsim

@@ -1,0 +1,37 @@
+// Where an operand may lie. What the kernel survives is reported; the rest ends the launch.
+#pragma once
+
+#include <cstdint>
+
+#include "ascsim/membase/operands.h"
+#include "device/core.h"
+
+namespace ascsim {
+
+// The first byte after the last one that the access touches.
+inline uint64_t EndOf(const Access& access) {
+  return access.address + (access.repeats - 1) * access.repeat_stride +
+         (access.runs - 1) * access.run_stride + access.run_bytes;
+}
+
+inline Access DenseAccess(const char* operand, bool is_write, uint64_t address, uint64_t bytes,
+                          Space space = Space::kUnified) {
+  return {.space = space,
+          .is_write = is_write,
+          .address = address,
+          .run_bytes = bytes,
+          .operand = operand};
+}
+
+void RequireVectorPosition(Call call, AscendC::TPosition position);
+// For a new buffer that ends at `end`.
+void RequireRoom(Core& core, Call call, uint64_t begin, uint64_t end);
+void RequireAligned(Core& core, Call call, const char* operand, const LocalView& view,
+                    uint32_t alignment = kBlockBytes);
+void RequireInBuffer(Core& core, Call call, const Access& access, const LocalView& view);
+
+// Gives the address at which the allocation ends, and cuts the access short if it goes further
+// than the allocation's padding.
+uint64_t RequireInAllocation(Core& core, Call call, Access& access, const GlobalView& view);
+
+}  // namespace ascsim

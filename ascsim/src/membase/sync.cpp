@@ -1,0 +1,106 @@
+#include "membase/sync.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <bit>
+
+#include "membase/type_rules.h"
+
+namespace ascsim {
+namespace {
+
+constexpr uint8_t kUserMutexes = 28;
+
+Pipe VectorCorePipe(Call call, int pipe) {
+  switch (pipe) {
+    case PIPE_S:
+      return Pipe::kScalar;
+    case PIPE_V:
+      return Pipe::kVector;
+    case PIPE_MTE2:
+      return Pipe::kMte2;
+    case PIPE_MTE3:
+      return Pipe::kMte3;
+    case PIPE_ALL:
+      return Pipe::kAll;
+    default:
+      Fail(FindingId::kNotModelled, call.where,
+           fmt::format("{} names a pipe of the cube core; only vector cores are modelled",
+                       call.name));
+  }
+}
+
+}  // namespace
+
+void IssueFlag(Core& core, Call call, uint8_t event, int32_t id, bool sets, bool from_queue) {
+  const Flag flag{VectorCorePipe(call, event >> 4), VectorCorePipe(call, event & 0xF),
+                  static_cast<uint8_t>(id < 0 ? 255 : std::min(id, 255)), from_queue};
+  if (flag.from == Pipe::kAll || flag.to == Pipe::kAll) {
+    Fail(FindingId::kFlagMisuse, call.where,
+         fmt::format("{} needs two pipes, not PIPE_ALL", call.name));
+  }
+  if (flag.from == flag.to) {  // Within one pipe, a flag is a barrier.
+    if (sets) core.Issue(InstructionOf(call, InstructionKind::kBarrier, flag.from));
+    return;
+  }
+  Instruction instruction = sets ? InstructionOf(call, InstructionKind::kSetFlag, flag.from)
+                                 : InstructionOf(call, InstructionKind::kWaitFlag, flag.to);
+  instruction.flag = flag;
+  core.Issue(instruction);
+}
+
+void RaiseFlag(Call call, uint8_t event, int32_t id) {
+  IssueFlag(Core::Current(), call, event, id, true, false);
+}
+
+void AwaitFlag(Call call, uint8_t event, int32_t id) {
+  IssueFlag(Core::Current(), call, event, id, false, false);
+}
+
+void DrainPipe(Call call, pipe_t pipe) {
+  if (pipe == PIPE_S) {
+    Fail(FindingId::kFlagMisuse, call.where, fmt::format("{} does not take PIPE_S", call.name),
+         "remove it: the scalar unit runs in order");
+  }
+  Core::Current().Issue(InstructionOf(call, InstructionKind::kBarrier, VectorCorePipe(call, pipe)));
+}
+
+void SyncCores(Call call, int32_t cores) {
+  Core& core = Core::Current();
+  if (cores != 0 && cores != static_cast<int32_t>(core.launch().blocks)) {
+    NotModelled({"SyncAll among only some of the blocks", call.where});
+  }
+  core.Issue(InstructionOf(call, InstructionKind::kSyncCores, Pipe::kAll));
+  core.MeetOtherCores(call.where);
+}
+
+void UseMutex(Call call, pipe_t pipe, uint8_t id, bool locks) {
+  Core& core = Core::Current();
+  Require3510(core, call);
+  if (id >= kUserMutexes || pipe == PIPE_ALL) {
+    Fail(FindingId::kFlagMisuse, call.where,
+         fmt::format("{} takes one pipe and an id from 0 to 27", call.name));
+  }
+  Instruction instruction = InstructionOf(
+      call, locks ? InstructionKind::kLock : InstructionKind::kUnlock, VectorCorePipe(call, pipe));
+  instruction.flag.id = id;
+  core.Issue(instruction);
+}
+
+uint8_t TakeMutexId(Call call) {
+  uint32_t& in_use = Core::Current().registers().mutexes_in_use;
+  const int id = std::countr_one(in_use);
+  if (id >= kUserMutexes) {
+    Fail(FindingId::kFlagMisuse, call.where, "all 28 mutex ids are in use",
+         "give some back with ReleaseMutexID");
+  }
+  in_use |= 1U << id;
+  return id;
+}
+
+void ReturnMutexId(uint8_t id) {
+  if (id < kUserMutexes) Core::Current().registers().mutexes_in_use &= ~(1U << id);
+}
+
+}  // namespace ascsim

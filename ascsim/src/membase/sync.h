@@ -1,0 +1,13 @@
+#pragma once
+
+#include <cstdint>
+
+#include "ascsim/membase/sync.h"
+#include "device/core.h"
+
+namespace ascsim {
+
+// Sets the flag if `sets`, else waits for it.
+void IssueFlag(Core& core, Call call, uint8_t event, int32_t id, bool sets, bool from_queue);
+
+}  // namespace ascsim
