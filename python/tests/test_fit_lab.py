@@ -3,6 +3,7 @@
 import ctypes
 import json
 import math
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -61,10 +62,10 @@ def winner(function, tolerance, target, form, dtype="f32"):
     return best
 
 
-def assert_within_tolerance(problem, x, got):
+def worst_error(problem, x, got):
     want = np.array([TRUTH[problem.function.name](value) for value in x.tolist()])
     scale = np.maximum(1, np.abs(want)) if problem.measure == "mixed" else 1 + np.abs(want)
-    assert (np.abs(got - want) / scale).max() <= problem.tolerance
+    return (np.abs(got - want) / scale).max()
 
 
 @pytest.mark.parametrize("name", FUNCTIONS)
@@ -166,7 +167,7 @@ def test_the_cpu_code_compiles_and_keeps_the_tolerance(tmp_path, form):
         ("Call", ctypes.CDLL(tmp_path / "a.so"))
     )
     x = np.linspace(-9, 9, 4001, dtype=np.float32)
-    assert_within_tolerance(best.program.problem, x, np.array([call(v) for v in x.tolist()]))
+    assert worst_error(best.program.problem, x, np.array([call(v) for v in x.tolist()])) <= 2e-6
     assert math.isnan(call(math.nan))
 
 
@@ -175,9 +176,8 @@ def test_the_cpu_code_compiles_and_keeps_the_tolerance(tmp_path, form):
     ("function", "tolerance", "target", "form", "dtype"),
     [
         pytest.param("gelu", 1e-4, "910b", "exponential", "f32", id="Axpy"),
-        pytest.param("erf", 1e-6, "910b", "abramowitz-stegun", "f32", id="Duplicate and a sign"),
+        pytest.param("erf", 5e-3, "910b", "abramowitz-stegun", "f16", id="half, Duplicate, a sign"),
         pytest.param("gelu-backward", 1e-4, "910b", "rational", "f32", id="a second input"),
-        pytest.param("erf", 1e-3, "910b", "logistic", "f16", id="half tiles"),
         pytest.param("erf", 1e-4, "950", "logistic", "f32", id="constants in registers"),
         pytest.param("gelu", 1e-3, "950", "exponential", "f16", id="half registers"),
     ],
@@ -186,30 +186,34 @@ def test_the_ascend_code_runs_on_the_model_as_it_was_measured(
     tmp_path, function, tolerance, target, form, dtype
 ):
     best = winner(function, tolerance, target, form, dtype)
-    problem = best.program.problem
-    (tmp_path / "kernel.asc").write_text(codegen.file_code(best))
+    problem, code = best.program.problem, codegen.file_code(best)
+    stated_error, stated_input = map(
+        float, re.search(r"is (\S+),\n// at x = (\S+),", code).groups()
+    )
+    (tmp_path / "kernel.asc").write_text(code)
     build = ["ascsim", "cc", RUNNER, "-I.", f"--npu-arch={ARCHITECTURES[target]}", "-o", "kernel"]
-    subprocess.run([*build, "--cce-auto-sync=off"], cwd=tmp_path, check=True)
+    subprocess.run([*build, "-O0", "--cce-auto-sync=off"], cwd=tmp_path, check=True)
 
-    def on_the_model(x):
+    def on_the_model(x, numerics):
         x.tofile(tmp_path / "x.bin")
         np.full_like(x, 2).tofile(tmp_path / "dy.bin")
         backward = function.endswith("backward")
         tensors = ["x.bin", *["dy.bin"] * backward, "y.bin"]
-        run = ["ascsim", "run", "--report", "report.json", "./kernel", f"f{x.itemsize * 8}"]
-        subprocess.run([*run, *tensors], cwd=tmp_path, check=True)
+        run = ["ascsim", "run", "--cores", "2", "--numerics", numerics, "--report", "report.json"]
+        subprocess.run([*run, "./kernel", f"f{x.itemsize * 8}", *tensors], cwd=tmp_path, check=True)
         assert json.loads((tmp_path / "report.json").read_text())["findings"] == []
         return np.fromfile(tmp_path / "y.bin", x.dtype) / (2 if backward else 1)
 
     # Over three tiles on each core, and a ragged tail.
-    x = np.linspace(-12, 12, 3_000_001).astype(problem.float_type)
-    x[:3] = np.inf, -np.inf, np.nan
-    got = on_the_model(x)
-    assert_within_tolerance(problem, x[3::211], got[3::211])
-    # Exp and Div may differ from the model's in the last bit.
+    x = np.linspace(-9, 9, 140_001).astype(problem.float_type)
+    x[:4] = np.inf, -np.inf, np.nan, stated_input
+    nominal, worst_case = on_the_model(x, "nominal"), on_the_model(x, "worst-case")
+    errors = [worst_error(problem, x[3::5], got[3::5]) for got in (nominal, worst_case)]
+    assert 0.9 * stated_error <= max(errors) <= 1.005 * stated_error <= 1.005 * tolerance
+    # The lab's exp may round the other way from the model's.
     last_bits = 4 * float(np.finfo(x.dtype).eps)
-    np.testing.assert_allclose(got, measure.run(best.program, x), rtol=last_bits, atol=last_bits)
+    np.testing.assert_allclose(nominal, measure.run(best.program, x), last_bits, last_bits)
     if dtype == "f32":
         narrow = x[::97].astype(np.float16)
         want = measure.run(best.program, narrow.astype(np.float32))
-        np.testing.assert_allclose(on_the_model(narrow), want, rtol=1e-3, atol=1e-6)
+        np.testing.assert_allclose(on_the_model(narrow, "nominal"), want, rtol=1e-3, atol=1e-6)

@@ -17,6 +17,8 @@ from .targets import Op, Style
 Values = NDArray[np.floating[Any]]
 
 _CHUNK = 1 << 14  # Small enough for a program's values to stay in cache.
+_DENSE_STRIDE = 127
+_PEAKS = 4096  # Rounding scatters the error, so the very worst input lies between the samples.
 _EXACT: dict[Op, Callable[..., Values]] = {
     Op.ABS: np.abs,
     Op.ADD: np.add,
@@ -92,8 +94,37 @@ def _worst_case_directions(program: Program) -> list[dict[Op, int]]:
     return [dict(zip(used, way, strict=True)) for way in ways]
 
 
+class _Points:
+    """Inputs, with the true values there."""
+
+    def __init__(self, problem: Problem, x: Values) -> None:
+        self.x = x
+        self._y = problem.function(x.astype(np.float64))
+        self._scale = problem.error_scale(np.where(np.isfinite(self._y), self._y, 0))
+
+    def errors(self, program: Program) -> tuple[Array, float]:
+        """The error at each, and the largest |output|. A NaN is an infinite error."""
+        worst, largest = np.zeros(len(self.x)), 0.0
+        starts = range(0, len(self.x), _CHUNK)
+        for directions, start in itertools.product(_worst_case_directions(program), starts):
+            part = slice(start, start + _CHUNK)
+            got = run(program, self.x[part], directions).astype(np.float64)
+            with np.errstate(invalid="ignore"):
+                errors = np.where(got == self._y[part], 0, np.abs(got - self._y[part]))
+            worst[part] = np.maximum(worst[part], errors / self._scale[part])
+            largest = max(largest, float(np.abs(got).max()))
+        return np.where(np.isnan(worst), np.inf, worst), largest
+
+
+def _neighbours(x: Values) -> Values:
+    """The float32 values on both sides of these, half way to the next of the dense inputs."""
+    steps = np.arange(-(_DENSE_STRIDE // 2), _DENSE_STRIDE // 2 + 1, dtype=np.int32)
+    around = (x[np.isfinite(x) & (x != 0)].view(np.int32)[:, None] + steps).view(np.float32)
+    return around[np.isfinite(around)]
+
+
 class Inputs:
-    """Points over the whole number line, with the true values there."""
+    """Points over the whole number line. In float16 the thorough ones are all that there are."""
 
     def __init__(self, problem: Problem, *, thorough: bool) -> None:
         if problem.dtype == "f16":
@@ -101,32 +132,26 @@ class Inputs:
             positive: Values = patterns.view(np.float16)
         else:
             # Prime strides, so that the low bits vary. Errors peak between 1/16 and 16.
-            wide, dense = (32749, 127) if thorough else (1048573, 16381)
+            wide, dense = (32749, _DENSE_STRIDE) if thorough else (1048573, 16381)
             bits = [np.arange(0, 0x7F800000, wide), np.arange(0x3D800000, 0x41800000, dense)]
             positive = np.concatenate(bits).astype(np.uint32).view(np.float32)
         ends = np.array([np.finfo(positive.dtype).max, np.inf], positive.dtype)
-        self.x = np.concatenate([positive, ends, -positive, -ends])
-        self._y = problem.function(self.x.astype(np.float64))
-        self._scale = problem.error_scale(np.where(np.isfinite(self._y), self._y, 0))
+        self._points = _Points(problem, np.concatenate([positive, ends, -positive, -ends]))
+        self._looks_closer = thorough and problem.dtype == "f32"
 
     def measure(self, program: Program) -> Accuracy:
-        """The program's worst error here. A NaN, or a wrong infinity, is an infinite error."""
-        error, worst_input, largest = 0.0, 0.0, 0.0
-        starts = range(0, len(self.x), _CHUNK)
-        for directions, start in itertools.product(_worst_case_directions(program), starts):
-            part = slice(start, start + _CHUNK)
-            got = run(program, self.x[part], directions).astype(np.float64)
-            with np.errstate(invalid="ignore"):
-                errors = np.where(got == self._y[part], 0, np.abs(got - self._y[part]))
-            errors = np.where(np.isnan(errors), np.inf, errors / self._scale[part])
-            worst = int(np.argmax(errors))
-            if errors[worst] > error:
-                error, worst_input = float(errors[worst]), float(self.x[part][worst])
-            largest = max(largest, float(np.abs(got).max()))
+        """The program's worst error here, and at every value next to the worst of these points."""
+        x = self._points.x
+        errors, largest = self._points.errors(program)
+        if self._looks_closer:
+            peaks = x[np.argpartition(errors, -_PEAKS)[-_PEAKS:]]
+            closer = _Points(program.problem, _neighbours(peaks))
+            x, errors = np.append(x, closer.x), np.append(errors, closer.errors(program)[0])
+        worst = int(np.argmax(errors))
 
         function = program.problem.function
         limits = np.array([0, np.inf, -np.inf, np.nan])
-        got = run(program, limits.astype(self.x.dtype)).astype(np.float64)
+        got = run(program, limits.astype(x.dtype)).astype(np.float64)
         exact = np.array_equal(got, function(limits), equal_nan=True)
         bounded = function.shape is not Shape.ODD or largest <= 1
-        return Accuracy(error, worst_input, exact and bounded, len(self.x))
+        return Accuracy(float(errors[worst]), float(x[worst]), exact and bounded, len(x))
