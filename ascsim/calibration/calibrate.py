@@ -11,6 +11,7 @@ import csv
 import itertools
 import math
 import os
+import re
 import statistics
 import subprocess
 import sys
@@ -26,6 +27,11 @@ WORST_TASK_ERROR = 0.20
 TASK_SLACK_US = 0.5
 WORST_VECTOR_ERROR = {"2201": 0.10, "3510": 0.20}
 CLEAR_DIFFERENCE = 1.15
+ROLES = {
+    "required": "Rows that must meet every limit",
+    "fitted": "Further rows that parameters come from",
+    "held-out": "Rows that no parameter comes from",
+}
 
 Row = dict[str, str]
 
@@ -43,6 +49,7 @@ def read_csv(path: Path) -> list[Row]:
 class Result:
     row: Row
     modelled: dict[str, float]
+    error_bar_us: float
 
     def measured(self, figure: str) -> float | None:
         text = self.row[f"{figure}_us"]
@@ -50,6 +57,10 @@ class Result:
 
     def error(self, figure: str) -> float:
         return self.modelled[figure] / float(self.row[f"{figure}_us"]) - 1
+
+    @property
+    def is_within_error_bar(self) -> bool:
+        return abs(self.modelled["task"] - float(self.row["task_us"])) <= self.error_bar_us
 
     @property
     def name(self) -> str:
@@ -61,7 +72,7 @@ class Model:
     ascsim: Path
     programs: Path
 
-    def profile(self, row: Row) -> dict[str, float]:
+    def run(self, row: Row) -> Result:
         with tempfile.TemporaryDirectory() as folder:
             command = [str(self.ascsim), "prof", "--no-values", "-o", folder]
             command += [f"--{option}={row[option]}" for option in ("chip", "mhz", "cache")]
@@ -73,16 +84,10 @@ class Model:
             (launch,) = read_csv(Path(folder, "OpBasicInfo.csv"))
             cores = read_csv(Path(folder, "PipeUtilization.csv"))
         times = {p: statistics.mean(float(c[f"aiv_{p}_time(us)"]) for c in cores) for p in PIPES}
-        return times | {"task": float(launch["Task Duration(us)"])}
-
-    def run(self, row: Row) -> Result:
-        if row["cache"] != "flushed":
-            return Result(row, self.profile(row))
-        # The data is cold, but the kernel has run before: take away what a first launch adds.
-        times = self.profile(row | {"cache": "cold"})
-        cold, warm = (self.profile(row | {"kernel": "empty", "cache": c}) for c in ("cold", "warm"))
-        times["task"] -= cold["task"] - warm["task"]
-        return Result(row, times)
+        bar = re.search(r"\+/- ([\d.]+) us", run.stdout)
+        if bar is None:
+            sys.exit(f"row {row['id']} was given no error bar:\n{run.stdout}")
+        return Result(row, times | {"task": float(launch["Task Duration(us)"])}, float(bar[1]))
 
 
 def with_figure(results: list[Result], figure: str) -> list[Result]:
@@ -90,15 +95,10 @@ def with_figure(results: list[Result], figure: str) -> list[Result]:
 
 
 def clear_pairs(results: list[Result], figure: str) -> Iterator[tuple[Result, Result]]:
-    """Variants of one problem on one chip, the first of which is clearly faster on the card."""
-
-    def problem(result: Result) -> tuple[str, ...]:
-        row = result.row
-        return row["chip"], row["source"].rstrip("0123456789"), f"{float(row['elements']):.3g}"
-
+    """Rows of one chip, the first of which is clearly faster on the card."""
     for a, b in itertools.permutations(with_figure(results, figure), 2):
         fast, slow = a.measured(figure) or 0, b.measured(figure) or 0
-        if problem(a) == problem(b) and slow > CLEAR_DIFFERENCE * fast:
+        if a.row["chip"] == b.row["chip"] and slow > CLEAR_DIFFERENCE * fast:
             yield a, b
 
 
@@ -115,7 +115,9 @@ def print_table(title: str, results: list[Result]) -> None:
         line += f"{row['elements']:>10}"
         for figure in ("task", "vec"):
             card, modelled = result.measured(figure), result.modelled[figure]
-            line += f"{card:10.2f}{modelled:10.2f}{result.error(figure):+8.1%}" if card else " " * 28
+            line += (
+                f"{card:10.2f}{modelled:10.2f}{result.error(figure):+8.1%}" if card else " " * 28
+            )
         for pipe in PIPES[1:]:
             line += f"{result.error(pipe):+7.0%}" if result.measured(pipe) else " " * 7
         print(line.rstrip())
@@ -128,10 +130,32 @@ def error_summary(results: list[Result], figure: str) -> str:
     return f"{len(rows)} rows, median {median:.1%}, worst {worst.error(figure):+.1%} ({worst.name})"
 
 
-def misses(results: list[Result]) -> Iterator[str]:
+def print_summary(title: str, results: list[Result]) -> None:
+    print(f"\n{title}\n  Task time:", error_summary(results, "task"))
     timed = with_figure(results, "task")
-    if statistics.median(abs(result.error("task")) for result in timed) > MEDIAN_TASK_ERROR:
-        yield f"the median task error is over {MEDIAN_TASK_ERROR:.0%}"
+    print(f"  Within the error bar: {sum(r.is_within_error_bar for r in timed)} of {len(timed)}")
+    for name in WORST_VECTOR_ERROR:
+        family = [result for result in results if architecture(result.row) == name]
+        if with_figure(family, "vec"):
+            print(f"  Vector time on {name}:", error_summary(family, "vec"))
+    in_order = [
+        fast.modelled[figure] < slow.modelled[figure]
+        for figure in ("task", "vec")
+        for fast, slow in clear_pairs(results, figure)
+    ]
+    print(f"  Clearly different pairs in order: {sum(in_order)} of {len(in_order)}")
+
+
+def median_misses(results: list[Result]) -> Iterator[str]:
+    errors = [abs(result.error("task")) for result in with_figure(results, "task")]
+    if statistics.median(errors) > MEDIAN_TASK_ERROR:
+        role = results[0].row["role"]
+        yield f"the median task error of the {role} rows is over {MEDIAN_TASK_ERROR:.0%}"
+
+
+def misses(results: list[Result]) -> Iterator[str]:
+    yield from median_misses(results)
+    timed = with_figure(results, "task")
     for result in timed:
         card = result.measured("task") or 0
         if abs(result.modelled["task"] - card) > max(WORST_TASK_ERROR * card, TASK_SLACK_US):
@@ -155,7 +179,9 @@ def plot(results: list[Result]) -> str:
     ]
 
     def text(x: float, y: float, words: str, anchor: str = "middle", fill: str = "#222") -> None:
-        parts.append(f'<text x="{x:.0f}" y="{y:.0f}" text-anchor="{anchor}" fill="{fill}">{words}</text>')
+        parts.append(
+            f'<text x="{x:.0f}" y="{y:.0f}" text-anchor="{anchor}" fill="{fill}">{words}</text>'
+        )
 
     def x_of(us: float) -> float:
         return left + width * (math.log10(us) - decades[0]) / (len(decades) - 1)
@@ -176,7 +202,7 @@ def plot(results: list[Result]) -> str:
             parts.append(
                 f'<circle cx="{x_of(result.measured(figure) or 0):.1f}" '
                 f'cy="{middle - scale * result.error(figure):.1f}" r="3.5" stroke="{colour}" '
-                f'fill="{colour if result.row["role"] == "fitted" else "none"}">'
+                f'fill="{"none" if result.row["role"] == "held-out" else colour}">'
                 f"<title>{result.name} {result.row['kernel']}</title></circle>"
             )
     text(left + width - 330, 20, "● 910B", "start", colours["2201"])
@@ -198,26 +224,21 @@ def main() -> int:
     rows = read_csv(Path(__file__).with_name("measured.csv"))
     model = Model(options.ascsim, options.programs)
     with ThreadPoolExecutor(min(4, os.cpu_count() or 1)) as pool:
-        results = list(pool.map(model.run, (row for row in rows if row["role"] != "cube")))
-    fitted = [result for result in results if result.row["role"] == "fitted"]
-    held_out = [result for result in results if result.row["role"] == "held-out"]
-    print_table("Rows that the parameters come from", fitted)
-    print_table("Rows held out", held_out)
-
-    print("\nNot run, as they need the cube:", *(r["id"] for r in rows if r["role"] == "cube"))
-    print("Task time:", error_summary(fitted, "task"))
-    for name in WORST_VECTOR_ERROR:
-        family = [result for result in fitted if architecture(result.row) == name]
-        print(f"Vector time on {name}:", error_summary(family, "vec"))
-    pairs = sum(len(list(clear_pairs(fitted, figure))) for figure in ("task", "vec"))
-    print(f"Pairs more than {CLEAR_DIFFERENCE - 1:.0%} apart, checked for order: {pairs}")
-    print("Task time, held out:", error_summary(held_out, "task"))
+        results = list(pool.map(model.run, (row for row in rows if row["role"] in ROLES)))
+    groups = {role: [r for r in results if r.row["role"] == role] for role in ROLES}
+    for role, title in ROLES.items():
+        print_table(title, groups[role])
+    print("\nNot run, as they need the cube:", *(r["id"] for r in rows if r["role"] not in ROLES))
+    for role, title in ROLES.items():
+        print_summary(title, groups[role])
     if options.plot:
         options.plot.write_text(plot(results), encoding="utf-8")
         print("Plot:", options.plot)
 
-    failures = list(misses(fitted))
-    print(*(f"MISS {failure}" for failure in failures or ()), sep="\n", end="\n" * bool(failures))
+    failures = list(misses(groups["required"]))
+    failures += [*median_misses(groups["fitted"]), *median_misses(groups["held-out"])]
+    for failure in failures:
+        print("MISS", failure)
     return 1 if failures else 0
 
 
