@@ -1,4 +1,5 @@
-if(NOT TARGET ascsim_cli OR NOT EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/../src/regbase/CMakeLists.txt)
+if(NOT EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/../src/regbase/CMakeLists.txt OR
+   NOT EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/../src/library/CMakeLists.txt)
   return()
 endif()
 find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
@@ -7,7 +8,8 @@ foreach(architecture 2201 3510)
   set(program launch_row_${architecture})
   add_executable(${program})
   ascsim_add_kernels(${program} ARCH dav-${architecture} SOURCES launch_row.asc
-                     OPTIONS --cce-simd-vf-fusion=false)
+                     OPTIONS --cce-simd-vf-fusion=false --cce-disable-asc-reserved-ubuf
+                             --cce-disable-vf-stack-reserved-ubuf)
   target_link_libraries(${program} PRIVATE ascsim)
   set_target_properties(${program} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 endforeach()

@@ -43,7 +43,7 @@ struct MemoryParameters {
   double copy_issue_cycles;   // Between the starts of two copies on one pipe.
   double burst_issue_cycles;  // Between two bursts of one copy.
   double straddle_bytes;      // Extra traffic for a burst that starts mid-line and leaves it.
-  // Latencies of an idle chip, and what a saturated HBM adds to them.
+  // Latencies of an idle chip, and what a saturated HBM adds to a read.
   double l2_read_ns;
   double hbm_read_ns;
   double write_ns;

@@ -102,10 +102,10 @@ Packet MemorySystem::Send(TransferCursor& cursor, double now, double& port_free_
                                     hbm_.Serve(now, hbm_cycles));
   packet.next_at = std::max({port_free_at, now + engine_cycles, served_at});
 
-  const double idle_ns = is_write                   ? memory.write_ns
-                         : packet.lines.misses == 0 ? memory.l2_read_ns
-                                                    : memory.hbm_read_ns;
-  packet.done_at = packet.next_at + parameters_.Cycles(idle_ns + LoadedLatency(now, hbm_cycles));
+  // A write is done once L2 has taken it; only a read waits for an answer from the far side.
+  const double read_ns = (packet.lines.misses == 0 ? memory.l2_read_ns : memory.hbm_read_ns) +
+                         LoadedLatency(now, hbm_cycles);
+  packet.done_at = packet.next_at + parameters_.Cycles(is_write ? memory.write_ns : read_ns);
   return packet;
 }
 
