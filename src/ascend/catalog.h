@@ -61,7 +61,7 @@ void WithOperator(const KernelId& id, Visit visit) {
       return WithElement<ErfFromTail<StandardErfFit>, Second::kNone>(id, visit);
     case Function::kGelu:
       if (in_half) return visit(InHalf<GeluFromTail<HalfGeluFit>>{});
-      if (id.is_fast) return WithSecond<GeluFromTail<FastGeluFit>>(id, visit);
+      if (id.is_fast) return WithSecond<GeluFromTiedTail>(id, visit);
       return WithSecond<GeluFromTail<StandardGeluFit>>(id, visit);
     case Function::kGeluTanh:
       if (in_half) return visit(InHalf<GeluFromTail<HalfGeluTanhFit>>{});
@@ -74,6 +74,16 @@ void WithOperator(const KernelId& id, Visit visit) {
     case Function::kGeluTanhSlope:
       return WithElement<GeluTanhSlope, Second::kFactor>(id, visit);
   }
+}
+
+inline Workload WorkloadOf(const KernelId& id, Architecture architecture) {
+  Workload work{};
+  WithOperator(id, [&](auto op) {
+    using Op = decltype(op);
+    work = architecture == Architecture::kDav3510 ? Op::template kWorkload<Architecture::kDav3510>
+                                                  : Op::template kWorkload<Architecture::kDav2201>;
+  });
+  return work;
 }
 
 }  // namespace ogive::ascend

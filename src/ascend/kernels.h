@@ -19,7 +19,13 @@ struct Operands {
 
 Architecture BuiltArchitecture();
 
-// Queues the kernel on an aclrtStream.
-void LaunchKernel(const KernelId& id, const Operands& operands, const Chip& chip, void* stream);
+// Queues the kernel on an aclrtStream. The plan must be one for its workload.
+void LaunchKernel(const KernelId& id, const Operands& operands, const Plan& plan, void* stream);
+
+inline void LaunchKernel(const KernelId& id, const Operands& operands, const Chip& chip,
+                         void* stream) {
+  const Workload work = WorkloadOf(id, BuiltArchitecture());
+  LaunchKernel(id, operands, MakePlan(work, operands.count, operands.columns, chip), stream);
+}
 
 }  // namespace ogive::ascend

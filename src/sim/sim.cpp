@@ -7,6 +7,7 @@
 #include <memory>
 #include <string>
 
+#include "ascend/selection.h"
 #include "core/backends.h"
 #include "core/names.h"
 #include "sim/module.h"
@@ -41,7 +42,7 @@ Entry Load(const char* architecture) {
 
 // Whether the chip exists is for the model to say.
 Entry EntryFor(std::string_view chip) {
-  if (chip.find("950") != chip.npos) {
+  if (ascend::ArchitectureOf(chip) == ascend::Architecture::kDav3510) {
     static const Entry entry = Load("3510");
     return entry;
   }

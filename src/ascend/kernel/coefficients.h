@@ -6,9 +6,9 @@ namespace ogive::ascend {
 
 // gelu(-a) ~ kScale * a * exp(P(a)). Fitted error 4.5e-04.
 struct HalfGeluFit {
-  static constexpr bool kInHalf = true;
   static constexpr float kScale = -0.49243164f;
   static constexpr float kLimit = 17.0f;
+  static constexpr bool kInHalf = true;
   static constexpr int kDegree = 2;
   static constexpr float kP[] = {
       0.0f,          // a^0
@@ -19,9 +19,9 @@ struct HalfGeluFit {
 
 // gelu-tanh(-a) ~ kScale * a * exp(P(a)). Fitted error 6.8e-04.
 struct HalfGeluTanhFit {
-  static constexpr bool kInHalf = true;
   static constexpr float kScale = -0.48950195f;
   static constexpr float kLimit = 17.0f;
+  static constexpr bool kInHalf = true;
   static constexpr int kDegree = 2;
   static constexpr float kP[] = {
       0.0f,         // a^0
@@ -30,25 +30,19 @@ struct HalfGeluTanhFit {
   };
 };
 
-// gelu(-a) ~ kScale * a * exp(P(a)). Fitted error 5.5e-05.
+// gelu(-a) ~ kScale * a * exp(t + kCubic * a * t^2), t = a + kShift. Fitted error 6.0e-05.
 struct FastGeluFit {
-  static constexpr bool kInHalf = false;
-  static constexpr float kScale = -0.49877742f;
-  static constexpr float kLimit = 14.0f;
-  static constexpr int kDegree = 3;
-  static constexpr float kP[] = {
-      0.0f,           // a^0
-      -0.78273296f,   // a^1
-      -0.3457564f,    // a^2
-      -0.017249199f,  // a^3
-  };
+  static constexpr float kScale = -1.7211189e-05f;
+  static constexpr float kShift = 10.274165f;
+  static constexpr float kCubic = -0.01688001f;
+  static constexpr float kLimit = 15.0f;
 };
 
 // gelu(-a) ~ kScale * a * exp(P(a)). Fitted error 1.9e-07.
 struct StandardGeluFit {
-  static constexpr bool kInHalf = false;
   static constexpr float kScale = -0.49999538f;
   static constexpr float kLimit = 15.0f;
+  static constexpr bool kInHalf = false;
   static constexpr int kDegree = 6;
   static constexpr float kP[] = {
       0.0f,            // a^0
@@ -63,8 +57,8 @@ struct StandardGeluFit {
 
 // erf(a) ~ 1 - exp(P(a)). Fitted error 1.9e-04.
 struct HalfErfFit {
-  static constexpr bool kInHalf = true;
   static constexpr float kLimit = 5.0f;
+  static constexpr bool kInHalf = true;
   static constexpr int kDegree = 3;
   static constexpr float kP[] = {
       0.0f,           // a^0
@@ -76,8 +70,8 @@ struct HalfErfFit {
 
 // erf(a) ~ 1 - exp(P(a)). Fitted error 1.5e-05.
 struct FastErfFit {
-  static constexpr bool kInHalf = false;
   static constexpr float kLimit = 5.0f;
+  static constexpr bool kInHalf = false;
   static constexpr int kDegree = 4;
   static constexpr float kP[] = {
       0.0f,          // a^0
@@ -90,8 +84,8 @@ struct FastErfFit {
 
 // erf(a) ~ 1 - exp(P(a)). Fitted error 2.2e-07.
 struct StandardErfFit {
-  static constexpr bool kInHalf = false;
   static constexpr float kLimit = 5.0f;
+  static constexpr bool kInHalf = false;
   static constexpr int kDegree = 6;
   static constexpr float kP[] = {
       2.0e-07f,        // a^0
@@ -106,9 +100,9 @@ struct StandardErfFit {
 
 // gelu'(-a) ~ (1/2 + kTilt * a) * exp(P(a)). Fitted error 3.0e-05.
 struct FastGeluSlopeFit {
-  static constexpr bool kInHalf = false;
   static constexpr float kTilt = -0.665078f;
   static constexpr float kLimit = 7.0f;
+  static constexpr bool kInHalf = false;
   static constexpr int kDegree = 4;
   static constexpr float kP[] = {
       0.0f,           // a^0
@@ -121,9 +115,9 @@ struct FastGeluSlopeFit {
 
 // gelu'(-a) ~ (1/2 + kTilt * a) * exp(P(a)). Fitted error 9.6e-08.
 struct StandardGeluSlopeFit {
-  static constexpr bool kInHalf = false;
   static constexpr float kTilt = -0.665078f;
   static constexpr float kLimit = 7.0f;
+  static constexpr bool kInHalf = false;
   static constexpr int kDegree = 7;
   static constexpr float kP[] = {
       0.0f,             // a^0

@@ -21,14 +21,20 @@ struct Needs {
   uint32_t cycles;       // ...and their cycles for 256 bytes. The host sizes tiles by these.
 };
 
+// The vector unit defines the steps. C++17 must know beforehand that these two are templates.
+template <class Fit>
+void Polynomial() = delete;
+template <class Fit>
+void Square() = delete;
+
 // The instructions that Polynomial takes on the 910B.
 template <class Fit>
 constexpr uint32_t PolynomialSteps() {
   return (Fit::kDegree < 4 ? 2 * Fit::kDegree - 1 : 3 * Fit::kDegree / 2) + (Fit::kP[0] != 0);
 }
 
-// gelu(x) = max(x, 0) + gelu(-|x|), and the second term is a * exp(P(a)): no division, and
-// nothing cancels. It serves the tanh form too.
+// gelu(x) = max(x, 0) + gelu(-|x|), and the second term is a * exp(P(a)): no division, and nothing
+// cancels. It serves the tanh form too.
 template <class F>
 struct GeluFromTail {
   using Fit = F;
@@ -45,6 +51,27 @@ struct GeluFromTail {
     Exp(u, u.t, u.t);
     Mul(u, u.x, u.x, u.t);
     Axpy(u, u.y, u.x, Fit::kScale);
+  }
+};
+
+// gelu(x) = max(x, 0) + gelu(-|x|), and the second term is a * exp(P(a)): no division, and nothing
+// cancels. Here P is a cubic of two parameters, which takes a step less than Horner's rule.
+struct GeluFromTiedTail {
+  using Fit = void;
+  static constexpr Needs kNeeds = {false, 2, false, 10, 11};
+
+  template <class Unit>
+  static OGIVE_VECTOR void Apply(Unit& u) {
+    Relu(u, u.y, u.x);
+    Abs(u, u.x, u.x);
+    Mins(u, u.x, u.x, FastGeluFit::kLimit);
+    Adds(u, u.t, u.x, FastGeluFit::kShift);
+    Mul(u, u.square, u.x, u.t);
+    Mul(u, u.square, u.square, u.t);
+    Axpy(u, u.t, u.square, FastGeluFit::kCubic);
+    Exp(u, u.t, u.t);
+    Mul(u, u.x, u.x, u.t);
+    Axpy(u, u.y, u.x, FastGeluFit::kScale);
   }
 };
 
@@ -79,7 +106,8 @@ template <class F>
 struct ErfFromTail {
   using Fit = F;
   static constexpr bool kIsRelative = Fit::kP[0] != 0;
-  static constexpr uint32_t kSteps = (kIsRelative ? 10 : 6) + PolynomialSteps<Fit>();
+  static constexpr bool kTurnsUp = Fit::kP[Fit::kDegree] > 0;
+  static constexpr uint32_t kSteps = (kIsRelative ? 9 : 5) + kTurnsUp + PolynomialSteps<Fit>();
   static constexpr Needs kNeeds = {Fit::kInHalf, (Fit::kDegree < 4 ? 1 : 2) + kIsRelative, true,
                                    kSteps, kSteps + (Fit::kInHalf ? 3 : 1)};
 
@@ -87,7 +115,7 @@ struct ErfFromTail {
   static OGIVE_VECTOR void Apply(Unit& u) {
     SaveSign(u, u.y, u.x);
     Abs(u, u.x, u.x);
-    Mins(u, u.x, u.x, Fit::kLimit);
+    if constexpr (kTurnsUp) Mins(u, u.x, u.x, Fit::kLimit);
     Polynomial<Fit>(u, u.t, u.x);
     Exp(u, u.t, u.t);
     if constexpr (kIsRelative) {

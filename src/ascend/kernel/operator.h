@@ -11,12 +11,6 @@ namespace ogive::ascend {
 
 enum class Element : uint8_t { kFloat32, kFloat16, kBFloat16 };
 
-enum class Second : uint8_t {
-  kNone,    // y = f(x)
-  kBias,    // y = f(x + bias), with the bias along the last axis
-  kFactor,  // y = f(x) * factor
-};
-
 constexpr uint32_t kSlots = 2;  // Tiles in flight on each side of the arithmetic.
 
 // Byte addresses in the Unified Buffer.
@@ -27,16 +21,6 @@ struct Buffers {
   uint32_t x, y;  // A 16-bit tile in float32.
   uint32_t t, square, spare, sign_mask;
   uint32_t end;
-};
-
-// What the host must know of an operator to plan its tiling.
-struct Workload {
-  Architecture architecture;
-  Second second;
-  uint32_t element_bytes;
-  uint32_t capacity;      // Elements that fit in a tile.
-  uint32_t tile_cycles;   // Vector cycles for a tile of any length...
-  uint32_t cycles_per_k;  // ...and for each 1024 elements.
 };
 
 // The 910B's 16 bank groups repeat every 512 bytes, and an instruction reads 256 bytes of each
@@ -117,8 +101,8 @@ struct Operator {
   static constexpr uint32_t kElementBytes = kElement == Element::kFloat32 ? 4 : 2;
 
   template <Architecture kArchitecture>
-  static constexpr Workload kWorkload =
-      WorkloadOf(kArchitecture, kSecond, kElementBytes, Formula::kNeeds);
+  static constexpr Workload kWorkload = WorkloadOf(kArchitecture, kSecond, kElementBytes,
+                                                   Formula::kNeeds);
 };
 
 }  // namespace ogive::ascend

@@ -5,7 +5,6 @@
 #include <cmath>
 #include <cstdint>
 
-#include "operator.h"
 #include "tiling.h"
 
 namespace ogive::ascend {
@@ -39,6 +38,28 @@ struct Settings {
   bool bypass_l2;
 };
 
+// Cycles, as the timing model has them.
+struct Costs {
+  double next_core;         // Cores are launched one after another, this far apart.
+  double in, compute, out;  // For each element.
+  double tile;
+};
+
+inline uint32_t SourcesOf(const Workload& work) { return work.second == Second::kFactor ? 2 : 1; }
+
+inline Costs CostsOf(const Workload& work) {
+  const bool is_950 = work.architecture == Architecture::kDav3510;
+  return {is_950 ? 24.6 : 48.6, SourcesOf(work) * work.element_bytes / (is_950 ? 99.0 : 119.0),
+          work.cycles_per_k / 1024.0, work.element_bytes / (is_950 ? 80.0 : 101.0),
+          std::max(work.tile_cycles, 150U) * 1.0};
+}
+
+// The elements that a core gets through before the next one is launched.
+inline double HeadStart(const Workload& work) {
+  const Costs cost = CostsOf(work);
+  return cost.next_core / (cost.in + cost.compute + cost.out);
+}
+
 // Deals whole grains, as evenly as they go, to the fewest cores that do as well as `cores`.
 inline Plan Deal(uint64_t count, uint64_t grain, uint64_t cores) {
   const uint64_t grains = DivideUp(count, grain);
@@ -61,6 +82,26 @@ inline uint64_t Cut(uint64_t length, uint64_t pieces, uint64_t grain, uint64_t c
   return RoundUp(DivideUp(length, std::max(pieces, DivideUp(length, capacity))), grain);
 }
 
+// Turns even shares of one tile into shares that all end together, on fewer cores if the last
+// would come too late to help. Returns false, and changes nothing, if the first would not fit.
+inline bool Taper(Plan& plan, double head_start, uint64_t largest_tile) {
+  Tiling& tiling = plan.tiling;
+  constexpr uint64_t kWhole = 1U << kFractionBits;
+  const uint64_t total = DivideUp(tiling.count, tiling.grain) * kWhole;
+  const auto taper =
+      static_cast<uint64_t>(std::min<double>(head_start * kWhole / tiling.grain, total));
+  uint64_t cores = plan.cores;
+  while (cores * kWhole + cores * (cores - 1) / 2 * taper > total) --cores;
+  const uint64_t lead = DivideUp(total + cores * (cores - 1) / 2 * taper, cores);
+  const uint64_t tile = DivideUp(lead, kWhole) * tiling.grain;
+  if (tile > largest_tile) return false;
+  plan.cores = static_cast<uint32_t>(cores);
+  tiling.lead = static_cast<uint32_t>(lead);
+  tiling.taper = static_cast<uint32_t>(taper);
+  tiling.tile = static_cast<uint32_t>(tile);
+  return true;
+}
+
 // `columns` is the length of the last axis; only an operator with a bias reads it.
 inline Plan PlanWith(const Workload& work, uint64_t count, uint64_t columns,
                      const Settings& settings) {
@@ -68,29 +109,26 @@ inline Plan PlanWith(const Workload& work, uint64_t count, uint64_t columns,
   const uint64_t line = kLineBytes / work.element_bytes;
   Plan plan = Deal(count, line, settings.cores);
   Tiling& tiling = plan.tiling;
-  uint64_t tile = Cut(LongestShare(tiling), settings.tiles, line, work.capacity);
+  uint64_t largest_tile = work.capacity;
   bool cuts_rows = work.second == Second::kBias && columns < count;
-  if (cuts_rows && columns <= std::min<uint64_t>(LongestShare(tiling), work.capacity)) {
-    const uint64_t rows = work.capacity / RoundUp(columns, kBlockBytes / work.element_bytes);
+  if (cuts_rows && columns <= std::min(LongestShare(tiling), largest_tile)) {
     plan = Deal(count, columns, settings.cores);
     tiling.whole_rows = 1;
-    tile = Cut(LongestShare(tiling), settings.tiles, columns, rows * columns);
+    largest_tile = work.capacity / RoundUp(columns, kBlockBytes / work.element_bytes) * columns;
     cuts_rows = false;
-  } else if (cuts_rows) {
-    tile = Cut(columns, 1, line, tile);
   }
+  uint64_t tile = Cut(LongestShare(tiling), settings.tiles, tiling.grain, largest_tile);
+  if (cuts_rows) tile = Cut(columns, 1, line, tile);
   tiling.columns = columns;
   tiling.tile = static_cast<uint32_t>(tile);
 
   if (cuts_rows || tile < LongestShare(tiling)) {
     plan.path = Path::kLarge;
     tiling.bypass_l2 = settings.bypass_l2 ? 1 : 0;
-  } else if (plan.cores > kDirectCores) {
-    plan.path = Path::kMedium;
-  } else {
+  } else if (plan.cores <= kDirectCores && Taper(plan, HeadStart(work), largest_tile)) {
     plan.path = Path::kDirect;
-    tiling.share = LongestShare(tiling);
-    tiling.longer = 0;
+  } else {
+    plan.path = Path::kMedium;
   }
   return plan;
 }
@@ -101,22 +139,23 @@ inline uint64_t BestSplit(double work, double overhead) {
 }
 
 inline Settings ChooseSettings(const Workload& work, uint64_t count, const Chip& chip) {
-  // Cycles: to launch one more core, and for an element to come in, be computed and go out.
-  const bool is_950 = work.architecture == Architecture::kDav3510;
-  const double core_cycles = 18;
-  const uint32_t sources = work.second == Second::kFactor ? 2 : 1;
-  const double out = work.element_bytes / (is_950 ? 51.0 : 70.0);
-  const double in = sources * out;
-  const double compute = work.cycles_per_k / 1024.0;
-  const double serial = (in + compute + out) * static_cast<double>(count);
-  const uint64_t cores = std::clamp<uint64_t>(BestSplit(serial, core_cycles), 1, chip.cores);
+  const Costs cost = CostsOf(work);
+  const auto n = static_cast<double>(count);
+  const double serial = (cost.in + cost.compute + cost.out) * n;
+  const double direct_cores = std::min(kDirectCores, chip.cores);
+  const double direct = serial / direct_cores + cost.next_core * (direct_cores + 1) / 2;
+  const auto cores =
+      static_cast<double>(std::min<uint64_t>(BestSplit(serial, cost.next_core), chip.cores));
 
-  // With more tiles, less of the faster two stages sticks out before and after the slowest.
-  const double overlapped = serial - std::max(in, compute) * static_cast<double>(count);
-  const double tile_cycles = std::max(work.tile_cycles, 150U);
-  return {static_cast<uint32_t>(cores),
-          BestSplit(overlapped / static_cast<double>(cores), tile_cycles),
-          count > chip.l2_bytes / ((sources + 1) * work.element_bytes)};
+  // With more tiles, less of the other stages sticks out before and after the slowest.
+  const double slowest = std::max(cost.in + cost.out, cost.compute) * n;
+  const uint64_t tiles = BestSplit((serial - slowest) / cores, cost.tile);
+  const double even = (slowest + (serial - slowest) / tiles) / cores + cost.next_core * cores +
+                      cost.tile * (tiles - 1);
+  if (cores <= direct_cores || direct < even)
+    return {static_cast<uint32_t>(direct_cores), 1, false};
+  return {static_cast<uint32_t>(cores), tiles,
+          count > chip.l2_bytes / ((SourcesOf(work) + 1) * work.element_bytes)};
 }
 
 inline Plan MakePlan(const Workload& work, uint64_t count, uint64_t columns, const Chip& chip) {

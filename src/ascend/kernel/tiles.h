@@ -23,15 +23,20 @@ struct Slice {
 };
 
 template <Path kPath>
-OGIVE_SCALAR Slice SliceOf(const Tiling& tiling, uint32_t core) {
-  uint64_t begin = core * tiling.share;
-  uint64_t length = tiling.share;
-  if constexpr (kPath != Path::kDirect) {
-    const bool is_longer = core < tiling.longer;
-    begin += static_cast<uint64_t>(is_longer ? core : tiling.longer) * tiling.grain;
-    length += is_longer ? tiling.grain : 0;
+OGIVE_SCALAR uint64_t StartOf(const Tiling& tiling, uint32_t core) {
+  if constexpr (kPath == Path::kDirect) {
+    const uint32_t fractions = core * tiling.lead - core * (core - 1) / 2 * tiling.taper;
+    return ((fractions + (1U << kFractionBits) / 2) >> kFractionBits) * tiling.grain;
+  } else {
+    const uint64_t longer_before = core < tiling.longer ? core : tiling.longer;
+    return core * tiling.share + longer_before * tiling.grain;
   }
-  return {begin, begin + length < tiling.count ? begin + length : tiling.count};
+}
+
+template <Path kPath>
+OGIVE_SCALAR Slice SliceOf(const Tiling& tiling, uint32_t core) {
+  const uint64_t next = StartOf<kPath>(tiling, core + 1);
+  return {StartOf<kPath>(tiling, core), next < tiling.count ? next : tiling.count};
 }
 
 template <uint32_t kElementBytes>

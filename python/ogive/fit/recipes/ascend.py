@@ -8,6 +8,7 @@ import numpy as np
 
 from ..curves import Fit, fit_polynomial
 from ..header import Header, literal
+from ..lab.tied_cubic import fit_tied_cubic
 from ..minimax import FloatType
 from ..portable import Array, exp, grid, horner, sample
 
@@ -24,26 +25,34 @@ class _FitHeader(Header):
     def fit(
         self, name: str, about: str, fit: Fit, floor: float, dtype: FloatType, **constants: float
     ) -> None:
-        self.comment(f"{about} Fitted error {fit.error:.1e}.")
-        constants["kLimit"] = _limit(fit, floor)
+        constants["kLimit"] = _limit(fit.coefficients, floor)
         items = [literal(value) + "," for value in fit.coefficients]
         width = max(map(len, items))
-        self._body += [
-            f"struct {name} {{",
+        members = [
             f"  static constexpr bool kInHalf = {str(dtype is np.float16).lower()};",
-            *(f"  static constexpr float {k} = {literal(v)};" for k, v in constants.items()),
             f"  static constexpr int kDegree = {len(items) - 1};",
             "  static constexpr float kP[] = {",
             *(f"      {item:<{width}}  // a^{power}" for power, item in enumerate(items)),
             "  };",
+        ]
+        self.struct(name, about, fit.error, constants, members)
+
+    def struct(
+        self, name: str, about: str, error: float, constants: dict[str, float], members: list[str]
+    ) -> None:
+        self.comment(f"{about} Fitted error {error:.1e}.")
+        self._body += [
+            f"struct {name} {{",
+            *(f"  static constexpr float {k} = {literal(v)};" for k, v in constants.items()),
+            *members,
             "};",
         ]
 
 
-def _limit(fit: Fit, floor: float) -> float:
+def _limit(coefficients: tuple[float, ...], floor: float) -> float:
     """The first whole number at which P is under `floor`, having fallen all the way there."""
     a = np.arange(1, 64 * 16, dtype=np.float64) / 16
-    p = horner(fit.coefficients, a)
+    p = horner(coefficients, a)
     for index in range(15, len(a), 16):
         if p[index] < floor and (np.diff(p[: index + 1]) < 0).all():
             return float(a[index])
@@ -86,6 +95,16 @@ def _add_gelu(
     h.fit(name, f"{curve}(-a) ~ kScale * a * exp(P(a)).", fit, _UNDERFLOW, dtype, kScale=-scale)
 
 
+def _add_tied_gelu(h: _FitHeader, name: str) -> None:
+    a = grid(0, 6)
+    fit = fit_tied_cubic(a, sample(_normal_tail, a), a, np.float32)
+    p, k = fit.p, fit.k
+    limit = _limit((p, 1 + k * p * p, 2 * k * p, k), _UNDERFLOW)
+    about = "gelu(-a) ~ kScale * a * exp(t + kCubic * a * t^2), t = a + kShift."
+    constants = {"kScale": -fit.scale, "kShift": p, "kCubic": k, "kLimit": limit}
+    h.struct(name, about, fit.error, constants, [])
+
+
 def _add_erf(h: _FitHeader, name: str, degree: int, dtype: FloatType, at_zero: float = 0) -> None:
     # A fit that is lifted at zero serves from 0.02 up, where its relative error counts too.
     a = grid(0.02 if at_zero else 0, 4.2)
@@ -117,7 +136,7 @@ def header() -> Header:
     )
     _add_gelu(h, "HalfGeluFit", _normal_tail, 2, np.float16, {})
     _add_gelu(h, "HalfGeluTanhFit", _tanh_tail, 2, np.float16, {})
-    _add_gelu(h, "FastGeluFit", _normal_tail, 3, np.float32, {})
+    _add_tied_gelu(h, "FastGeluFit")
     # The best leading coefficient, 2.3e-5, turns P upwards before exp(P) underflows.
     _add_gelu(h, "StandardGeluFit", _normal_tail, 6, np.float32, {6: 1.4e-5})
     _add_erf(h, "HalfErfFit", 3, np.float16)
