@@ -16,6 +16,7 @@ int RunCommand(const Arguments& arguments);
 int GenCommand(const Arguments& arguments);
 int VerifyCommand(const Arguments& arguments);
 int SweepCommand(const Arguments& arguments);
+int ExportCommand(const Arguments& arguments);
 int BenchCommand(const Arguments& arguments);
 int DevicesCommand(const Arguments& arguments);
 

@@ -158,6 +158,20 @@ void DeclareBench(Command& command, Arguments& arguments) {
   });
 }
 
+void DeclareExport(Command& command, Arguments& arguments) {
+  command.Operator();
+  command
+      .Add("--form", arguments.form, "direct|project",
+           "direct: a kernel.asc with run_kernel; project: op_host and op_kernel")
+      ->check(CLI::IsMember({"direct", "project"}).description(""))
+      ->required();
+  command.Output("DIR", "The folder to fill. A file there that differs is never replaced");
+  command.Add("--chip", arguments.chip, "C", "910b (default), 950 or a SoC name");
+  command.Accuracy();
+  command.DType("A type to serve; repeatable (default: f32, f16 and bf16)",
+                Command::Times::kRepeated);
+}
+
 struct CommandEntry {
   const char* name;
   const char* summary;
@@ -181,6 +195,10 @@ constexpr CommandEntry kCommands[] = {
      "  ogive sweep gelu --dtype f16 --device sim:910b --plot error.svg\n"
      "  ogive sweep erf --accuracy precise --stride 1021",
      DeclareSweep, SweepCommand},
+    {"export", "Write an operator's Ascend C kernels as a folder of their own",
+     "  ogive export gelu --form direct --accuracy fast -o gelu\n"
+     "  ogive export erf --form project --chip 950 --dtype f32 -o erf",
+     DeclareExport, ExportCommand},
     {"bench", "Time an operator on each device, beside a plain copy",
      "  ogive bench\n  ogive bench erf --device cpu --shape 4096 --threads 1", DeclareBench,
      BenchCommand},

@@ -1,0 +1,31 @@
+#include "export/embedded.h"
+
+#include <algorithm>
+#include <stdexcept>
+#include <utility>
+
+namespace ogive::exporter {
+
+std::string_view EmbeddedFile(std::string_view path) {
+  static constexpr std::pair<std::string_view, std::string_view> kFiles[] = {
+#include "embedded_files.inc"
+  };
+  for (const auto& [name, text] : kFiles) {
+    if (name == path) return text;
+  }
+  throw std::logic_error(std::string(path) + " was not built into the program");
+}
+
+std::string Substitute(std::string_view text, const Fields& fields) {
+  std::string result;
+  while (!text.empty()) {
+    const auto field = std::find_if(fields.begin(), fields.end(),
+                                    [&](const auto& each) { return text.starts_with(each.first); });
+    const bool found = field != fields.end();
+    result += found ? field->second : text.substr(0, 1);
+    text.remove_prefix(found ? field->first.size() : 1);
+  }
+  return result;
+}
+
+}  // namespace ogive::exporter
