@@ -13,6 +13,7 @@
 #include "ascsim/membase/system.h"
 #include "ascsim/membase/tensor.h"
 #include "ascsim/membase/utilities.h"
+#include "ascsim/op/kernel_side.h"
 
 #if __has_include("ascsim/regbase/regbase.h")
 #include "ascsim/regbase/regbase.h"

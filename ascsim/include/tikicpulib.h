@@ -18,9 +18,10 @@ inline void SetKernelMode(KernelMode /*mode*/) {}
 
 }  // namespace AscendC
 
-#define ICPU_SET_TILING_KEY(key) ::ascsim::SetTilingKey(key)
+#define ICPU_SET_TILING_KEY(key) ::ascsim::op::SetTilingKey(key)
 
-#define ICPU_RUN_KF(kernel, blocks, ...)                                                    \
-  ::ascsim::launch::Configure(                                                              \
-      ::ascsim::kThisBuild, #kernel, [](auto signature) -> decltype(signature(kernel)) { return {}; }, \
+#define ICPU_RUN_KF(kernel, blocks, ...)                                \
+  ::ascsim::launch::Configure(                                          \
+      ::ascsim::kThisBuild, #kernel,                                    \
+      [](auto signature) -> decltype(signature(kernel)) { return {}; }, \
       [&](auto&... ascsim_arguments) { kernel(ascsim_arguments...); }, blocks)(__VA_ARGS__)

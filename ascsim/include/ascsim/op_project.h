@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <utility>
@@ -17,6 +18,7 @@ struct Parameter {
   // One entry for each variant of the operator; all parameters have the same number.
   std::vector<ge::DataType> types;
   bool optional = false;
+  bool is_list = false;  // Such an operator cannot be built.
 };
 
 // What the project's OpDef says.
@@ -27,6 +29,8 @@ struct Declaration {
   std::vector<std::string> attributes;
   std::vector<std::string> chips;  // As in AddConfig: "ascend910b".
 };
+
+std::optional<size_t> FindInput(const Declaration& declaration, const std::string& name);
 
 struct Tensor {
   ge::DataType type = ge::DT_UNDEFINED;  // Undefined for an optional one that is left out.
@@ -65,7 +69,8 @@ class Operator {
 
   // Runs the tiling function and then the kernel, in the calling thread's session, whose chip and
   // core count the tiling function sees. It provides the workspace and the tiling data. Throws
-  // HostError, or std::invalid_argument for a call that does not fit the declaration.
+  // HostError, or std::invalid_argument for a call that does not fit the declaration. As on a card,
+  // neither runs if every output is empty.
   Launched Run(const Call& call, void* stream = nullptr) const;
 
   struct State;

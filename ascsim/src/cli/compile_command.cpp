@@ -38,6 +38,12 @@ Example: ascsim cc add.asc --npu-arch=dav-2201 -o add && ascsim run ./add
 
 }  // namespace
 
+int ShowResult(const toolchain::CompileResult& result) {
+  fmt::print(stderr, "{}", result.diagnostics);
+  for (const Finding& finding : result.not_modelled) fmt::print(stderr, "{}", Describe(finding));
+  return result.status;
+}
+
 int CompileCommand(std::vector<std::string> arguments) {
   for (const std::string& argument : arguments) {
     const bool wants_help = argument == "--help" || argument == "-help" || argument == "-h";
@@ -47,10 +53,7 @@ int CompileCommand(std::vector<std::string> arguments) {
     }
   }
   if (isatty(STDERR_FILENO) != 0) arguments.insert(arguments.begin(), "-fdiagnostics-color=always");
-  const toolchain::CompileResult result = toolchain::Compile(arguments);
-  fmt::print(stderr, "{}", result.diagnostics);
-  for (const Finding& finding : result.not_modelled) fmt::print(stderr, "{}", Describe(finding));
-  return result.status;
+  return ShowResult(toolchain::Compile(arguments));
 }
 
 }  // namespace ascsim::cli

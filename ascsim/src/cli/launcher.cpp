@@ -45,7 +45,8 @@ std::vector<std::pair<std::string, std::string>> ModelEnvironment(const ModelFla
   return variables;
 }
 
-int RunProgram(const ModelFlags& flags, const std::vector<std::string>& command) {
+int RunProgram(const ModelFlags& flags, const std::vector<std::string>& command,
+               const std::string& title) {
   Command program{command, ModelEnvironment(flags)};
   std::string& name = program.arguments.front();
   if (name.find('/') == std::string::npos && IsFile(name)) name = "./" + name;
@@ -59,9 +60,9 @@ int RunProgram(const ModelFlags& flags, const std::vector<std::string>& command)
 
   const std::string report = IsFile(report_path) ? ReadFile(report_path) : ToJson({});
   if (!flags.report.empty()) WriteFile(flags.report, report);
-  if (outcome.signal != 0) fmt::print(stderr, "ascsim: {} {}\n", name, HowItEnded(outcome));
+  if (outcome.signal != 0) fmt::print(stderr, "ascsim: {} {}\n", title, HowItEnded(outcome));
   if (!flags.profile_directory.empty() && ListFiles(flags.profile_directory).empty()) {
-    fmt::print(stderr, "ascsim: {} finished no kernel, so there is no profile\n", name);
+    fmt::print(stderr, "ascsim: {} finished no kernel, so there is no profile\n", title);
   }
   const int status = StatusOfReport(report);
   return status != kExitFine ? status : outcome.status;

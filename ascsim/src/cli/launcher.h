@@ -26,6 +26,8 @@ struct ModelFlags {
 std::vector<std::pair<std::string, std::string>> ModelEnvironment(const ModelFlags& flags);
 
 // Returns the exit status: that of the findings if one is an error, else the program's own.
-int RunProgram(const ModelFlags& flags, const std::vector<std::string>& command);
+// Messages call the program `title`.
+int RunProgram(const ModelFlags& flags, const std::vector<std::string>& command,
+               const std::string& title);
 
 }  // namespace ascsim::cli

@@ -5,6 +5,7 @@
 
 #include "cli/compile_command.h"
 #include "cli/launcher.h"
+#include "cli/op_command.h"
 #include "toolchain/errors.h"
 #include "toolchain/process.h"
 
@@ -43,10 +44,42 @@ void AddProfileFlags(CLI::App& command, ModelFlags& flags) {
       ->required();
   command.add_option("--mhz", flags.mhz, "The core clock, if not the chip's own")
       ->check(CLI::Range(1.0, 1e5).description("MHZ"));
-  command.add_option("--cache", flags.cache, "warm: a repeated launch (default); cold: a first one")
+  command
+      .add_option("--cache", flags.cache, "warm: a repeated launch (default); cold: a first one")
       ->check(CLI::IsMember({"warm", "cold"}));
   command.add_flag("--no-values", flags.no_values,
                    "Skip arithmetic and bulk data, to time very large tensors");
+}
+
+CLI::App* AddOpCommand(CLI::App& app, OpFlags& flags, ModelFlags& model) {
+  CLI::App* command =
+      app.add_subcommand("op", "Build an op_host/op_kernel project and run it on tensor files");
+  OpRequest& request = flags.request;
+  command->add_option("PROJECT_DIR", flags.directory, "The folder with op_host and op_kernel")
+      ->required();
+  command->add_option(
+      "--input", request.inputs,
+      ".npy, .safetensors or .bin files in the declared order; 'none' skips an optional one");
+  command->add_option("--output", request.outputs, "The files to write, likewise")->required();
+  // CLI11 would otherwise split a value in brackets, such as a list.
+  const auto add_repeatable = [&](const char* name, std::vector<std::string>& values,
+                                  const char* help) {
+    command->add_option(name, values, help)->allow_extra_args(false);
+  };
+  add_repeatable("--attr", request.attributes, "NAME=VALUE; a list has commas");
+  add_repeatable("--dtype", request.input_types, "The type of .bin inputs: f32, f16, bf16, i32...");
+  add_repeatable("--shape", request.input_shapes, "The shape of .bin inputs, as in 256,32");
+  add_repeatable("--output-dtype", request.output_types, "Chooses where the inputs' types do not");
+  add_repeatable("--output-shape", request.output_shapes, "In place of the inferred shape");
+  add_repeatable("--cc", flags.compiler_flags, "A flag for `ascsim cc`, as in --cc=-DTILE=4096");
+  command->add_option("--op", flags.op_name, "The operator's name, if the project has several");
+  AddModelFlags(*command, model);
+  command->add_option("--profile", model.profile_directory,
+                      "Write modelled times to this folder, as prof does");
+  command->footer(std::string("Give a type or shape once for all tensors, or once for each.\n") +
+                  kStatuses +
+                  "\n\nExample: ascsim op AddCustom --input x.npy y.npy --output z.npy");
+  return command;
 }
 
 int Main(int argc, char** argv) {
@@ -64,13 +97,15 @@ int Main(int argc, char** argv) {
   AddProfileFlags(*AddLauncher(app, "prof", "Run a program and write its kernels' modelled times",
                                flags, program),
                   flags);
+  OpFlags op_flags;
+  const CLI::App* op = AddOpCommand(app, op_flags, flags);
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
     if (argc == 1) fmt::print(stderr, "{}", app.help());
     return argc > 1 && app.exit(error) == 0 ? toolchain::kExitFine : toolchain::kExitUsage;
   }
-  return RunProgram(flags, program);
+  return op->parsed() ? OpCommand(op_flags, flags) : RunProgram(flags, program, program.front());
 }
 
 }  // namespace

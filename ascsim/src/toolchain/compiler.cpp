@@ -56,7 +56,7 @@ class Driver {
     }
     if (result_.status == kExitFine && options_.goal == Goal::kProgram) Link(parts);
     if (result_.status == kExitFine && options_.goal == Goal::kArchive) Archive(parts);
-    if (result_.status != kExitFine && options_.architecture) {
+    if (result_.status != kExitFine) {
       result_.not_modelled = FindMissingApi(result_.errors, installation_.include_directory);
       if (!result_.not_modelled.empty()) result_.status = kExitNotModelled;
     }

@@ -20,8 +20,9 @@ class OpBuilder {
  public:
   // Throws std::invalid_argument if the folder is no such project. `flags` are for `ascsim cc`
   // and apply to the project's own sources. `limits` hold for each process that is started.
+  // `op_name` chooses among several operators.
   explicit OpBuilder(const std::string& directory, std::vector<std::string> flags = {},
-                     const Limits& limits = {});
+                     const Limits& limits = {}, const std::string& op_name = {});
   ~OpBuilder();
 
   // Compiles the host side and reads its declaration. This comes first, and must succeed.
@@ -40,9 +41,10 @@ class OpBuilder {
   std::unique_ptr<State> state_;
 };
 
-// The first variant whose leading inputs have these types. DT_UNDEFINED matches any.
+// The first variant whose leading inputs and outputs have these types. DT_UNDEFINED matches any.
 std::optional<size_t> FindVariant(const op::Declaration& declaration,
-                                  const std::vector<ge::DataType>& input_types);
+                                  const std::vector<ge::DataType>& input_types,
+                                  const std::vector<ge::DataType>& output_types = {});
 
 // Whether the project names a chip of this architecture in AddConfig.
 bool Declares(const op::Declaration& declaration, Architecture architecture);

@@ -132,15 +132,6 @@ std::optional<size_t> FindConfigurationEnd(const std::vector<Token>& tokens, siz
   return std::nullopt;
 }
 
-std::string Escape(std::string_view text) {
-  std::string escaped;
-  for (const char c : text) {
-    if (c == '"' || c == '\\') escaped += '\\';
-    escaped += c;
-  }
-  return escaped;
-}
-
 void RewriteLaunches(const std::vector<Token>& tokens, Edits& edits) {
   for (size_t open = 1; open < tokens.size(); ++open) {
     if (!IsTriple(tokens, open, "<") || tokens[open - 1].Is("operator")) continue;
@@ -150,15 +141,30 @@ void RewriteLaunches(const std::vector<Token>& tokens, Edits& edits) {
     const std::string callee = Spell(tokens, *start, open);
     edits.InsertBefore(
         tokens[*start],
-        fmt::format(" ::ascsim::launch::Configure(::ascsim::kThisBuild, \"{}\", "
+        fmt::format(" ::ascsim::launch::Configure(::ascsim::kThisBuild, {}, "
                     "[](auto ascsim_signature) -> decltype(ascsim_signature({})) {{ return {{}}; }}"
                     ", [&](auto&... ascsim_arguments) {{ ",
-                    Escape(callee), callee));
+                    Quoted(callee), callee));
     for (size_t i = 0; i < 3; ++i) {
       edits.Replace(tokens[open + i].text, i == 0 ? "(ascsim_arguments...); }, " : "");
       edits.Replace(tokens[*close + i].text, i == 0 ? ")" : "");
     }
     open = *close;
+  }
+}
+
+// The vendor's compiler builds a kernel once for each tiling key, so there the key is a constant.
+void MakeKeyBranchesOrdinary(const std::vector<Token>& tokens, Edits& edits) {
+  for (size_t at = 1; at + 1 < tokens.size(); ++at) {
+    if (!tokens[at].Is("constexpr") || !tokens[at - 1].Is("if")) continue;
+    const size_t end = FindCloser(tokens, at + 1);
+    for (size_t inside = at + 4; inside < end; ++inside) {
+      if ((tokens[inside].Is("BranchFor") || tokens[inside].Is("TilingKey")) &&
+          tokens[inside - 3].Is("op")) {
+        edits.Replace(tokens[at].text, std::string(tokens[at].text.size(), ' '));
+        break;
+      }
+    }
   }
 }
 
@@ -198,6 +204,7 @@ std::string RewriteAscendC(std::string_view preprocessed, bool add_launch_stubs)
   Edits edits;
   RewriteKernels(tokens, add_launch_stubs, edits);
   RewriteLaunches(tokens, edits);
+  MakeKeyBranchesOrdinary(tokens, edits);
   return edits.ApplyTo(preprocessed);
 }
 

@@ -21,6 +21,9 @@ struct Token {
 // Skips comments. Never fails: the compiler reports what is malformed.
 std::vector<Token> Tokenize(std::string_view source);
 
+// As a string literal.
+std::string Quoted(std::string_view text);
+
 // These change ASCII letters only, whatever the locale.
 std::string LowerCase(std::string text);
 std::string UpperCase(std::string text);

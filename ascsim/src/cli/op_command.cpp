@@ -1,0 +1,157 @@
+#include "cli/op_command.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <csignal>
+#include <cstdlib>
+#include <set>
+
+#include "cli/compile_command.h"
+#include "ophost/data_types.h"
+#include "toolchain/errors.h"
+#include "toolchain/files.h"
+#include "toolchain/installation.h"
+#include "toolchain/op_builder.h"
+#include "toolchain/tokens.h"
+
+namespace ascsim::cli {
+namespace {
+
+using namespace toolchain;
+using Types = std::vector<ge::DataType>;
+
+// Finds what is wrong with the files before the seconds that a build takes.
+Types CheckedInputTypes(const OpRequest& request) {
+  Types types;
+  for (const std::optional<tensorio::Reader>& file : OpenInputs(request)) {
+    types.push_back(file ? OperatorType(*file) : ge::DT_UNDEFINED);
+  }
+  return types;
+}
+
+Types CheckedOutputTypes(const OpRequest& request) {
+  Types types;
+  std::set<std::string> paths;
+  for (const std::string& path : request.outputs) {
+    OutputShape(request, types.size());
+    types.push_back(OutputType(request, types.size()));
+    if (path == OpRequest::kAbsent) continue;
+    tensorio::FormatForWriting(path);
+    RequireWritable(path);
+    if (!paths.insert(AbsolutePath(path)).second)
+      throw std::invalid_argument(path + " is named for two outputs");
+  }
+  return types;
+}
+
+void RequireCount(const op::Declaration& declaration, const std::vector<op::Parameter>& parameters,
+                  size_t given, const char* flag) {
+  std::vector<std::string> names;
+  size_t needed = 0;
+  for (const op::Parameter& parameter : parameters) {
+    names.push_back(parameter.name + (parameter.optional ? " (optional)" : ""));
+    if (!parameter.optional) needed = names.size();
+  }
+  if (given >= needed && given <= names.size()) return;
+  throw std::invalid_argument(fmt::format(
+      "{} has {} file{}, and {} takes {}", flag, given, given == 1 ? "" : "s", declaration.name,
+      names.empty() ? "none" : fmt::to_string(fmt::join(names, ", "))));
+}
+
+std::string TypesText(const Types& inputs, const Types& outputs) {
+  const auto list = [](const Types& types) {
+    std::vector<std::string_view> names;
+    for (const ge::DataType type : types)
+      names.push_back(type == ge::DT_UNDEFINED ? "any" : op::CommonName(type));
+    return fmt::to_string(fmt::join(names, ", "));
+  };
+  return list(inputs) + " -> " + list(outputs);
+}
+
+size_t ChooseVariant(const op::Declaration& declaration, const Types& inputs,
+                     const Types& outputs) {
+  RequireCount(declaration, declaration.inputs, inputs.size(), "--input");
+  RequireCount(declaration, declaration.outputs, outputs.size(), "--output");
+  if (const std::optional<size_t> variant = FindVariant(declaration, inputs, outputs))
+    return *variant;
+  std::string message = fmt::format("{} is not declared for {}; it takes", declaration.name,
+                                    TypesText(inputs, outputs));
+  for (size_t variant = 0; variant < declaration.outputs[0].types.size(); ++variant) {
+    const auto types_of = [&](const std::vector<op::Parameter>& parameters) {
+      Types types;
+      for (const op::Parameter& parameter : parameters) types.push_back(parameter.types[variant]);
+      return types;
+    };
+    message += "\n  " + TypesText(types_of(declaration.inputs), types_of(declaration.outputs));
+  }
+  throw std::invalid_argument(message);
+}
+
+// Completes `model`, and says so if the chip is not one that the project was written for.
+const Chip& ChooseChip(const op::Declaration& declaration, ModelFlags& model) {
+  const std::string declared =
+      declaration.chips.empty() ? "no chip" : fmt::to_string(fmt::join(declaration.chips, ", "));
+  const bool has_2201 = Declares(declaration, Architecture::kDav2201);
+  const bool has_3510 = Declares(declaration, Architecture::kDav3510);
+  const bool only_310b =
+      !has_2201 && !has_3510 && LowerCase(declared).find("ascend310b") != std::string::npos;
+  const char* inherited = std::getenv("ASCSIM_CHIP");
+  if (model.chip.empty() && inherited != nullptr) model.chip = inherited;
+  if (model.chip.empty() && !has_2201 && !has_3510 && !only_310b) {
+    throw Unavailable(
+        fmt::format("{} is declared for {}, which is not modelled; --chip runs it on another",
+                    declaration.name, declared));
+  }
+  const Chip& chip =
+      !model.chip.empty()
+          ? FindChip(model.chip)
+          : DefaultChip(has_3510 && !has_2201 ? Architecture::kDav3510 : Architecture::kDav2201);
+  model.chip = chip.name;
+  if (only_310b) {
+    if (model.vector_cores == 0) model.vector_cores = 1;  // As many as the 310B has.
+    fmt::print(
+        stderr,
+        "ascsim: note: {} is declared for the 310B, which is not modelled. It runs on the {} "
+        "for its values; times and memory limits are not the 310B's.\n",
+        declaration.name, chip.name);
+  } else if (!Declares(declaration, chip.architecture)) {
+    fmt::print(stderr, "ascsim: note: {} is declared for {}, and runs on the {} as you asked.\n",
+               declaration.name, declared, chip.name);
+  }
+  return chip;
+}
+
+}  // namespace
+
+int OpCommand(const OpFlags& flags, ModelFlags model) {
+  OpBuilder builder(flags.directory, flags.compiler_flags, {}, flags.op_name);
+  const Types inputs = CheckedInputTypes(flags.request);
+  const Types outputs = CheckedOutputTypes(flags.request);
+  SplitAttributes(flags.request);
+  if (!model.chip.empty()) FindChip(model.chip);
+  if (!model.report.empty()) RequireWritable(model.report);
+
+  const auto show = [&](const CompileResult& result) {
+    if (result.status != kExitFine && !model.report.empty())
+      WriteFile(model.report, ToJson(result.not_modelled));
+    return ShowResult(result);
+  };
+  if (const int status = show(builder.BuildHost())) return status;
+  const size_t variant = ChooseVariant(builder.declaration(), inputs, outputs);
+  const Chip& chip = ChooseChip(builder.declaration(), model);
+  const TemporaryDirectory scratch;
+  const std::string library = scratch / "operator.so";
+  if (const int status = show(builder.BuildLibrary(variant, chip.architecture, library)))
+    return status;
+
+  std::vector<std::string> command = {FindInstallation().op_worker, "run", library,
+                                      std::to_string(variant)};
+  for (std::string& argument : ToArguments(flags.request)) command.push_back(std::move(argument));
+  const int status = RunProgram(model, command, "the host code of " + builder.declaration().name);
+  const bool crashed = status == 128 + SIGSEGV || status == 128 + SIGFPE ||
+                       status == 128 + SIGABRT || status == 128 + SIGBUS || status == 128 + SIGILL;
+  return crashed ? kExitFault : status;
+}
+
+}  // namespace ascsim::cli

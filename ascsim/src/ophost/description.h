@@ -1,0 +1,34 @@
+// What building a project's kernel needs to know from its host side. A worker process finds it
+// out and hands it over as text, so that the builder never runs the project's code itself.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "ascsim/op_project.h"
+
+namespace ascsim::op {
+
+struct KernelInstance {
+  size_t variant = 0;
+  uint64_t key = 0;
+  std::string template_arguments;
+};
+
+struct Description {
+  Declaration declaration;
+  std::string tiling_structs;  // C++ on one line.
+  std::string default_struct;  // Empty if the project registers no tiling class.
+  std::vector<KernelInstance> instances;
+};
+
+// Loads the library. `name` may be empty if it has one operator. Throws HostError, or
+// std::invalid_argument if the name does not pick one.
+Description DescribeLibrary(const std::string& library, const std::string& name);
+
+std::string ToText(const Description& description);
+Description ParseDescription(const std::string& text);
+
+}  // namespace ascsim::op

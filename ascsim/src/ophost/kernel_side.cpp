@@ -1,0 +1,82 @@
+#include "ophost/kernel_side.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <atomic>
+#include <cstring>
+#include <optional>
+
+#include "ascsim/op/kernel_side.h"
+#include "device/core.h"
+#include "device/global_memory.h"
+
+namespace ascsim::op {
+namespace {
+
+struct OperatorBlock {
+  uint64_t tiling_key;
+  uint8_t* workspace;
+};
+
+thread_local std::optional<OperatorBlock> operator_block;
+
+// For kernels that are started directly. Their blocks may run on other threads than the host's.
+std::atomic<uint64_t> direct_tiling_key = 0;
+std::atomic<uint8_t*> direct_workspace = nullptr;
+
+}  // namespace
+
+BlockScope::BlockScope(uint64_t tiling_key, uint8_t* workspace) {
+  operator_block = {tiling_key, workspace};
+}
+
+BlockScope::~BlockScope() { operator_block.reset(); }
+
+uint64_t TilingKey() {
+  return operator_block ? operator_block->tiling_key : direct_tiling_key.load();
+}
+
+void SetTilingKey(uint64_t key) { direct_tiling_key = key; }
+
+void LoadTilingBytes(void* to, const void* from, size_t bytes, SourceLine where) {
+  Core& core = Core::Current();
+  Instruction load;
+  load.kind = InstructionKind::kScalarWork;
+  load.scalar_work = ScalarWork::kTilingLoad;
+  load.name = "GET_TILING_DATA";
+  load.where = where;
+  core.Issue(load);
+
+  size_t present = bytes;
+  if (const std::optional<GlobalBuffer> buffer = FindGlobal(from)) {
+    const uint64_t offset = reinterpret_cast<uintptr_t>(from) - buffer->address;
+    present = std::min<uint64_t>(bytes, buffer->bytes - std::min(offset, buffer->bytes));
+  }
+  std::memset(to, 0, bytes);
+  std::memcpy(to, from, present);
+  if (present == bytes) return;
+  core.Report(
+      FindingId::kUninitialized, Severity::kWarning, where,
+      fmt::format("the kernel reads {} bytes of tiling data, more than the host set", bytes),
+      "use one struct on both sides, and call SetDataSize after SaveToBuffer");
+}
+
+}  // namespace ascsim::op
+
+void AscendC::SetSysWorkspace(uint8_t* workspace) {
+  if (!ascsim::op::operator_block) ascsim::op::direct_workspace = workspace;
+}
+
+// No modelled call uses the system's part, so an operator's launch provides only the user's.
+uint8_t* GetSysWorkSpacePtr() {
+  using namespace ascsim::op;
+  return operator_block ? operator_block->workspace : direct_workspace.load();
+}
+
+uint8_t* AscendC::GetUserWorkspace(uint8_t* workspace) {
+  using namespace ascsim::op;
+  if (operator_block) return operator_block->workspace;
+  return workspace != nullptr && workspace == direct_workspace ? workspace + RESERVED_WORKSPACE
+                                                               : workspace;
+}

@@ -1,0 +1,142 @@
+#include "ophost/project.h"
+
+#include <dlfcn.h>
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "ophost/description.h"
+#include "ophost/key_template.h"
+#include "ophost/tiling_class.h"
+
+namespace ascsim::op {
+namespace {
+
+constexpr size_t kMaxVariants = 4096;
+
+template <class Result>
+const Result* CallExported(void* library, const char* name) {
+  void* function = dlsym(library, name);
+  return function != nullptr ? reinterpret_cast<const Result* (*)()>(function)() : nullptr;
+}
+
+const ops::OpDef::Record& ChooseOperator(const Registry* registry, const std::string& name) {
+  if (registry == nullptr || registry->operators.empty()) {
+    throw HostError("the host side registers no operator with OP_ADD");
+  }
+  std::vector<std::string> names;
+  for (const ops::OpDef::Record& definition : registry->operators) {
+    if (definition.name == name || (name.empty() && registry->operators.size() == 1))
+      return definition;
+    names.push_back(definition.name);
+  }
+  throw std::invalid_argument(fmt::format("the project has the operators {}; choose one with --op",
+                                          fmt::join(names, ", ")));
+}
+
+// Lists from DataType run side by side; each from DataTypeList multiplies the variants.
+void ListVariants(const ops::OpDef::Record& definition, Declaration& declaration) {
+  std::vector<const ops::OpParamDef::Record*> records;
+  for (const ops::OpParamDef& input : definition.inputs) records.push_back(&input.record);
+  for (const ops::OpParamDef& output : definition.outputs) records.push_back(&output.record);
+
+  size_t paired = 1;
+  size_t free_combinations = 1;
+  for (const auto* record : records) {
+    if (!record->type_source.empty()) continue;
+    if (record->types.empty())
+      throw HostError(fmt::format("{} declares no data type", record->name));
+    if (record->combines_freely) {
+      free_combinations = std::min(free_combinations * record->types.size(), kMaxVariants + 1);
+    } else {
+      paired = std::max(paired, record->types.size());
+    }
+  }
+  const size_t variants = paired * free_combinations;
+  if (variants > kMaxVariants) {
+    throw HostError(
+        fmt::format("{} has over {} combinations of types", definition.name, kMaxVariants));
+  }
+
+  size_t period = paired;
+  for (size_t index = 0; index < records.size(); ++index) {
+    const ops::OpParamDef::Record& record = *records[index];
+    Parameter parameter{
+        record.name, {}, record.presence == ops::OPTIONAL, record.presence == ops::DYNAMIC};
+    if (!record.type_source.empty()) {
+      const std::optional<size_t> source = FindInput(declaration, record.type_source);
+      if (!source) {
+        throw HostError(fmt::format("{} follows {}, which is no earlier input", record.name,
+                                    record.type_source));
+      }
+      parameter.types = declaration.inputs[*source].types;
+    } else if (!record.combines_freely && record.types.size() != paired) {
+      throw HostError(fmt::format("{} lists {} data types, and another parameter {}", record.name,
+                                  record.types.size(), paired));
+    } else {
+      const size_t repeats = record.combines_freely ? period : 1;
+      for (size_t variant = 0; variant < variants; ++variant) {
+        parameter.types.push_back(record.types[variant / repeats % record.types.size()]);
+      }
+      if (record.combines_freely) period *= record.types.size();
+    }
+    (index < definition.inputs.size() ? declaration.inputs : declaration.outputs)
+        .push_back(parameter);
+  }
+}
+
+HostFunctions FunctionsOf(const Registry& registry, const ops::OpDef::Record& definition) {
+  const auto apart = registry.functions.find(definition.name);
+  HostFunctions functions = apart != registry.functions.end() ? apart->second : HostFunctions();
+  const HostFunctions& inside = definition.core.functions;
+  if (inside.tiling != nullptr) functions.tiling = inside.tiling;
+  if (inside.infer_shape != nullptr) functions.infer_shape = inside.infer_shape;
+  if (functions.tiling == nullptr) {
+    throw HostError(fmt::format("{} has no tiling function from SetTiling or IMPL_OP_OPTILING",
+                                definition.name));
+  }
+  return functions;
+}
+
+}  // namespace
+
+Project LoadProject(const std::string& library, std::string name) {
+  const std::string path = library.find('/') == std::string::npos ? "./" + library : library;
+  void* handle = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
+  if (handle == nullptr) throw HostError(dlerror());
+
+  Project project;
+  project.registry = CallExported<Registry>(handle, "AscsimOpRegistry");
+  project.kernel = CallExported<KernelTable>(handle, "AscsimOpKernel");
+  if (project.kernel != nullptr) name = project.kernel->operator_name;
+  const ops::OpDef::Record& definition = ChooseOperator(project.registry, name);
+  if (definition.outputs.empty()) throw HostError(definition.name + " declares no output");
+  project.definition = &definition;
+  project.functions = FunctionsOf(*project.registry, definition);
+
+  project.declaration.name = definition.name;
+  project.declaration.chips = definition.core.chips;
+  for (const ops::OpAttrDef& attribute : definition.attributes) {
+    project.declaration.attributes.push_back(attribute.record.name);
+  }
+  ListVariants(definition, project.declaration);
+  return project;
+}
+
+Description DescribeLibrary(const std::string& library, const std::string& name) {
+  const Project project = LoadProject(library, name);
+  const Registry& registry = *project.registry;
+  Description description{project.declaration, KernelStructs(registry), "", {}};
+  const auto own_class = registry.tiling_classes.find(project.declaration.name);
+  if (own_class != registry.tiling_classes.end()) {
+    description.default_struct = own_class->second->class_name();
+  }
+  for (size_t variant = 0; variant < project.declaration.outputs[0].types.size(); ++variant) {
+    for (KernelInstance& instance : SelectedInstances(registry, project.declaration, variant)) {
+      description.instances.push_back(std::move(instance));
+    }
+  }
+  return description;
+}
+
+}  // namespace ascsim::op

@@ -1,0 +1,186 @@
+#include "toolchain/op_builder.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "ophost/description.h"
+#include "toolchain/compile_options.h"
+#include "toolchain/errors.h"
+#include "toolchain/files.h"
+#include "toolchain/installation.h"
+#include "toolchain/op_glue.h"
+#include "toolchain/op_sources.h"
+#include "toolchain/tokens.h"
+
+namespace ascsim::toolchain {
+namespace {
+
+using Words = std::vector<std::string>;
+
+Words operator+(Words first, const Words& second) {
+  first.insert(first.end(), second.begin(), second.end());
+  return first;
+}
+
+CompileResult FailedBuild(const CompileError& error) {
+  const std::string place =
+      error.file.empty() ? "ascsim" : fmt::format("{}:{}", error.file, error.line);
+  return {kExitFault, fmt::format("{}: error: {}\n", place, error.message), {error}, {}};
+}
+
+}  // namespace
+
+struct OpBuilder::State {
+  std::string directory;
+  Words flags;
+  Limits limits;
+  std::string op_name;
+  TemporaryDirectory scratch = {};
+  Words host_objects = {};
+  op::Description description = {};
+
+  // Several projects may be loaded into one process, so each binds to its own symbols.
+  CompileResult Link(const Words& inputs, const std::string& library) const {
+    return Compile(inputs + host_objects + flags +
+                       Words{"-shared", "-Wl,-Bsymbolic,--no-undefined", "-o", library},
+                   limits);
+  }
+
+  CompileResult CompileHost() {
+    const std::string aliases = scratch / "include";
+    WriteHostHeaderAliases(aliases);
+    Words sources = FindHostSources(directory, op_name);
+    if (const std::string header = FindKeyHeaderUnknownToHost(directory); !header.empty()) {
+      sources.push_back(header);
+    }
+    CompileResult all;
+    host_objects.clear();
+    for (const std::string& source : sources) {
+      host_objects.push_back(scratch / fmt::format("host{}.o", host_objects.size()));
+      CompileResult result =
+          Compile(Words{"-O0", "-fvisibility=hidden", "-I", directory + "/op_host", "-I",
+                        directory + "/op_kernel", "-I", directory, "-idirafter", aliases} +
+                      flags + Words{"-x", "c++", "-c", source, "-o", host_objects.back()},
+                  limits);
+      if (result.status != kExitFine) return result;
+      all.diagnostics += result.diagnostics;
+    }
+    return all;
+  }
+
+  CompileResult ReadDescription() {
+    const std::string library = scratch / "host.so";
+    if (CompileResult linked = Link({}, library); linked.status != kExitFine) return linked;
+    const std::string answer = scratch / "description.txt";
+    Outcome outcome = Run({{FindInstallation().op_worker, "describe", library, op_name, answer},
+                           {},
+                           Command::Capture::kEverything,
+                           limits});
+    if (outcome.status == kExitFine && IsFile(answer)) {
+      description = op::ParseDescription(ReadFile(answer));
+      return {};
+    }
+    if (!IsFile(answer)) {
+      return FailedBuild(
+          {"", 0, "the host side " + HowItEnded(outcome, limits) + " while it was loaded"});
+    }
+    if (outcome.status == kExitUsage) throw std::invalid_argument(ReadFile(answer));
+    return FailedBuild({"", 0, ReadFile(answer)});
+  }
+};
+
+bool IsOpProject(const std::string& directory) {
+  return IsDirectory(directory + "/op_host") && IsDirectory(directory + "/op_kernel");
+}
+
+OpBuilder::OpBuilder(const std::string& directory, std::vector<std::string> flags,
+                     const Limits& limits, const std::string& op_name)
+    : state_(new State{AbsolutePath(directory), std::move(flags), limits, op_name}) {
+  if (!IsOpProject(directory)) {
+    throw std::invalid_argument(
+        directory + " is no operator project: it needs the folders op_host and op_kernel");
+  }
+  if (state_->directory.find_first_of("\"\\\n") != std::string::npos) {
+    throw std::invalid_argument(
+        "#include cannot name a path with a quotation mark, backslash or line break: " +
+        state_->directory);
+  }
+}
+
+OpBuilder::~OpBuilder() = default;
+
+CompileResult OpBuilder::BuildHost() {
+  CompileResult compiled = state_->CompileHost();
+  if (compiled.status != kExitFine) return compiled;
+  CompileResult described = state_->ReadDescription();
+  return described.status != kExitFine ? described : compiled;
+}
+
+const op::Declaration& OpBuilder::declaration() const { return state_->description.declaration; }
+
+CompileResult OpBuilder::BuildLibrary(size_t variant, Architecture architecture,
+                                      const std::string& library,
+                                      const std::vector<std::string>& kernel_flags) const {
+  const std::string& directory = state_->directory;
+  const op::Description& description = state_->description;
+  const KernelSource kernel = FindKernelSource(directory, declaration().name);
+  const size_t parameters = declaration().inputs.size() + declaration().outputs.size() + 2;
+  if (kernel.parameter_count != parameters) {
+    return FailedBuild(
+        {kernel.path, kernel.line,
+         fmt::format("kernel {} has {} parameters, and its operator needs {}: the inputs, "
+                     "the outputs, the workspace and the tiling data",
+                     kernel.name, kernel.parameter_count, parameters)});
+  }
+  const auto is_ours = [&](const op::KernelInstance& instance) {
+    return instance.variant == variant;
+  };
+  if (kernel.is_template &&
+      std::none_of(description.instances.begin(), description.instances.end(), is_ours)) {
+    return FailedBuild(
+        {kernel.path, kernel.line,
+         fmt::format("kernel {} is a template, and ASCENDC_TPL_SEL selects no arguments "
+                     "for it with these data types",
+                     kernel.name)});
+  }
+  const TemporaryDirectory scratch;
+  const std::string unit = scratch / "kernel.asc";
+  WriteFile(unit, KernelUnit(description, kernel, variant));
+  return state_->Link(Words{"--npu-arch=" + ArchitectureName(architecture), "-fvisibility=hidden",
+                            "-I", directory + "/op_kernel", unit} +
+                          FindKernelFlags(directory, declaration().name) + kernel_flags,
+                      library);
+}
+
+std::optional<size_t> FindVariant(const op::Declaration& declaration,
+                                  const std::vector<ge::DataType>& input_types,
+                                  const std::vector<ge::DataType>& output_types) {
+  const auto fits = [](const std::vector<op::Parameter>& parameters,
+                       const std::vector<ge::DataType>& types, size_t variant) {
+    return types.size() <= parameters.size() &&
+           std::equal(types.begin(), types.end(), parameters.begin(),
+                      [&](ge::DataType type, const op::Parameter& parameter) {
+                        return type == ge::DT_UNDEFINED || type == parameter.types[variant];
+                      });
+  };
+  for (size_t variant = 0; variant < declaration.outputs.at(0).types.size(); ++variant) {
+    if (fits(declaration.inputs, input_types, variant) &&
+        fits(declaration.outputs, output_types, variant)) {
+      return variant;
+    }
+  }
+  return std::nullopt;
+}
+
+bool Declares(const op::Declaration& declaration, Architecture architecture) {
+  return std::any_of(declaration.chips.begin(), declaration.chips.end(),
+                     [&](const std::string& chip) {
+                       const std::string name = LowerCase(chip);
+                       if (architecture == Architecture::kDav2201)
+                         return name == "ascend910b" || name == "ascend910_93";
+                       return name == "ascend950" || name == "ascend910_95";
+                     });
+}
+
+}  // namespace ascsim::toolchain

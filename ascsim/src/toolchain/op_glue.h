@@ -1,0 +1,20 @@
+// The source that is generated around an operator's kernel.
+#pragma once
+
+#include <cstddef>
+#include <string>
+
+#include "ophost/description.h"
+#include "toolchain/op_sources.h"
+
+namespace ascsim::toolchain {
+
+// A translation unit: the type macros and tiling structs, the kernel's file, and its KernelTable.
+// Throws Unavailable for a parameter that is not modelled.
+std::string KernelUnit(const op::Description& description, const KernelSource& kernel,
+                       size_t variant);
+
+// Writes the toolkit's many headers for host code, each of which includes one of ascsim's.
+void WriteHostHeaderAliases(const std::string& directory);
+
+}  // namespace ascsim::toolchain
