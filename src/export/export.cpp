@@ -152,13 +152,12 @@ class Exporter {
     const bool is_fast = request_.accuracy == Accuracy::kFast;
     const Form form = request_.info.form;
     const std::string_view bound = form != Form::kBackward
-                                       ? is_fast ? "1e-4 * max(1, |f|)" : "5e-7 * max(1, |f|)"
+                                       ? is_fast ? "1e-4 * max(1, |f(x)|)" : "5e-7 * max(1, |f(x)|)"
                                    : is_fast ? "1e-4"
                                              : "1e-6";
     std::vector<std::string> lines = {
-        fmt::format("At every finite input, the float32 error is at most {}{}{}.", bound,
-                    form == Form::kForward || form == Form::kBias ? "" : IfSecond(" * |{name}|"),
-                    form == Form::kBackward ? "" : ", where f is the curve's true value"),
+        fmt::format("At every finite input, the float32 error is at most {}{}.", bound,
+                    form == Form::kForward || form == Form::kBias ? "" : IfSecond(" * |{name}|")),
         fmt::format("Rounding to the result's type adds to that{}.",
                     is_fast ? ", and float16 may reach 1e-3 + 1e-3 * |result|" : "")};
     if (is_fast) lines.emplace_back("Near zero this bounds absolute error, not relative error.");

@@ -54,8 +54,8 @@ struct GeluFromTail {
   }
 };
 
-// gelu(x) = max(x, 0) + gelu(-|x|), and the second term is a * exp(P(a)): no division, and nothing
-// cancels. Here P is a cubic of two parameters, which takes a step less than Horner's rule.
+// gelu(x) = max(x, 0) + gelu(-|x|) with a cubic exponent that has two parameters rather than three,
+// and so takes a step less than Horner's rule.
 struct GeluFromTiedTail {
   using Fit = void;
   static constexpr Needs kNeeds = {false, 2, false, 10, 11};

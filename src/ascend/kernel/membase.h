@@ -29,7 +29,7 @@ struct VectorUnit {
     AscendC::Name(to, a, b, u.count);                                                   \
     AscendC::PipeBarrier<PIPE_V>();                                                     \
   }
-#define OGIVE_SCALAR_STEP(Name)                                                    \
+#define OGIVE_CONSTANT_STEP(Name)                                                  \
   template <class T>                                                               \
   OGIVE_VECTOR void Name(VectorUnit<T>& u, Vector<T>& to, Vector<T>& a, float k) { \
     AscendC::Name(to, a, static_cast<T>(k), u.count);                              \
@@ -43,11 +43,11 @@ OGIVE_BINARY_STEP(Add)
 OGIVE_BINARY_STEP(Mul)
 OGIVE_BINARY_STEP(Div)
 OGIVE_BINARY_STEP(Min)
-OGIVE_SCALAR_STEP(Adds)
-OGIVE_SCALAR_STEP(Muls)
-OGIVE_SCALAR_STEP(Mins)
-OGIVE_SCALAR_STEP(Maxs)
-OGIVE_SCALAR_STEP(Axpy)  // to += k * a
+OGIVE_CONSTANT_STEP(Adds)
+OGIVE_CONSTANT_STEP(Muls)
+OGIVE_CONSTANT_STEP(Mins)
+OGIVE_CONSTANT_STEP(Maxs)
+OGIVE_CONSTANT_STEP(Axpy)  // to += k * a
 
 // And and Or take 16-bit lanes only.
 template <class T>

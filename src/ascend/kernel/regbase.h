@@ -42,7 +42,7 @@ struct VectorUnit {
     Reg::Name(to.r2, a.r2, b.r2, u.all);                                                \
     Reg::Name(to.r3, a.r3, b.r3, u.all);                                                \
   }
-#define OGIVE_SCALAR_STEP(Name)                                                    \
+#define OGIVE_CONSTANT_STEP(Name)                                                  \
   template <class T>                                                               \
   OGIVE_VECTOR void Name(VectorUnit<T>& u, Vector<T>& to, Vector<T>& a, float k) { \
     Reg::Name(to.r0, a.r0, static_cast<T>(k), u.all);                              \
@@ -58,11 +58,11 @@ OGIVE_BINARY_STEP(Add)
 OGIVE_BINARY_STEP(Mul)
 OGIVE_BINARY_STEP(Div)
 OGIVE_BINARY_STEP(Min)
-OGIVE_SCALAR_STEP(Adds)
-OGIVE_SCALAR_STEP(Muls)
-OGIVE_SCALAR_STEP(Mins)
-OGIVE_SCALAR_STEP(Maxs)
-OGIVE_SCALAR_STEP(Axpy)  // to += k * a
+OGIVE_CONSTANT_STEP(Adds)
+OGIVE_CONSTANT_STEP(Muls)
+OGIVE_CONSTANT_STEP(Mins)
+OGIVE_CONSTANT_STEP(Maxs)
+OGIVE_CONSTANT_STEP(Axpy)  // to += k * a
 
 template <class T>
 using Bits = std::conditional_t<sizeof(T) == 2, uint16_t, uint32_t>;
@@ -219,10 +219,9 @@ OGIVE_SCALAR void PrepareVectorUnit(uint32_t /*count*/) {}
 template <class Op, class T>
 OGIVE_SCALAR void Compute(Slot<T>& slot, uint32_t count) {
   constexpr uint32_t kGroup = 4 * Vector<typename OnDevice<Op>::Computed>::kLanes;
-  asc_vf_call<ComputeGroups<Op, T>>((__ubuf__ T*)slot.result.GetPhyAddr(),
-                                    (__ubuf__ T*)slot.source.GetPhyAddr(),
-                                    (__ubuf__ T*)slot.second.GetPhyAddr(),
-                                    static_cast<uint16_t>((count + kGroup - 1) / kGroup));
+  asc_vf_call<ComputeGroups<Op, T>>(
+      (__ubuf__ T*)slot.result.GetPhyAddr(), (__ubuf__ T*)slot.source.GetPhyAddr(),
+      (__ubuf__ T*)slot.second.GetPhyAddr(), static_cast<uint16_t>((count + kGroup - 1) / kGroup));
 }
 
 }  // namespace ogive::ascend
