@@ -1,27 +1,121 @@
 #include "checker/checker.h"
 
+#include <algorithm>
+#include <vector>
+
+#include "checker/footprint.h"
+#include "checker/garbage_tracker.h"
+#include "checker/launch_checks.h"
+#include "checker/pipe_runner.h"
+#include "checker/reporter.h"
+
 namespace ascsim {
 namespace {
 
+struct LaunchState {
+  LaunchState(const Launch& launch, FindingSink& sink)
+      : reporter(launch, sink), footprints(launch.buffers.size()), garbage(reporter) {}
+
+  Reporter reporter;
+  std::vector<Footprint> footprints;
+  GarbageOutputs garbage;
+  bool has_values = false;
+};
+
 class CoreChecker final : public CoreObserver {
  public:
-  void OnBuffer(const LocalBuffer& /*buffer*/) override {}
-  void OnInstruction(const Instruction& /*instruction*/) override {}
-  void OnCoreEnd() override {}
+  CoreChecker(LaunchState& launch, uint32_t block)
+      : launch_(launch),
+        core_{launch.reporter, block, {}},
+        pipes_(core_),
+        garbage_(core_, launch.footprints, launch.garbage),
+        footprint_(core_, launch.footprints) {}
+
+  void OnCoreStart(const std::byte* unified) override {
+    core_.unified = unified;
+    launch_.has_values = unified != nullptr;
+  }
+
+  void OnBuffer(const LocalBuffer& buffer) override { core_.buffers.Add(buffer); }
+
+  void OnInstruction(const Instruction& instruction) override {
+    if (instruction.kind == InstructionKind::kScalarWork) {
+      core_.has_pipe |= instruction.scalar_work == ScalarWork::kPipeSetUp;
+    } else if (instruction.kind == InstructionKind::kVectorFunction) {
+      Check(WithoutOverreads(instruction));
+    } else {
+      Check(instruction);
+    }
+  }
+
+  void OnCoreEnd() override {
+    footprint_.Flush();
+    pipes_.Finish();
+  }
+
+ private:
+  void Check(const Instruction& instruction) {
+    pipes_.Dispatch(instruction);
+    if (core_.unified != nullptr) garbage_.Follow(instruction);
+    footprint_.Record(instruction);
+  }
+
+  // A register load has no mask, so a tail reads on into the next buffer, and uses none of it.
+  Instruction WithoutOverreads(Instruction function) {
+    clipped_.clear();
+    for (const Access& access : function.accesses) {
+      if (access.is_write) {
+        clipped_.push_back(access);
+        continue;
+      }
+      ForEachRun(access, [&](ByteRange run) {
+        const LocalBuffer* buffer = core_.buffers.Find(access.space, access.address);
+        const uint64_t end = buffer != nullptr ? buffer->address + buffer->bytes : run.end;
+        // Running far past a buffer is no tail: the pointer spans several tensors.
+        if (run.end > end && run.end - end <= kLongestOverread) run.end = std::max(end, run.begin);
+        Access& read = clipped_.emplace_back(access);
+        read.address = run.begin;
+        read.run_bytes = run.size();
+        read.runs = read.repeats = 1;
+      });
+    }
+    function.accesses = clipped_;
+    return function;
+  }
+
+  static constexpr uint64_t kLongestOverread = 8 * 256;  // A loop unrolled eight times.
+
+  LaunchState& launch_;
+  CoreContext core_;
+  PipeRunner pipes_;
+  GarbageTracker garbage_;
+  FootprintRecorder footprint_;
+  std::vector<Access> clipped_;
 };
 
 class LaunchChecker final : public LaunchObserver {
  public:
-  std::unique_ptr<CoreObserver> ObserveCore(uint32_t /*block*/) override {
-    return std::make_unique<CoreChecker>();
+  LaunchChecker(const Launch& launch, FindingSink& sink) : state_(launch, sink) {}
+
+  std::unique_ptr<CoreObserver> ObserveCore(uint32_t block) override {
+    return std::make_unique<CoreChecker>(state_, block);
   }
-  void OnLaunchEnd() override {}
+
+  void OnLaunchEnd() override {
+    FindCoreConflicts(state_.reporter, state_.footprints);
+    if (!state_.has_values) return;
+    state_.garbage.ReportAll(state_.footprints);
+    FindUnwrittenOutputs(state_.reporter, state_.footprints);
+  }
+
+ private:
+  LaunchState state_;
 };
 
 }  // namespace
 
-std::unique_ptr<LaunchObserver> MakeChecker(const Launch& /*launch*/, FindingSink& /*sink*/) {
-  return std::make_unique<LaunchChecker>();
+std::unique_ptr<LaunchObserver> MakeChecker(const Launch& launch, FindingSink& sink) {
+  return std::make_unique<LaunchChecker>(launch, sink);
 }
 
 }  // namespace ascsim

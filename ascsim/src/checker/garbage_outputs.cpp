@@ -1,0 +1,98 @@
+#include "checker/garbage_outputs.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstring>
+
+namespace ascsim {
+namespace {
+
+constexpr uint64_t kSampleBytes = 8;
+// Each call keeps its first few escapes and its latest, any of which later copies may overwrite.
+constexpr int kEscapesPerSite = 4;
+constexpr const char* kFix =
+    "fill the whole buffer first with DataCopy or Duplicate, or use no more elements than were "
+    "copied in";
+
+}  // namespace
+
+void GarbageOutputs::Add(const CoreContext& core, const Site& writer, const Garbage& garbage,
+                         ByteRange run, bool is_tail, const std::byte* bytes) {
+  const int index = reporter_.GlobalIndex(run.begin);
+  if (index < 0) return;  // The padding after an allocation, which nobody reads.
+  const GlobalBuffer& buffer = reporter_.launch().buffers[index];
+  run.end = std::min(run.end, buffer.address + buffer.bytes);
+
+  Escape* escape = nullptr;
+  int count = 0;
+  for (Escape& old : escapes_) {
+    const bool is_alike = old.writer == writer && old.buffer == index && old.is_tail == is_tail &&
+                          old.garbage.origin.reader == garbage.origin.reader;
+    if (is_alike && ++count == kEscapesPerSite) escape = &old;
+  }
+  if (escape == nullptr) {
+    escape = &escapes_.emplace_back(
+        Escape{writer, garbage, index, run, is_tail, {}, OriginNotes(core, garbage.origin)});
+  }
+  escape->run = run;
+  if (bytes != nullptr)
+    escape->first_bytes.assign(bytes, bytes + std::min(kSampleBytes, run.size()));
+}
+
+std::vector<std::string> GarbageOutputs::OriginNotes(const CoreContext& core,
+                                                     const Origin& origin) const {
+  const bool is_global = origin.space == Space::kGlobal;
+  std::vector notes = {fmt::format("read  at {}  {}  {}, core {}", Place(origin.reader.where()),
+                                   origin.reader.name,
+                                   is_global ? reporter_.GlobalBytes(origin.bytes)
+                                             : core.buffers.Bytes(origin.space, origin.bytes),
+                                   core.block)};
+  if (!is_global) notes.push_back(core.buffers.Describe(origin.space, origin.bytes.begin));
+  return notes;
+}
+
+void GarbageOutputs::ReportScalarRead(const CoreContext& core, const Origin& origin) {
+  const SourceLine where = origin.reader.where();
+  if (!reporter_.IsFirst(FindingId::kUninitialized, Severity::kError, where)) return;
+  reporter_.Report(FindingId::kUninitialized, Severity::kError, where,
+                   fmt::format("{} reads a buffer that nothing has written", origin.reader.name),
+                   kFix, OriginNotes(core, origin));
+}
+
+void GarbageOutputs::ReportAll(const std::vector<Footprint>& footprints) {
+  for (const Escape& escape : escapes_) {
+    const ByteRange run = escape.run;
+    const bool is_still_there =
+        escape.first_bytes.empty()
+            ? FindPoison(nullptr, run, escape.garbage.element_bytes).size() > 0
+            : std::memcmp(reinterpret_cast<const void*>(run.begin), escape.first_bytes.data(),
+                          escape.first_bytes.size()) == 0;
+    if (!is_still_there) continue;
+
+    const Origin& origin = escape.garbage.origin;
+    const bool host_visible = reporter_.launch().buffers[escape.buffer].host_visible;
+    const bool may_be_padding = escape.is_tail && !escape.first_bytes.empty() &&
+                                (host_visible || run.size() < kCopyUnitBytes);
+    Finding finding{
+        FindingId::kUninitialized,
+        may_be_padding ? Severity::kWarning : Severity::kError,
+        origin.reader.file,
+        origin.reader.line,
+        fmt::format("{} reads bytes that nothing has written, and they reach {}",
+                    origin.reader.name, reporter_.GlobalName(escape.buffer)),
+        escape.origin_notes,
+        origin.space == Space::kGlobal ? "copy the input to the device before the launch" : kFix};
+    finding.notes.push_back(fmt::format("write at {}  {}  {}", Place(escape.writer.where()),
+                                        escape.writer.name, reporter_.GlobalBytes(run)));
+    // A tail, or a buffer that the kernel reads back, matters only if the host looks at it.
+    const bool may_be_workspace = footprints[escape.buffer].was_read;
+    if (host_visible ? !may_be_workspace : !escape.is_tail && !may_be_workspace) {
+      reporter_.sink().Report(std::move(finding));
+    } else if (!host_visible) {
+      reporter_.sink().ReportIfCopiedBack(run.begin, run.size(), std::move(finding));
+    }
+  }
+}
+
+}  // namespace ascsim

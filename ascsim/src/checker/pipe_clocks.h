@@ -1,0 +1,47 @@
+// Vector clocks over the pipes of one core.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+
+#include "stream/instruction.h"
+
+namespace ascsim {
+
+// For each pipe, the last of its ticks whose work is known to be complete.
+using Clock = std::array<uint32_t, kPipeCount>;
+
+constexpr size_t Index(Pipe pipe) { return static_cast<size_t>(pipe); }
+
+// A pipe starts its instructions in order but may finish them out of order, so it does not know
+// its own work to be complete until a barrier, or a round trip of flags, says so.
+class PipeClocks {
+ public:
+  // The tick of work that `pipe` starts now. All work between two Publish calls shares one.
+  uint32_t Now(Pipe pipe) const { return published_[Index(pipe)] + 1; }
+
+  // What is complete before the next instruction of `pipe` starts.
+  const Clock& Known(Pipe pipe) const { return known_[Index(pipe)]; }
+
+  // What is complete once all that `pipe` has started is.
+  Clock Publish(Pipe pipe) {
+    Clock clock = Known(pipe);
+    clock[Index(pipe)] = ++published_[Index(pipe)];
+    return clock;
+  }
+
+  void Learn(Pipe pipe, const Clock& clock) {
+    Clock& known = known_[Index(pipe)];
+    for (size_t i = 0; i < known.size(); ++i) known[i] = std::max(known[i], clock[i]);
+  }
+
+  // `to` waits for all that `from` has started.
+  void Order(Pipe from, Pipe to) { Learn(to, Publish(from)); }
+
+ private:
+  Clock published_{};
+  std::array<Clock, kPipeCount> known_{};
+};
+
+}  // namespace ascsim

@@ -1,0 +1,75 @@
+// Runs one core's instructions on its pipes in an order that a card could take, carrying clocks
+// along flags, mutexes and barriers. Reports deadlocks and misused flags.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <list>
+#include <map>
+#include <string_view>
+#include <tuple>
+#include <vector>
+
+#include "checker/pipe_clocks.h"
+#include "checker/race_detector.h"
+#include "checker/reporter.h"
+
+namespace ascsim {
+
+class PipeRunner {
+ public:
+  explicit PipeRunner(CoreContext& core) : core_(core), races_(core, clocks_) {}
+
+  // The scalar unit hands the instruction to its pipe. Both throw KernelFault on a deadlock.
+  void Dispatch(const Instruction& instruction);
+  void Finish();
+
+ private:
+  struct FlagState {
+    std::vector<Clock> raised;  // Oldest first.
+    int sets_ahead = 0;         // Of the waits, in program order.
+    Site last_set;
+    bool was_set_twice = false;
+  };
+  struct MutexState {
+    Clock clock{};
+    Pipe last_holder = Pipe::kAll;
+    uint64_t locks = 0;    // Dispatched. They are granted in that order.
+    uint64_t unlocks = 0;  // Run.
+    std::array<Site, kPipeCount> open_locks;
+  };
+  // What an instruction takes from the moment of its dispatch.
+  struct Ticket {
+    Clock dispatched_after{};
+    uint64_t locks_before = 0;
+    uint32_t turn = 0;
+  };
+  // An instruction behind a wait whose set comes later in the program.
+  struct Stalled {
+    Instruction instruction;
+    std::vector<Access> accesses;
+    std::vector<UnorderedPair> unordered;
+    Ticket ticket;
+  };
+
+  FlagState& StateOf(Flag flag);
+  void CountFlag(const Instruction& instruction);
+  void CountMutex(const Instruction& instruction, Ticket& ticket);
+  bool TryToRun(const Instruction& instruction, const Ticket& ticket);
+  void Stall(const Instruction& instruction, const Ticket& ticket);
+  void RunStalled();
+  void DrainAll(const Instruction& instruction);
+  [[noreturn]] void Deadlock(std::string_view when);
+  void ReportMisuse(Severity severity, SourceLine where, std::string message, std::string fix);
+
+  CoreContext& core_;
+  PipeClocks clocks_;
+  RaceDetector races_;
+  std::map<std::tuple<Pipe, Pipe, uint8_t, bool>, FlagState> flags_;
+  std::map<uint8_t, MutexState> mutexes_;
+  std::array<std::list<Stalled>, kPipeCount> stalled_;
+  size_t stalled_count_ = 0;
+  uint32_t turn_ = 0;
+};
+
+}  // namespace ascsim

@@ -1,0 +1,205 @@
+#include "checker/race_detector.h"
+
+#include <fmt/core.h>
+
+#include <cstring>
+#include <utility>
+
+namespace ascsim {
+namespace {
+
+// Global memory has no bound, so its history is kept in two generations of this many stretches.
+// No pipe of a card can run that many copies ahead of another.
+constexpr size_t kGlobalStretches = 512;
+
+std::string_view Verb(bool writes) { return writes ? "writes" : "reads"; }
+
+std::string RaceMessage(const char* later, bool later_writes, const char* earlier,
+                        bool earlier_writes, Space space) {
+  return fmt::format("{} {} {} that {} may still be {}", later,
+                     later_writes ? "overwrites" : "reads",
+                     space == Space::kGlobal ? "global memory" : "a buffer", earlier,
+                     earlier_writes ? "writing" : "reading");
+}
+
+std::string RaceFix(Pipe from, int from_line, Pipe to, int to_line, bool has_pipe, Space space) {
+  if (from == to) {
+    return fmt::format("put PipeBarrier<PIPE_{}>() between line {} and line {}", PipeName(to),
+                       from_line, to_line);
+  }
+  const std::string flags = fmt::format(
+      "put SetFlag<HardEvent::{0}> after line {1} and WaitFlag<HardEvent::{0}> before line {2}",
+      EventName(from, to), from_line, to_line);
+  if (!has_pipe || space == Space::kGlobal) return flags;
+  if ((from == Pipe::kMte2 && to == Pipe::kVector) ||
+      (from == Pipe::kVector && to == Pipe::kMte3)) {
+    return fmt::format(
+        "EnQue the tensor on a {} queue after line {} and DeQue it before line {}, or {}",
+        to == Pipe::kVector ? "VECIN" : "VECOUT", from_line, to_line, flags);
+  }
+  if ((from == Pipe::kVector && to == Pipe::kMte2) ||
+      (from == Pipe::kMte3 && to == Pipe::kVector)) {
+    return fmt::format(
+        "FreeTensor the tensor to a {} queue after line {} and AllocTensor it before line {}, or "
+        "{}",
+        to == Pipe::kMte2 ? "VECIN" : "VECOUT", from_line, to_line, flags);
+  }
+  return flags;
+}
+
+}  // namespace
+
+void RaceDetector::Start(const Instruction& instruction, uint32_t turn) {
+  Stamp now{Site::Of(instruction),
+            0,
+            turn,
+            instruction.pipe,
+            instruction.copy.is_atomic,
+            instruction.kind == InstructionKind::kVectorFunction};
+  for (const Access& access : instruction.accesses) {
+    const auto check = [&](uint64_t begin, uint64_t end, const History& history) {
+      Check({instruction, access, {begin, end}, now, history.write, true});
+      if (!access.is_write) return;
+      for (const Stamp& read : history.reads) {
+        if (read.tick != 0) Check({instruction, access, {begin, end}, now, read, false});
+      }
+    };
+    ForEachRun(access, [&](ByteRange run) {
+      histories_[static_cast<size_t>(access.space)].Visit(run.begin, run.end, check);
+      if (access.space == Space::kGlobal) older_global_history_.Visit(run.begin, run.end, check);
+    });
+  }
+
+  // Recorded only now, so that an instruction does not race with itself.
+  now.tick = clocks_.Now(instruction.pipe);
+  for (const Access& access : instruction.accesses) {
+    IntervalMap<History>& histories = histories_[static_cast<size_t>(access.space)];
+    ForEachRun(access, [&](ByteRange run) {
+      histories.Update(run.begin, run.end, [&](History& history) {
+        if (access.is_write) {
+          history = {now, {}};
+        } else {
+          history.reads[Index(now.pipe)] = now;
+        }
+      });
+    });
+    if (access.space == Space::kGlobal && histories.stretches() > kGlobalStretches) {
+      older_global_history_ = std::exchange(histories, {});
+    }
+  }
+  for (const UnorderedPair& pair : instruction.function.unordered) ReportUnordered(pair);
+}
+
+void RaceDetector::Check(const Conflict& conflict) {
+  const Stamp& now = conflict.now;
+  const Stamp& earlier = conflict.earlier;
+  if (now.turn != 0 && earlier.turn > now.turn) ReportOvertaking(conflict);
+  if (earlier.tick <= clocks_.Known(now.pipe)[Index(earlier.pipe)]) return;
+
+  const Launch& launch = core_.reporter.launch();
+  if (earlier.pipe != now.pipe) {
+    if (!launch.auto_sync || (earlier.pipe != Pipe::kScalar && now.pipe != Pipe::kScalar)) {
+      return ReportRace(conflict, Severity::kError);
+    }
+    if (earlier.by_pointer || now.by_pointer) {
+      ReportRace(conflict, Severity::kWarning,
+                 "auto-sync is documented for tensors, not for a vector function's pointers");
+    }
+    return clocks_.Order(earlier.pipe, now.pipe);  // The flag pair that the compiler inserts.
+  }
+  if (now.pipe == Pipe::kScalar || (now.is_atomic && earlier.is_atomic)) return;
+  if (now.pipe == Pipe::kVector) {
+    if (launch.auto_sync || launch.chip->architecture == Architecture::kDav3510) return;
+    // A later instruction of the same pipe is most unlikely to write before an earlier one reads.
+    return ReportRace(conflict, conflict.earlier_writes ? Severity::kError : Severity::kWarning,
+                      "with --cce-auto-sync=off, nothing orders two vector instructions");
+  }
+  if (RewritesSameBytes(conflict)) {
+    return ReportRace(conflict, Severity::kWarning, "with this input both write the same values");
+  }
+  ReportRace(conflict, Severity::kError);
+}
+
+bool RaceDetector::RewritesSameBytes(const Conflict& conflict) const {
+  const std::byte* outgoing = OutgoingBytes(conflict.instruction, core_.unified);
+  return outgoing != nullptr && conflict.access.space == Space::kGlobal &&
+         !conflict.now.is_atomic &&
+         std::memcmp(outgoing + (conflict.bytes.begin - conflict.access.address),
+                     reinterpret_cast<const void*>(conflict.bytes.begin),
+                     conflict.bytes.size()) == 0;
+}
+
+std::vector<std::string> RaceDetector::Sides(const Conflict& conflict) const {
+  const Space space = conflict.access.space;
+  const std::string bytes = space == Space::kGlobal ? core_.reporter.GlobalBytes(conflict.bytes)
+                                                    : core_.buffers.Bytes(space, conflict.bytes);
+  const auto side = [&](const Stamp& stamp, bool writes) {
+    return fmt::format("{:5} by pipe {:4}  {}  {}  {}, core {}", writes ? "write" : "read",
+                       PipeName(stamp.pipe), Place(stamp.site.where()), stamp.site.name, bytes,
+                       core_.block);
+  };
+  std::vector notes = {side(conflict.now, conflict.access.is_write),
+                       side(conflict.earlier, conflict.earlier_writes)};
+  if (space != Space::kGlobal) notes.push_back(core_.buffers.Describe(space, conflict.bytes.begin));
+  return notes;
+}
+
+void RaceDetector::ReportRace(const Conflict& conflict, Severity severity,
+                              std::string_view remark) {
+  const Site& now = conflict.now.site;
+  const Site& earlier = conflict.earlier.site;
+  if (!core_.reporter.IsFirst(FindingId::kRace, severity, now.where())) return;
+  std::vector<std::string> notes = Sides(conflict);
+  if (!remark.empty()) notes.emplace_back(remark);
+  core_.reporter.Report(FindingId::kRace, severity, now.where(),
+                        RaceMessage(now.name, conflict.access.is_write, earlier.name,
+                                    conflict.earlier_writes, conflict.access.space),
+                        RaceFix(conflict.earlier.pipe, earlier.line, conflict.now.pipe, now.line,
+                                core_.has_pipe, conflict.access.space),
+                        std::move(notes));
+}
+
+void RaceDetector::ReportOvertaking(const Conflict& conflict) {
+  const Site& now = conflict.now.site;
+  const Site& earlier = conflict.earlier.site;
+  if (!core_.reporter.IsFirst(FindingId::kNotModelled, Severity::kError, now.where())) return;
+  core_.reporter.Report(
+      FindingId::kNotModelled, Severity::kError, now.where(),
+      fmt::format("{} waits for a {} that comes later in the program and uses the same bytes; the "
+                  "model computes values in program order",
+                  now.name, earlier.name),
+      fmt::format("move line {} and its SetFlag before line {}", earlier.line, now.line),
+      Sides(conflict));
+}
+
+void RaceDetector::ReportUnordered(const UnorderedPair& pair) {
+  const auto& [first, second, first_line, second_line] = pair;
+  const ByteRange shared{
+      std::max(first.address, second.address),
+      std::min(first.address + first.run_bytes, second.address + second.run_bytes)};
+  // A load has no mask, so what it reads past the end of its buffer is not used.
+  for (const Access* access : {&first, &second}) {
+    const LocalBuffer* buffer = core_.buffers.Find(Space::kUnified, access->address);
+    if (!access->is_write && buffer != nullptr && shared.begin >= buffer->address + buffer->bytes) {
+      return;
+    }
+  }
+  const Severity severity =
+      first.is_write && !second.is_write ? Severity::kError : Severity::kWarning;
+  if (!core_.reporter.IsFirst(FindingId::kRace, severity, second_line)) return;
+  const auto side = [&](const Access& access, SourceLine where) {
+    return fmt::format("{}  {} {} {}, core {}", Place(where), access.operand, Verb(access.is_write),
+                       core_.buffers.Bytes(Space::kUnified, shared), core_.block);
+  };
+  const auto type = [](const Access& access) { return access.is_write ? "VEC_STORE" : "VEC_LOAD"; };
+  core_.reporter.Report(
+      FindingId::kRace, severity, second_line,
+      RaceMessage(second.operand, second.is_write, first.operand, first.is_write, Space::kUnified) +
+          " in the same vector function",
+      fmt::format("put LocalMemBar<MemType::{}, MemType::{}>() between line {} and line {}",
+                  type(first), type(second), first_line.line, second_line.line),
+      {side(second, second_line), side(first, first_line),
+       core_.buffers.Describe(Space::kUnified, shared.begin)});
+}
+
+}  // namespace ascsim

@@ -1,0 +1,60 @@
+// Finds accesses of one core to the same bytes that nothing orders.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "checker/interval_map.h"
+#include "checker/pipe_clocks.h"
+#include "checker/reporter.h"
+
+namespace ascsim {
+
+class RaceDetector {
+ public:
+  RaceDetector(CoreContext& core, PipeClocks& clocks) : core_(core), clocks_(clocks) {}
+
+  // The instruction's pipe starts it. `turn` is its place in program order while any pipe is
+  // stalled at a wait that precedes its set, and otherwise 0.
+  void Start(const Instruction& instruction, uint32_t turn);
+
+ private:
+  struct Stamp {
+    Site site;
+    uint32_t tick = 0;  // Zero: no access yet.
+    uint32_t turn = 0;
+    Pipe pipe = Pipe::kScalar;
+    bool is_atomic = false;
+    bool by_pointer = false;  // In a vector function, where auto-sync does not look.
+    bool operator==(const Stamp&) const = default;
+  };
+  // A pipe's work completes as a prefix, so its latest read stands for the earlier ones.
+  struct History {
+    Stamp write;
+    std::array<Stamp, kPipeCount> reads;
+    bool operator==(const History&) const = default;
+  };
+  struct Conflict {
+    const Instruction& instruction;
+    const Access& access;
+    ByteRange bytes;
+    const Stamp& now;
+    const Stamp& earlier;
+    bool earlier_writes;
+  };
+
+  void Check(const Conflict& conflict);
+  bool RewritesSameBytes(const Conflict& conflict) const;
+  std::vector<std::string> Sides(const Conflict& conflict) const;
+  void ReportRace(const Conflict& conflict, Severity severity, std::string_view remark = {});
+  void ReportOvertaking(const Conflict& conflict);
+  void ReportUnordered(const UnorderedPair& pair);
+
+  CoreContext& core_;
+  PipeClocks& clocks_;
+  std::array<IntervalMap<History>, static_cast<size_t>(Space::kL0C) + 1> histories_;
+  IntervalMap<History> older_global_history_;
+};
+
+}  // namespace ascsim
