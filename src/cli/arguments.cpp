@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <charconv>
 #include <cmath>
 
@@ -108,9 +109,70 @@ lab::FileOptions FileOptionsOf(const Arguments& arguments) {
 
 std::vector<DType> DTypesOf(const Arguments& arguments) {
   std::vector<DType> dtypes;
-  dtypes.reserve(arguments.dtypes.size());
-  for (const std::string& name : arguments.dtypes) dtypes.push_back(ParseDType(name));
+  for (const std::string& name : arguments.dtypes) {
+    if (std::ranges::count(dtypes, ParseDType(name)) == 0) dtypes.push_back(ParseDType(name));
+  }
   return dtypes;
+}
+
+std::optional<lab::Tolerance> ToleranceOf(const Arguments& arguments) {
+  if (!arguments.rtol && !arguments.atol) return std::nullopt;
+  const double rtol = arguments.rtol.value_or(0);
+  const double atol = arguments.atol.value_or(0);
+  if (!(rtol >= 0 && atol >= 0 && std::isfinite(rtol + atol))) {
+    ThrowInvalid(fmt::format("tolerances must be finite and not negative, but got rtol {}, atol {}",
+                             rtol, atol));
+  }
+  return lab::Tolerance{rtol, atol};
+}
+
+lab::JudgePlan JudgePlanOf(const Arguments& arguments) {
+  lab::JudgePlan plan{ParseOperator(arguments.op), OptionsOf(arguments).approximate, {}, {}};
+  plan.settings.chip = arguments.chip;
+  plan.settings.dtypes = DTypesOf(arguments);
+  plan.settings.worst_case = arguments.numerics == "worst-case";
+  plan.settings.time_limit_s = arguments.time_limit;
+  for (const std::string& shape : arguments.shapes) plan.shapes.push_back(ParseShape(shape));
+  lab::RequireJudgeable(plan);
+  return plan;
+}
+
+std::vector<lab::Parameter> ParametersOf(const Arguments& arguments,
+                                         const lab::Submission& source) {
+  std::vector<lab::Parameter> parameters;
+  for (const std::string& define : arguments.defines) {
+    const std::size_t equals = define.find('=');
+    const std::string name(Trimmed(std::string_view(define).substr(0, equals)));
+    const std::string list =
+        equals == define.npos ? "1" : WithPlainCommas(define.substr(equals + 1));
+    std::vector<std::string> values;
+    for (std::size_t start = 0; start <= list.size();) {
+      const std::size_t end = std::min(list.find(',', start), list.size());
+      const std::string value(Trimmed(std::string_view(list).substr(start, end - start)));
+      if (!value.empty() && std::ranges::count(values, value) == 0) values.push_back(value);
+      start = end + 1;
+    }
+    const auto is_word = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; };
+    if (name.empty() || !std::ranges::all_of(name, is_word) || values.empty()) {
+      ThrowInvalid(fmt::format("'{}' is not NAME=VALUE,..., such as TILE=1024,2048", define));
+    }
+    if (std::ranges::count(parameters, name, &lab::Parameter::name) != 0) {
+      ThrowInvalid(fmt::format("-D {0} is given twice; list its values in one, as {0}=1,2", name));
+    }
+    source.RequireParameter(name);
+    parameters.push_back({name, values});
+  }
+  return parameters;
+}
+
+std::vector<std::string> DefinesOf(const Arguments& arguments, const lab::Submission& source) {
+  std::vector<std::string> defines;
+  for (const auto& [name, values] : ParametersOf(arguments, source)) {
+    if (values.size() > 1)
+      ThrowInvalid("-D " + name + " has several values; that is for `ogive tune`");
+    defines.push_back(name + "=" + values[0]);
+  }
+  return defines;
 }
 
 DType DTypeOf(const Arguments& arguments) {

@@ -8,8 +8,10 @@
 #include <vector>
 
 #include "core/operators.h"
+#include "lab/accuracy/errors.h"
 #include "lab/files/generate.h"
 #include "lab/files/operands.h"
+#include "lab/judge/tune.h"
 
 namespace ogive::cli {
 
@@ -42,7 +44,8 @@ struct Arguments {
   std::string note;
   std::string log = "ogive-trials.jsonl";
   int last = 0;
-  double time_limit = 20;
+  double time_limit = 5;
+  std::string numerics = "nominal";
   std::string form;
 };
 
@@ -54,6 +57,14 @@ lab::Distribution ParseDistribution(std::string_view text);
 Options OptionsOf(const Arguments& arguments);
 lab::FileOptions FileOptionsOf(const Arguments& arguments);
 std::vector<DType> DTypesOf(const Arguments& arguments);
+
+// --rtol and --atol, if either is given.
+std::optional<lab::Tolerance> ToleranceOf(const Arguments& arguments);
+
+// What `judge`, `tune` and `sweep --kernel` share. It leaves -D to the next two.
+lab::JudgePlan JudgePlanOf(const Arguments& arguments);
+std::vector<lab::Parameter> ParametersOf(const Arguments& arguments, const lab::Submission& source);
+std::vector<std::string> DefinesOf(const Arguments& arguments, const lab::Submission& source);
 
 // The type of a command that works on one; float32 unless given.
 DType DTypeOf(const Arguments& arguments);

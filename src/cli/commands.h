@@ -17,6 +17,9 @@ int GenCommand(const Arguments& arguments);
 int VerifyCommand(const Arguments& arguments);
 int SweepCommand(const Arguments& arguments);
 int ExportCommand(const Arguments& arguments);
+int JudgeCommand(const Arguments& arguments);
+int TuneCommand(const Arguments& arguments);
+int LogCommand(const Arguments& arguments);
 int BenchCommand(const Arguments& arguments);
 int DevicesCommand(const Arguments& arguments);
 

@@ -67,16 +67,8 @@ int VerifyCommand(const Arguments& arguments) {
                     info.name, info.input_count, arguments.files.size()));
   }
   const Options options = OptionsOf(arguments);
-  std::optional<lab::Tolerance> tolerance;
-  std::string held_to = arguments.accuracy + " accuracy";
-  if (arguments.rtol || arguments.atol) {
-    tolerance = {arguments.rtol.value_or(0), arguments.atol.value_or(0)};
-    held_to = fmt::format("rtol {}, atol {}", tolerance->rtol, tolerance->atol);
-    if (!(tolerance->rtol >= 0 && tolerance->atol >= 0 &&
-          std::isfinite(tolerance->rtol + tolerance->atol))) {
-      ThrowInvalid("tolerances must be finite and not negative, but got " + held_to);
-    }
-  }
+  const std::optional<lab::Tolerance> tolerance = ToleranceOf(arguments);
+  const std::string held_to = StandardText(arguments);
   lab::Operands operands(info, std::span(arguments.files).first(info.input_count),
                          FileOptionsOf(arguments));
   const lab::Standard standard(info, options.approximate, operands.dtype(), options.accuracy,

@@ -91,6 +91,43 @@ class Command {
             Times::kRepeated);
   }
 
+  void AccuracyOrTolerance() {
+    Accuracy()
+        ->excludes(Add("--rtol", arguments_.rtol, "R",
+                       "Allow atol + rtol * abs(want) instead of a tier's bound"))
+        ->excludes(Add("--atol", arguments_.atol, "A", "Whichever of the two is left out is 0"));
+  }
+
+  CLI::Option* Kernel(const char* name) {
+    return Add(name, arguments_.kernel, "PATH",
+               "A kernel.asc that defines run_kernel, its folder, or an op_host/op_kernel project");
+  }
+
+  // How a user's kernel is built and run.
+  std::vector<CLI::Option*> KernelSettings(const char* values, const char* help) {
+    return {Add("--chip", arguments_.chip, "C", "910b (default), 950, or a SoC name"),
+            AddList("-D", arguments_.defines, values, help, Times::kRepeated),
+            Add("--numerics", arguments_.numerics, "MODE",
+                "worst-case puts Exp, Ln and Div at the edge of their error allowance")
+                ->check(CLI::IsMember({"nominal", "worst-case"})),
+            Add("--time-limit", arguments_.time_limit, "SECONDS",
+                "CPU time after which a short launch counts as hung (default: 5)")
+                ->check(CLI::Range(0.1, 86400.0))};
+  }
+
+  void Trial(const char* shape_help) {
+    Kernel("PATH")->required();
+    Operator("--op");
+    DType("Repeatable (default: f32 and f16, or what a project declares)", Times::kRepeated);
+    Shape(shape_help, Times::kRepeated);
+    Add("--note", arguments_.note, "TEXT", "Keep this with the trial in the log");
+    Log();
+  }
+
+  void Log() {
+    Add("--log", arguments_.log, "FILE", "The trial log (default: ogive-trials.jsonl)");
+  }
+
   void Output(const char* placeholder, const char* help) {
     Add("-o,--output", arguments_.output, placeholder, help)->required();
   }
@@ -119,21 +156,40 @@ void DeclareGen(Command& command, Arguments& arguments) {
       ->check(CLI::NonNegativeNumber.description(""));
 }
 
-void DeclareVerify(Command& command, Arguments& arguments) {
+void DeclareVerify(Command& command, Arguments&) {
   command.Operator();
   command.TensorFiles("FILE", "The operator's inputs, then the output to check");
-  command.Accuracy()
-      ->excludes(command.Add("--rtol", arguments.rtol, "R",
-                             "Allow atol + rtol * abs(want) instead of a tier's bound"))
-      ->excludes(
-          command.Add("--atol", arguments.atol, "A", "Whichever of the two is left out is 0"));
+  command.AccuracyOrTolerance();
+}
+
+void DeclareJudge(Command& command, Arguments& arguments) {
+  command.Trial("Try this shape instead of the judge's own; repeatable");
+  command.Add("--against", arguments.against, "PATH", "Compare times with another version");
+  command.KernelSettings("NAME=VALUE", "Define a macro of the kernel's; repeatable");
+}
+
+void DeclareTune(Command& command, Arguments&) {
+  command.Trial("A size to tune for; repeatable (default: 2^10, 2^14, 2^18 and 2^22)");
+  command.KernelSettings("NAME=V1,V2", "A macro and its values; every combination is tried");
+  command->get_option("-D")->required();
+  command.Threads();
+}
+
+void DeclareLog(Command& command, Arguments& arguments) {
+  command.Kernel("PATH")->description("Show only the trials of this source as it is now");
+  command.Add("--last", arguments.last, "N", "Show only the last N")->check(CLI::PositiveNumber);
+  command.Log();
 }
 
 void DeclareSweep(Command& command, Arguments& arguments) {
   command.Operator();
-  command.Device();
+  CLI::Option* kernel = command.Kernel("--kernel")->excludes(command.Device());
+  for (CLI::Option* option :
+       command.KernelSettings("NAME=VALUE", "Define a macro of the kernel's")) {
+    option->needs(kernel);
+  }
   command.DType("(default: f32)");
-  command.Accuracy();
+  command.AccuracyOrTolerance();
   command
       .Add("--stride", arguments.stride, "N",
            "Try only every Nth bit pattern, and the edge values; an odd N is best")
@@ -193,12 +249,22 @@ constexpr CommandEntry kCommands[] = {
      DeclareVerify, VerifyCommand},
     {"sweep", "Check an operator at every input of a type",
      "  ogive sweep gelu --dtype f16 --device sim:910b --plot error.svg\n"
-     "  ogive sweep erf --accuracy precise --stride 1021",
+     "  ogive sweep erf --accuracy precise --stride 1021\n"
+     "  ogive sweep gelu --kernel kernel.asc --accuracy fast",
      DeclareSweep, SweepCommand},
     {"export", "Write an operator's Ascend C kernels as a folder of their own",
      "  ogive export gelu --form direct --accuracy fast -o gelu\n"
      "  ogive export erf --form project --chip 950 --dtype f32 -o erf",
      DeclareExport, ExportCommand},
+    {"judge", "Check and time your Ascend C kernel as the contest would, and on the whole line",
+     "  ogive judge kernel.asc --op gelu\n"
+     "  ogive judge new/ --op erf --dtype f32 --shape 4096 --against old/",
+     DeclareJudge, JudgeCommand},
+    {"tune", "Search a kernel's compile-time parameters on the model",
+     "  ogive tune kernel.asc --op gelu -D TILE=1024,2048,4096 -D BUFFERS=1,2", DeclareTune,
+     TuneCommand},
+    {"log", "Show what judge and tune have tried in this folder",
+     "  ogive log --last 10\n  ogive log kernel.asc", DeclareLog, LogCommand},
     {"bench", "Time an operator on each device, beside a plain copy",
      "  ogive bench\n  ogive bench erf --device cpu --shape 4096 --threads 1", DeclareBench,
      BenchCommand},
@@ -212,6 +278,8 @@ int Execute(Handler handler, const Arguments& arguments) {
   } catch (const Error& error) {
     return Fail(arguments, static_cast<int>(error.code()), error.what());
   } catch (const tensorio::FileError& error) {
+    return Fail(arguments, kBadInput, error.what());
+  } catch (const std::invalid_argument& error) {
     return Fail(arguments, kBadInput, error.what());
   } catch (const std::bad_alloc&) {
     return Fail(arguments, kUnavailable, "out of memory");

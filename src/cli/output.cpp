@@ -66,6 +66,12 @@ std::string ToText(std::span<const Finding> findings) {
   return text;
 }
 
+std::string StandardText(const Arguments& arguments) {
+  const std::optional<lab::Tolerance> tolerance = ToleranceOf(arguments);
+  return tolerance ? fmt::format("rtol {}, atol {}", tolerance->rtol, tolerance->atol)
+                   : arguments.accuracy + " accuracy";
+}
+
 std::string Table(const std::vector<std::vector<std::string>>& rows) {
   std::vector<std::size_t> widths;
   for (const auto& row : rows) {

@@ -21,6 +21,9 @@ Json Number(double value);
 Json ToJson(std::span<const Finding> findings);
 std::string ToText(std::span<const Finding> findings);
 
+// "standard accuracy", or "rtol 0.001, atol 0"
+std::string StandardText(const Arguments& arguments);
+
 // Columns as wide as their widest cell. The first row is the heading.
 std::string Table(const std::vector<std::vector<std::string>>& rows);
 

@@ -10,6 +10,26 @@
 #include "tensorio/file.h"
 
 namespace ogive::cli {
+namespace {
+
+void ThrowOnError(const std::vector<Finding>& findings) {
+  const auto error = std::ranges::find(findings, "error", &Finding::severity);
+  if (error == findings.end()) return;
+  std::string text = "the kernel cannot be swept:\n" + ToText(findings);
+  text.pop_back();
+  throw Error(error->id == "not-modelled" ? ErrorCode::kUnavailable : ErrorCode::kKernelFault,
+              text);
+}
+
+lab::Evaluate KernelEvaluator(const lab::BuiltKernel& kernel, const OperatorInfo& info,
+                              DType dtype) {
+  const auto process = std::make_shared<lab::KernelProcess>(kernel, info);
+  return [process, dtype](std::span<const void* const> inputs, void* output, int64_t count) {
+    ThrowOnError(process->Launch(process->Request(dtype, {count}), inputs, output).findings);
+  };
+}
+
+}  // namespace
 
 int SweepCommand(const Arguments& arguments) {
   const OperatorInfo& info = ParseOperator(arguments.op);
@@ -27,18 +47,30 @@ int SweepCommand(const Arguments& arguments) {
   std::optional<tensorio::OutputFile> plot;
   if (!arguments.plot.empty()) plot.emplace(arguments.plot);
 
-  const lab::Standard standard(info, options.approximate, dtype, options.accuracy);
+  std::optional<lab::BuiltKernel> kernel;
+  if (!arguments.kernel.empty()) {
+    const lab::Submission submission(arguments.kernel);
+    lab::KernelSettings settings = JudgePlanOf(arguments).settings;
+    settings.dtypes = {dtype};
+    settings.defines = DefinesOf(arguments, submission);
+    kernel.emplace(submission, settings);
+    ThrowOnError(kernel->errors());
+  }
   const auto make_evaluator = [&]() -> lab::Evaluate {
+    if (kernel) return KernelEvaluator(*kernel, info, dtype);
     return [&](std::span<const void* const> inputs, void* output, int64_t count) {
       lab::Operate(info, dtype, 1, count, inputs, output, options);
     };
   };
+  const lab::Standard standard(info, options.approximate, dtype, options.accuracy,
+                               ToleranceOf(arguments));
   const lab::SweepResult sweep =
       lab::Sweep(info, standard, plan, make_evaluator, ProgressBar("sweep").Callback());
 
-  const std::string title = fmt::format(
-      "{} {} on {}, {} accuracy, {}", info.name, Name(dtype), arguments.device, arguments.accuracy,
-      plan.stride == 1 ? "every input" : fmt::format("one input in {}", plan.stride));
+  const std::string title =
+      fmt::format("{} {} on {}, {}, {}", info.name, Name(dtype),
+                  kernel ? kernel->path() : arguments.device, StandardText(arguments),
+                  plan.stride == 1 ? "every input" : fmt::format("one input in {}", plan.stride));
   if (plot) {
     plot->Write(lab::PlotErrors(sweep.profile, title));
     plot->Commit();

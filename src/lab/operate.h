@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <cstdint>
 #include <span>
 
@@ -13,7 +12,8 @@ inline void Operate(const OperatorInfo& info, DType dtype, int64_t rows, int64_t
                     std::span<const void* const> inputs, void* output, const Options& options) {
   const int64_t shape[] = {rows, columns};
   ConstView views[kMaxInputs];
-  for (std::size_t i = 0; i < std::min(info.input_count, kMaxInputs); ++i) {
+  for (std::size_t i = 0; i < kMaxInputs; ++i) {
+    if (i >= info.input_count) break;
     views[i] = info.inputs[i].is_row ? ConstView(inputs[i], dtype, columns)
                                      : ConstView(inputs[i], dtype, shape);
   }
