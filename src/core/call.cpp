@@ -73,9 +73,10 @@ bool StridesFit(const ConstView& view) {
   return reach <= static_cast<double>(kMaxElements);
 }
 
-[[gnu::always_inline]] inline Operand CheckView(const OperatorInfo& info, const ConstView& view,
-                                                const OperandInfo& role) {
-  Operand operand{&view, &role, CheckedCount(view.shape()), true};
+// Fills `operand` in place: copying one that was just written would stall, and double a small call.
+[[gnu::always_inline]] inline void CheckView(const OperatorInfo& info, const ConstView& view,
+                                             const OperandInfo& role, Operand& operand) {
+  operand = {&view, &role, CheckedCount(view.shape()), true};
   const auto refuse = [&](auto fault) {
     Refuse(info, [&] { return std::string(role.name) + fault(); });
   };
@@ -91,7 +92,7 @@ bool StridesFit(const ConstView& view) {
     });
   }
   if (operand.count > 0 && view.data() == nullptr) refuse([] { return " has no data pointer"; });
-  if (view.strides().empty()) return operand;
+  if (view.strides().empty()) return;
   if (view.strides().size() != view.shape().size()) {
     refuse([&] {
       return " has shape " + ShapeText(view.shape()) + " but strides " + ShapeText(view.strides());
@@ -101,7 +102,12 @@ bool StridesFit(const ConstView& view) {
   if (!operand.is_dense && !StridesFit(view)) {
     refuse([&] { return "'s strides " + ShapeText(view.strides()) + " span over 2^56 elements"; });
   }
-  return operand;
+}
+
+bool SameShape(std::span<const int64_t> a, std::span<const int64_t> b) {
+  // With a predicate this is a loop, which is cheaper than calling memcmp.
+  return std::equal(a.begin(), a.end(), b.begin(), b.end(),
+                    [](int64_t x, int64_t y) { return x == y; });
 }
 
 void CheckAgainstFirst(const OperatorInfo& info, const Operand& first, const Operand& other) {
@@ -119,8 +125,7 @@ void CheckAgainstFirst(const OperatorInfo& info, const Operand& first, const Ope
     wanted = wanted.last(1);
   }
   const std::span<const int64_t> shape = other.view->shape();
-  const auto same = [](int64_t a, int64_t b) { return a == b; };  // Cheaper than calling memcmp.
-  if (std::equal(shape.begin(), shape.end(), wanted.begin(), wanted.end(), same)) return;
+  if (SameShape(shape, wanted)) return;
   Refuse(info, [&] {
     return NameOf(other) + " has shape " + ShapeText(shape) + " but must have " +
            ShapeText(wanted) + ", since " + NameOf(first) + " has " +
@@ -169,6 +174,30 @@ void CheckOutputIsApart(const OperatorInfo& info, const Operand* operands, std::
   }
 }
 
+// Accepts the usual call in a few nanoseconds: dense views of one type and shape, apart or in
+// place. Returns their count, or -1 to leave the decision to the checks above.
+int64_t CountIfPlain(const OperatorInfo& info, std::span<const ConstView> inputs,
+                     const View& output) {
+  const std::span<const int64_t> shape = output.shape();
+  const int64_t count = CheckedCount(shape);
+  if (count <= 0 || info.output_count != 1 || info.inputs[1].is_row ||
+      !IsAtMost(output.dtype(), DType::kFloat64)) {
+    return -1;
+  }
+  const auto is_plain = [&](const auto& view) {
+    return view.data() != nullptr && view.dtype() == output.dtype() &&
+           SameShape(view.shape(), shape) &&
+           (view.strides().empty() || (view.strides().size() == shape.size() && IsDense(view)));
+  };
+  const auto written = reinterpret_cast<uintptr_t>(output.data());
+  for (const ConstView& input : inputs) {
+    const auto read = reinterpret_cast<uintptr_t>(input.data());
+    const uintptr_t distance = std::max(read, written) - std::min(read, written);
+    if (!is_plain(input) || (distance > 0 && distance < count * SizeOf(output.dtype()))) return -1;
+  }
+  return is_plain(output) ? count : -1;
+}
+
 }  // namespace
 
 void CheckOperandCounts(const OperatorInfo& info, int64_t inputs, int64_t outputs) {
@@ -189,29 +218,25 @@ Call Validate(Op op, std::span<const ConstView> inputs, std::span<const View> ou
   const OperatorInfo& info = Describe(op);
   CheckOperandCounts(info, std::ssize(inputs), std::ssize(outputs));
   CheckOptions(info, options);
+  const Curve curve = CurveOf(info, options.approximate);
+  if (const int64_t count = CountIfPlain(info, inputs, outputs[0]); count > 0) {
+    return {info, curve, inputs[0].dtype(), inputs, outputs, count, true, options};
+  }
 
-  ConstView written[kMaxOutputs];
+  const ConstView written[kMaxOutputs] = {outputs.front(), outputs.back()};
   Operand operands[kMaxInputs + kMaxOutputs];
-  operands[0] = CheckView(info, inputs[0], info.inputs[0]);
+  CheckView(info, inputs[0], info.inputs[0], operands[0]);
   bool is_dense = operands[0].is_dense;
   for (std::size_t i = 1; i < inputs.size() + outputs.size(); ++i) {
     const bool is_output = i >= inputs.size();
     const std::size_t k = i - (is_output ? inputs.size() : 0);
-    if (is_output) written[k] = outputs[k];
-    operands[i] = CheckView(info, is_output ? written[k] : inputs[k],
-                            is_output ? info.outputs[k] : info.inputs[k]);
+    CheckView(info, is_output ? written[k] : inputs[k],
+              is_output ? info.outputs[k] : info.inputs[k], operands[i]);
     CheckAgainstFirst(info, operands[0], operands[i]);
     if (is_output) CheckOutputIsApart(info, operands, i);
     is_dense &= operands[i].is_dense;
   }
-  return {info,
-          CurveOf(info, options.approximate),
-          inputs[0].dtype(),
-          inputs,
-          outputs,
-          operands[0].count,
-          is_dense,
-          options};
+  return {info, curve, inputs[0].dtype(), inputs, outputs, operands[0].count, is_dense, options};
 }
 
 }  // namespace ogive

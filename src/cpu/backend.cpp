@@ -17,7 +17,8 @@
 namespace ogive::cpu {
 namespace {
 
-void RunInTasks(const Call& call, const Plan& plan) {
+// Out of line, so that a small call does not pay for this large stack frame.
+[[gnu::noinline]] void RunInTasks(const Call& call, const Plan& plan) {
   const Layout layout(call);
   const Pointers origins = OriginsOf(call);
   if (call.count < 2 * plan.grain()) return Walk(plan, layout, origins, 0, call.count);

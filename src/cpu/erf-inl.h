@@ -16,12 +16,12 @@
 HWY_BEFORE_NAMESPACE();
 namespace ogive::cpu::HWY_NAMESPACE {
 
+template <class Floats>
 struct ErfFast {
   // 1 - P5(a)^4 up to a = 3.4, where it has rounded to 1. P5(0) is 1, so zero gives zero.
   // @erf-fast
   static HWY_INLINE Floats Value(const Floats& x) {
-    const Floats p = Polynomial(AtMost(Abs(x), kErfFastEnd), kErfFastPolynomial);
-    const Floats square = p * p;
+    const Floats square = Ladder(AtMost(Abs(x), kErfFastEnd), kErfFastSteps, kErfFast);
     return TimesSignOf(NegMulAdd(square, square, 1.0f), x);
   }
 
@@ -30,19 +30,20 @@ struct ErfFast {
   static HWY_INLINE Floats Slope(const Floats& x) {
     const Floats a = Abs(x);
     const Floats near = ZeroIfAbove(a, kErfSlopeFastEnd, a);
-    const Floats v = Ladder(near * near, kErfSlopeFastPolynomial, kErfSlopeFastSteps);
+    const Floats v = Ladder(MulAdd(near, near, kNudge), kErfSlopeFastSteps, kErfSlopeFast);
     return ZeroIfAbove(a, kErfSlopeFastEnd, v * v);
   }
 };
 
+template <class Floats>
 struct ErfPrecise {
   // a + a * P6(a^2) up to a = 1, then 1 minus a ladder up to a = 4, where it has rounded to 1.
   // @erf-precise
   static HWY_INLINE Floats Value(const Floats& x) {
     const Floats a = AtMost(Abs(x), kErfFarEnd);
-    const Floats v = Ladder(a, kErfFarPolynomial, kErfFarSteps);
+    const Floats v = Ladder(a, kErfFarSteps, kErfFar);
     const Floats far = NegMulAdd(v, v, 1.0f);
-    const Floats near = MulAdd(a, Polynomial(a * a, kErfNear), a);
+    const Floats near = MulAdd(a, Polynomial(MulAdd(a, a, kNudge), kErfNear), a);
     return TimesSignOf(IfAbove(a, kErfFarStart, far, near), x);
   }
 
@@ -57,20 +58,19 @@ struct ErfPrecise {
   }
 };
 
+template <class Floats>
 struct ErfStandard {
   // A ladder for 1 - erf, rewritten for erf itself: squaring 1 - v turns v into v * (2 - v). That
   // keeps relative accuracy near zero, and does not magnify rounding errors. The last step is
   // 1 - (1 - v)^2 rounded once, so the result never passes 1, and is 1 at the clamp a = 4.
   // @erf-standard
   static HWY_INLINE Floats Value(const Floats& x) {
-    const Floats a = AtMost(Abs(x), kErfStandardEnd);
-    Floats v = a * Polynomial(a, kErfStandardPolynomial);
-    for (const float step : kErfStandardSteps) v = v * (step - v);
+    const Floats v = Ladder(AtMost(Abs(x), kErfStandardEnd), kErfStandardSteps, kErfStandard);
     return TimesSignOf(MulAdd(v, 1.0f - v, v), x);
   }
 
   // The slope is above 1 near zero, where a ladder's rounding would use up the whole bound.
-  static HWY_INLINE Floats Slope(const Floats& x) { return ErfPrecise::Slope(x); }
+  static HWY_INLINE Floats Slope(const Floats& x) { return ErfPrecise<Floats>::Slope(x); }
 };
 
 }  // namespace ogive::cpu::HWY_NAMESPACE

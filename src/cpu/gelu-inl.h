@@ -24,62 +24,75 @@ HWY_BEFORE_NAMESPACE();
 namespace ogive::cpu::HWY_NAMESPACE {
 
 // Q is a ladder in a.
-template <class Coefficients, class Steps>
-HWY_INLINE Floats LadderGelu(const Floats& x, float end, const Coefficients& polynomial,
-                             const Steps& steps) {
+template <class Floats, class Steps, class Constants>
+HWY_INLINE Floats LadderGelu(const Floats& x, float end, const Steps& steps,
+                             const Constants& constants) {
   const Floats a = ZeroIfAbove(Abs(x), end, Abs(x));
-  return NegMulAdd(a, Ladder(a, polynomial, steps), PositivePart(x));
+  return NegMulAdd(a, Ladder(a, steps, constants), PositivePart(x));
 }
 
-// D changes sign once, at `root`; what is left of it is a ladder in a.
-template <class Coefficients, class Steps>
-HWY_INLINE Floats LadderSlope(const Floats& x, float end, float root,
-                              const Coefficients& polynomial, const Steps& steps) {
-  const Floats a = ZeroIfAbove(Abs(x), end, Abs(x));
-  const Floats factor = ZeroIfAbove(Abs(x), end, root - a);
-  return TimesSignOf(NegMulAdd(factor, Ladder(a, polynomial, steps), 0.5f), x) + 0.5f;
+// D changes sign once, at `root`; what is left of it is a ladder in a. Here a is clamped to `end`,
+// where the fit is so near zero that 1/2 - D rounds to 1/2.
+template <class Floats, class Steps, class Constants>
+HWY_INLINE Floats LadderSlope(const Floats& x, float end, float root, const Steps& steps,
+                              const Constants& constants) {
+  const Floats a = AtMost(Abs(x), end);
+  return TimesSignOf(NegMulAdd(root - a, Ladder(a, steps, constants), 0.5f), x) + 0.5f;
+}
+
+// max(x, 0) - a * e / divisor. The headroom is undone last, so that the division never sees a
+// subnormal, and a subnormal result is rounded only once.
+template <class Floats>
+HWY_INLINE Floats LessTail(const Floats& x, const Floats& a, const Exponential<Floats>& e,
+                           const Floats& divisor) {
+  const Floats ratio = TinyProduct(a, e.raised_power) / divisor;
+  return NegMulAdd(MulAdd(ratio, e.excess, ratio), kUndoHeadroom, PositivePart(x));
 }
 
 // The slope from D, keeping the relative accuracy of the negative tail.
+template <class Floats>
 HWY_INLINE Floats ReflectedSlope(const Floats& x, float end, const Floats& near_d) {
   const Floats d = ZeroIfAbove(Abs(x), end, near_d);
   return IfAbove(x, 0.0f, 1.0f - d, d);
 }
 
+template <class Floats>
 struct GeluFast {
-  // Degree 3 and 2 steps, up to a = 4.1.
   // @gelu-fast
   static HWY_INLINE Floats Value(const Floats& x) {
-    return LadderGelu(x, kGeluFastEnd, kGeluFastPolynomial, kGeluFastSteps);
+    return LadderGelu(x, kGeluFastEnd, kGeluFastSteps, kGeluFast);
   }
 
-  // Degree 5 and 2 steps, up to a = 4.6.
   // @gelu-backward-fast
   static HWY_INLINE Floats Slope(const Floats& x) {
-    return LadderSlope(x, kGeluSlopeFastEnd, kGeluSlopeFastRoot, kGeluSlopeFastPolynomial,
-                       kGeluSlopeFastSteps);
+    return LadderSlope(x, kGeluSlopeFastEnd, kGeluSlopeFastRoot, kGeluSlopeFastSteps,
+                       kGeluSlopeFast);
   }
 };
 
+template <class Floats>
 struct GeluStandard {
-  // Degree 5 and 4 steps, up to a = 5.3.
   // @gelu-standard
   static HWY_INLINE Floats Value(const Floats& x) {
-    return LadderGelu(x, kGeluStandardEnd, kGeluStandardPolynomial, kGeluStandardSteps);
+    return LadderGelu(x, kGeluStandardEnd, kGeluStandardSteps, kGeluStandard);
   }
 
-  // Degree 7 and 3 steps, up to a = 5.9.
   // @gelu-backward-standard
   static HWY_INLINE Floats Slope(const Floats& x) {
-    return LadderSlope(x, kGeluSlopeStandardEnd, kGeluSlopeStandardRoot,
-                       kGeluSlopeStandardPolynomial, kGeluSlopeStandardSteps);
+    return LadderSlope(x, kGeluSlopeStandardEnd, kGeluSlopeStandardRoot, kGeluSlopeStandardSteps,
+                       kGeluSlopeStandard);
   }
 };
 
 // Q = exp(-a^2 / 2) / H(a). H is nearly a straight line, so only a small part of it is left to a
 // rational function, whose rounding errors shrink in proportion.
+template <class Floats>
 struct GeluPrecise {
   static constexpr float kEnd = 14.5f;  // a * Q is 0 in float32 from 14.36.
+
+  static HWY_INLINE Exponential<Floats> Gaussian(const Floats& a) {
+    return ExpOfMinus(a, MulAdd(a, 0.5f, kNudge));
+  }
 
   static HWY_INLINE Floats Hazard(const Floats& a) {
     const Floats bend = Polynomial(a, kHazardAbove) / Polynomial(a, kHazardBelow);
@@ -89,8 +102,7 @@ struct GeluPrecise {
   // @gelu-precise
   static HWY_INLINE Floats Value(const Floats& x) {
     const Floats a = ZeroIfAbove(Abs(x), kEnd, Abs(x));
-    const Floats ratio = a / Hazard(a);
-    return PositivePart(x) - ExpOfMinus(a, a * 0.5f).Times(ratio);
+    return LessTail(x, a, Gaussian(a), Hazard(a));
   }
 
   // @gelu-backward-precise
@@ -98,69 +110,73 @@ struct GeluPrecise {
     constexpr float kDensityAtZero = std::numbers::inv_sqrtpi / std::numbers::sqrt2;
     const Floats a = ZeroIfAbove(Abs(x), kEnd, Abs(x));
     const Floats factor = NegMulAdd(a, kDensityAtZero, 1.0f / Hazard(a));
-    return ReflectedSlope(x, kEnd, ExpOfMinus(a, a * 0.5f).Times(factor));
+    return ReflectedSlope(x, kEnd, Gaussian(a).Times(factor));
   }
 };
 
+template <class Floats>
 struct GeluTanhFast {
-  // Degree 3 and 2 steps, up to a = 4.05.
   // @gelu-tanh-fast
   static HWY_INLINE Floats Value(const Floats& x) {
-    return LadderGelu(x, kTanhFastEnd, kTanhFastPolynomial, kTanhFastSteps);
+    return LadderGelu(x, kTanhFastEnd, kTanhFastSteps, kTanhFast);
   }
 
-  // Degree 5 and 2 steps, up to a = 4.5.
   // @gelu-tanh-backward-fast
   static HWY_INLINE Floats Slope(const Floats& x) {
-    return LadderSlope(x, kTanhSlopeFastEnd, kTanhSlopeFastRoot, kTanhSlopeFastPolynomial,
-                       kTanhSlopeFastSteps);
+    return LadderSlope(x, kTanhSlopeFastEnd, kTanhSlopeFastRoot, kTanhSlopeFastSteps,
+                       kTanhSlopeFast);
   }
 };
 
+template <class Floats>
 struct GeluTanhStandard {
-  // Degree 8 and 3 steps, up to a = 5.
   // @gelu-tanh-standard
   static HWY_INLINE Floats Value(const Floats& x) {
-    return LadderGelu(x, kTanhStandardEnd, kTanhStandardPolynomial, kTanhStandardSteps);
+    return LadderGelu(x, kTanhStandardEnd, kTanhStandardSteps, kTanhStandard);
   }
 
-  // Degree 9 and 3 steps, up to a = 5.4.
   // @gelu-tanh-backward-standard
   static HWY_INLINE Floats Slope(const Floats& x) {
-    return LadderSlope(x, kTanhSlopeStandardEnd, kTanhSlopeStandardRoot,
-                       kTanhSlopeStandardPolynomial, kTanhSlopeStandardSteps);
+    return LadderSlope(x, kTanhSlopeStandardEnd, kTanhSlopeStandardRoot, kTanhSlopeStandardSteps,
+                       kTanhSlopeStandard);
   }
 };
 
 // Q = E / (1 + E), with E = exp(-a * w) and w = linear + cubic * a^2.
+template <class Floats>
 struct GeluTanhPrecise {
   static constexpr float kEnd = 10.8f;  // a * Q is 0 in float32 from 10.78.
 
   // a * w reaches 107 and must be right to 1e-8, so w carries its own rounding errors along.
-  static HWY_INLINE Exponential Decay(const Floats& a) {
-    const Floats square = a * a;
+  static HWY_INLINE Exponential<Floats> Decay(const Floats& a) {
+    const Floats square = MulAdd(a, a, kNudge);
     const Floats w = MulAdd(square, kTanhCubicHigh, kTanhLinearHigh);
     Floats w_low = MulAdd(square, kTanhCubicHigh, kTanhLinearHigh - w);
     w_low = NegMulAdd(NegMulAdd(a, a, square), kTanhCubicHigh, w_low);
     w_low = w_low + MulAdd(square, kTanhCubicLow, kTanhLinearLow);
-    return ExpOfMinus(a, w, a * w_low);
+    return ExpOfMinus(a, w, w_low);
+  }
+
+  static HWY_INLINE Floats OnePlus(const Exponential<Floats>& e) {
+    return MulAdd(MulAdd(e.raised_power, e.excess, e.raised_power), kUndoHeadroom, 1.0f);
   }
 
   // @gelu-tanh-precise
   static HWY_INLINE Floats Value(const Floats& x) {
     const Floats a = ZeroIfAbove(Abs(x), kEnd, Abs(x));
-    const Exponential e = Decay(a);
-    return PositivePart(x) - e.Times(a / (1.0f + e.Times(1.0f)));
+    const Exponential<Floats> e = Decay(a);
+    return LessTail(x, a, e, OnePlus(e));
   }
 
   // D = Q * (1 - a * (a * w)' * (1 - Q))
   // @gelu-tanh-backward-precise
   static HWY_INLINE Floats Slope(const Floats& x) {
     const Floats a = ZeroIfAbove(Abs(x), kEnd, Abs(x));
-    const Exponential e = Decay(a);
-    const Floats sum = 1.0f + e.Times(1.0f);
-    const Floats growth = MulAdd(a * a, 3 * kTanhCubicHigh, kTanhLinearHigh + kTanhLinearLow);
-    return ReflectedSlope(x, kEnd, e.Times(NegMulAdd(a / sum, growth, 1.0f) / sum));
+    const Exponential<Floats> e = Decay(a);
+    const Floats rest = 1.0f / OnePlus(e);
+    const Floats growth =
+        MulAdd(MulAdd(a, a, kNudge), 3 * kTanhCubicHigh, kTanhLinearHigh + kTanhLinearLow);
+    return ReflectedSlope(x, kEnd, e.Times(NegMulAdd(TinyProduct(a, rest), growth, 1.0f) * rest));
   }
 };
 

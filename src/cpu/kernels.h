@@ -27,7 +27,7 @@ struct Conversion {
   void (*narrow)(const float* from, std::byte* to, int64_t count);
 };
 
-inline constexpr int64_t kMaxStep = 64;
+inline constexpr int64_t kMaxStep = 32;
 
 // The float32 code for one instruction set.
 struct SimdKernels {

@@ -1,4 +1,4 @@
-// Floats: several SIMD vectors that move through a formula together, with the arithmetic of one.
+// Pack: several SIMD vectors that move through a formula together, with the arithmetic of one.
 //
 // A formula is a long chain in which each step waits four cycles for the last. Issuing every step
 // for several vectors at once fills those gaps, and the formula still reads as if it were scalar.
@@ -15,6 +15,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <type_traits>
 
 HWY_BEFORE_NAMESPACE();
 namespace ogive::cpu::HWY_NAMESPACE {
@@ -28,85 +29,6 @@ using Vector = hn::Vec<FloatTag>;
 
 inline constexpr bool kHasFma = HWY_NATIVE_FMA;
 inline constexpr int kLanes = hn::MaxLanes(FloatTag());
-inline constexpr int kVectors = kHasFma ? 4 : kLanes == 1 ? 1 : 2;
-inline constexpr int kStep = kLanes * kVectors;
-
-struct Floats {
-  Floats() = default;
-  HWY_INLINE Floats(float value) {
-    for (Vector& vector : v) vector = hn::Set(FloatTag(), value);
-  }
-
-  Vector v[kVectors];
-};
-
-#define OGIVE_FOR_EACH_VECTOR(expression)                      \
-  Floats result;                                               \
-  for (int i = 0; i < kVectors; ++i) result.v[i] = expression; \
-  return result
-
-HWY_INLINE Floats operator+(const Floats& a, const Floats& b) {
-  OGIVE_FOR_EACH_VECTOR(hn::Add(a.v[i], b.v[i]));
-}
-HWY_INLINE Floats operator-(const Floats& a, const Floats& b) {
-  OGIVE_FOR_EACH_VECTOR(hn::Sub(a.v[i], b.v[i]));
-}
-HWY_INLINE Floats operator*(const Floats& a, const Floats& b) {
-  OGIVE_FOR_EACH_VECTOR(hn::Mul(a.v[i], b.v[i]));
-}
-HWY_INLINE Floats operator/(const Floats& a, const Floats& b) {
-  OGIVE_FOR_EACH_VECTOR(hn::Div(a.v[i], b.v[i]));
-}
-
-// a * b + c
-HWY_INLINE Floats MulAdd(const Floats& a, const Floats& b, const Floats& c) {
-  OGIVE_FOR_EACH_VECTOR(hn::MulAdd(a.v[i], b.v[i], c.v[i]));
-}
-
-// c - a * b
-HWY_INLINE Floats NegMulAdd(const Floats& a, const Floats& b, const Floats& c) {
-  OGIVE_FOR_EACH_VECTOR(hn::NegMulAdd(a.v[i], b.v[i], c.v[i]));
-}
-
-HWY_INLINE Floats Abs(const Floats& x) { OGIVE_FOR_EACH_VECTOR(hn::Abs(x.v[i])); }
-
-// `value`, negated where x has its sign bit set.
-HWY_INLINE Floats TimesSignOf(const Floats& value, const Floats& x) {
-  OGIVE_FOR_EACH_VECTOR(hn::Xor(value.v[i], hn::And(x.v[i], hn::SignBit(FloatTag()))));
-}
-
-// x where its sign bit is clear, and -0 elsewhere. As an integer operation it leaves the
-// multipliers free.
-HWY_INLINE Floats PositivePart(const Floats& x) {
-  const auto minus_zero = hn::Set(BitsTag(), 0x80000000u);
-  OGIVE_FOR_EACH_VECTOR(
-      hn::BitCast(FloatTag(), hn::Min(hn::BitCast(BitsTag(), x.v[i]), minus_zero)));
-}
-
-// Moves the low nine bits into the sign and exponent fields.
-HWY_INLINE Floats LowBitsAsExponent(const Floats& x) {
-  OGIVE_FOR_EACH_VECTOR(hn::BitCast(FloatTag(), hn::ShiftLeft<23>(hn::BitCast(BitsTag(), x.v[i]))));
-}
-
-// a > limit ? above : otherwise
-HWY_INLINE Floats IfAbove(const Floats& a, const Floats& limit, const Floats& above,
-                          const Floats& otherwise) {
-  OGIVE_FOR_EACH_VECTOR(hn::IfThenElse(hn::Gt(a.v[i], limit.v[i]), above.v[i], otherwise.v[i]));
-}
-
-// a > limit ? 0 : otherwise
-HWY_INLINE Floats ZeroIfAbove(const Floats& a, const Floats& limit, const Floats& otherwise) {
-  OGIVE_FOR_EACH_VECTOR(hn::IfThenZeroElse(hn::Gt(a.v[i], limit.v[i]), otherwise.v[i]));
-}
-
-// min(a, limit), keeping NaN. Only x86's minimum does that, by returning its second operand.
-HWY_INLINE Floats AtMost(const Floats& a, const Floats& limit) {
-#if HWY_ARCH_X86 && HWY_TARGET != HWY_SCALAR && HWY_TARGET != HWY_EMU128
-  OGIVE_FOR_EACH_VECTOR(hn::Min(limit.v[i], a.v[i]));
-#else
-  return IfAbove(a, limit, limit, a);
-#endif
-}
 
 // a * b * c through double, so that no partial product overflows or underflows.
 HWY_INLINE Vector WideProduct(Vector a, Vector b, Vector c) {
@@ -128,10 +50,6 @@ HWY_INLINE Vector WideProduct(Vector a, Vector b, Vector c) {
                      hn::PromoteTo(wide, hn::UpperHalf(half, c));
   return hn::Combine(FloatTag(), hn::DemoteTo(half, upper), hn::DemoteTo(half, lower));
 #endif
-}
-
-HWY_INLINE Floats WideProduct(const Floats& a, const Floats& b, const Floats& c) {
-  OGIVE_FOR_EACH_VECTOR(WideProduct(a.v[i], b.v[i], c.v[i]));
 }
 
 // Loads and stores that are defined at any address, not only at multiples of the lane's size.
@@ -158,22 +76,119 @@ HWY_INLINE void StoreBytes(hn::Vec<Tag> vector, Tag /*tag*/, std::byte* to) {
 #endif
 }
 
-HWY_INLINE Floats LoadFloats(const std::byte* from) {
-  OGIVE_FOR_EACH_VECTOR(LoadBytes(FloatTag(), from + i * kLanes * sizeof(float)));
-}
+#define OGIVE_FOR_EACH_VECTOR(expression)                      \
+  Pack result;                                                 \
+  for (int i = 0; i < kVectors; ++i) result.v[i] = expression; \
+  return result
 
-HWY_INLINE void StoreFloats(const Floats& x, std::byte* to) {
-  for (int i = 0; i < kVectors; ++i)
-    StoreBytes(x.v[i], FloatTag(), to + i * kLanes * sizeof(float));
-}
+template <int kVectors>
+struct Pack {
+  static constexpr int kSize = kVectors * kLanes;
 
-HWY_INLINE void StreamFloats(const Floats& x, std::byte* to) {
-  for (int i = 0; i < kVectors; ++i) {
-    hn::Stream(x.v[i], FloatTag(), reinterpret_cast<float*>(to) + i * kLanes);
+  Vector v[kVectors];
+
+  Pack() = default;
+  HWY_INLINE Pack(float value) {
+    for (Vector& vector : v) vector = hn::Set(FloatTag(), value);
   }
-}
+
+  static HWY_INLINE Pack Load(const std::byte* from) {
+    OGIVE_FOR_EACH_VECTOR(LoadBytes(FloatTag(), from + i * kLanes * sizeof(float)));
+  }
+
+  HWY_INLINE void Store(std::byte* to) const {
+    for (int i = 0; i < kVectors; ++i)
+      StoreBytes(v[i], FloatTag(), to + i * kLanes * sizeof(float));
+  }
+
+  HWY_INLINE void Stream(std::byte* to) const {
+    for (int i = 0; i < kVectors; ++i) {
+      hn::Stream(v[i], FloatTag(), reinterpret_cast<float*>(to) + i * kLanes);
+    }
+  }
+
+  friend HWY_INLINE Pack operator+(const Pack& a, const Pack& b) {
+    OGIVE_FOR_EACH_VECTOR(hn::Add(a.v[i], b.v[i]));
+  }
+  friend HWY_INLINE Pack operator-(const Pack& a, const Pack& b) {
+    OGIVE_FOR_EACH_VECTOR(hn::Sub(a.v[i], b.v[i]));
+  }
+  friend HWY_INLINE Pack operator*(const Pack& a, const Pack& b) {
+    OGIVE_FOR_EACH_VECTOR(hn::Mul(a.v[i], b.v[i]));
+  }
+  friend HWY_INLINE Pack operator/(const Pack& a, const Pack& b) {
+    OGIVE_FOR_EACH_VECTOR(hn::Div(a.v[i], b.v[i]));
+  }
+
+  // a * b + c
+  friend HWY_INLINE Pack MulAdd(const Pack& a, const Pack& b, const Pack& c) {
+    OGIVE_FOR_EACH_VECTOR(hn::MulAdd(a.v[i], b.v[i], c.v[i]));
+  }
+
+  // c - a * b
+  friend HWY_INLINE Pack NegMulAdd(const Pack& a, const Pack& b, const Pack& c) {
+    OGIVE_FOR_EACH_VECTOR(hn::NegMulAdd(a.v[i], b.v[i], c.v[i]));
+  }
+
+  // a * b, for factors or results that may be subnormal. AMD's processors stall on those in a
+  // multiplication, and not in a fused multiply-add.
+  friend HWY_INLINE Pack TinyProduct(const Pack& a, const Pack& b) {
+    if constexpr (!kHasFma || !HWY_ARCH_X86) return a * b;
+    return MulAdd(a, b, -0.0f);
+  }
+
+  friend HWY_INLINE Pack Abs(const Pack& x) { OGIVE_FOR_EACH_VECTOR(hn::Abs(x.v[i])); }
+
+  // `value`, negated where x has its sign bit set.
+  friend HWY_INLINE Pack TimesSignOf(const Pack& value, const Pack& x) {
+    OGIVE_FOR_EACH_VECTOR(hn::Xor(value.v[i], hn::And(x.v[i], hn::SignBit(FloatTag()))));
+  }
+
+  // x where its sign bit is clear, and -0 elsewhere. As an integer operation it leaves the
+  // multipliers free.
+  friend HWY_INLINE Pack PositivePart(const Pack& x) {
+    const auto minus_zero = hn::Set(BitsTag(), 0x80000000u);
+    OGIVE_FOR_EACH_VECTOR(
+        hn::BitCast(FloatTag(), hn::Min(hn::BitCast(BitsTag(), x.v[i]), minus_zero)));
+  }
+
+  // Moves the low nine bits into the sign and exponent fields.
+  friend HWY_INLINE Pack LowBitsAsExponent(const Pack& x) {
+    OGIVE_FOR_EACH_VECTOR(
+        hn::BitCast(FloatTag(), hn::ShiftLeft<23>(hn::BitCast(BitsTag(), x.v[i]))));
+  }
+
+  // a > limit ? above : otherwise
+  friend HWY_INLINE Pack IfAbove(const Pack& a, const Pack& limit, const Pack& above,
+                                 const Pack& otherwise) {
+    OGIVE_FOR_EACH_VECTOR(hn::IfThenElse(hn::Gt(a.v[i], limit.v[i]), above.v[i], otherwise.v[i]));
+  }
+
+  // a > limit ? 0 : otherwise
+  friend HWY_INLINE Pack ZeroIfAbove(const Pack& a, const Pack& limit, const Pack& otherwise) {
+    OGIVE_FOR_EACH_VECTOR(hn::IfThenZeroElse(hn::Gt(a.v[i], limit.v[i]), otherwise.v[i]));
+  }
+
+  // min(a, limit), keeping NaN. Only x86's minimum does that, by returning its second operand.
+  friend HWY_INLINE Pack AtMost(const Pack& a, const Pack& limit) {
+#if HWY_ARCH_X86 && HWY_TARGET != HWY_SCALAR && HWY_TARGET != HWY_EMU128
+    OGIVE_FOR_EACH_VECTOR(hn::Min(limit.v[i], a.v[i]));
+#else
+    return IfAbove(a, limit, limit, a);
+#endif
+  }
+
+  friend HWY_INLINE Pack WideProduct(const Pack& a, const Pack& b, const Pack& c) {
+    OGIVE_FOR_EACH_VECTOR(WideProduct(a.v[i], b.v[i], c.v[i]));
+  }
+};
 
 #undef OGIVE_FOR_EACH_VECTOR
+
+// A short chain is quickest in two vectors, which leaves x86's 16 registers room for its constants.
+// A long one needs four to hide its latency. NEON has 32 registers, and up to four pipes to fill.
+using SmallPack = Pack<kLanes == 1 ? 1 : HWY_ARCH_ARM_A64 ? 4 : 2>;
+using LargePack = std::conditional_t<kHasFma && kLanes <= 8, Pack<4>, SmallPack>;
 
 }  // namespace ogive::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

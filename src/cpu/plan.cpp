@@ -81,46 +81,64 @@ Plan::Plan(const Call& call)
   may_stream_ = OutgrowsCache(call.count * element_size_);
 }
 
-void Plan::Advance(Pointers& operands, int64_t count) const {
-  for (int k = 0; k < operand_count_; ++k) operands[k] += count * element_size_;
+void Plan::Apply(const Pointers& operands, int64_t count, ColumnSums* sums) const {
+  if (conversion_ != nullptr || sums != nullptr) return ApplyInBlocks(operands, count, sums);
+  if (count >= kLongRun && step_ > 1) return ApplyLong(operands, count);
+  const int64_t whole = count & -step_;
+  kernel_(operands, whole, Stores::kCached);
+  if (whole < count) ApplyToEnd(operands, whole, count);
 }
 
-void Plan::Apply(Pointers operands, int64_t count, ColumnSums* sums) const {
-  const int64_t whole = count & -step_;
-  if (conversion_ != nullptr || sums != nullptr) {
-    const int64_t block = kBlockBytes / std::max<int64_t>(element_size_, sizeof(float));
-    for (int64_t done = 0; done < whole; done += block) {
-      const int64_t length = std::min(block, whole - done);
-      ApplyBuffered(operands, length, length, sums);
-      Advance(operands, length);
-    }
-  } else if (count >= kLongRun && step_ > 1) {
-    return ApplyLong(operands, count);
-  } else {
-    kernel_(operands, whole, Stores::kCached);
-    if (whole == count) return;
-    Advance(operands, whole);
+Pointers Plan::Advanced(const Pointers& operands, int64_t count) const {
+  Pointers advanced{};
+  for (int k = 0; k < operand_count_; ++k) advanced[k] = operands[k] + count * element_size_;
+  return advanced;
+}
+
+bool Plan::IsInPlace(const Pointers& operands) const {
+  bool is_in_place = false;
+  for (int k = input_count_; k < operand_count_; ++k) {
+    for (int input = 0; input < input_count_; ++input)
+      is_in_place |= operands[k] == operands[input];
   }
-  ApplyPadded(operands, count - whole, sums);
+  return is_in_place;
 }
 
 // Aligns the output, so that no store straddles two cache lines and all may be streamed.
-void Plan::ApplyLong(Pointers operands, int64_t count) const {
+void Plan::ApplyLong(const Pointers& operands, int64_t count) const {
   const int64_t head = (-PastCacheLine(operands[input_count_]) & (kCacheLine - 1)) / element_size_;
-  ApplyPadded(operands, head, nullptr);
-  Advance(operands, head);
-  bool streams = may_stream_;
-  for (int k = input_count_; streams && k < operand_count_; ++k) {
-    // Working in place has fetched the line already.
-    const auto* const inputs_end = operands.cbegin() + input_count_;
-    streams = PastCacheLine(operands[k]) == 0 &&
-              std::find(operands.cbegin(), inputs_end, operands[k]) == inputs_end;
+  const bool is_in_place = IsInPlace(operands);
+  if (is_in_place) {
+    ApplyPadded(operands, head, nullptr);
+  } else {
+    kernel_(operands, (head + step_ - 1) & -step_, Stores::kCached);
   }
+  const Pointers body = Advanced(operands, head);
+  bool streams = may_stream_ && !is_in_place;  // Working in place has fetched the line already.
+  for (int k = input_count_; k < operand_count_; ++k) streams &= PastCacheLine(body[k]) == 0;
   const int64_t whole = (count - head) & -step_;
-  kernel_(operands, whole, streams ? Stores::kStreaming : Stores::kCached);
+  kernel_(body, whole, streams ? Stores::kStreaming : Stores::kCached);
   if (streams) hwy::FlushStream();
-  Advance(operands, whole);
-  ApplyPadded(operands, count - head - whole, nullptr);
+  if (head + whole < count) ApplyToEnd(operands, head + whole, count);
+}
+
+// Less than a step is left. While the inputs are intact, the last step can simply overlap the rest.
+void Plan::ApplyToEnd(const Pointers& operands, int64_t done, int64_t count) const {
+  if (count >= step_ && !IsInPlace(operands)) {
+    kernel_(Advanced(operands, count - step_), step_, Stores::kCached);
+  } else {
+    ApplyPadded(Advanced(operands, done), count - done, nullptr);
+  }
+}
+
+void Plan::ApplyInBlocks(const Pointers& operands, int64_t count, ColumnSums* sums) const {
+  const int64_t whole = count & -step_;
+  const int64_t block = kBlockBytes / std::max<int64_t>(element_size_, sizeof(float));
+  for (int64_t done = 0; done < whole; done += block) {
+    const int64_t length = std::min(block, whole - done);
+    ApplyBuffered(Advanced(operands, done), length, length, sums);
+  }
+  ApplyPadded(Advanced(operands, whole), count - whole, sums);
 }
 
 // At most kMaxStep elements, of four bytes or fewer.
@@ -132,7 +150,7 @@ void Plan::ApplyPadded(const Pointers& operands, int64_t count, ColumnSums* sums
   Pointers padded{};
   for (int k = 0; k < operand_count_; ++k) padded[k] = buffers[k];
   for (int k = 0; k < input_count_; ++k) {
-    std::memset(buffers[k], 0, padded_count * element_size_);
+    std::memset(padded[k], 0, sizeof buffers[k]);
     std::memcpy(buffers[k], operands[k], bytes);
   }
   if (conversion_ != nullptr || sums != nullptr) {

@@ -25,9 +25,9 @@ class Plan {
  public:
   explicit Plan(const Call& call);
 
-  // Leftover elements go through the same kernel as the rest, padded with zeros, so a value's bits
-  // do not depend on where it lies.
-  void Apply(Pointers operands, int64_t count, ColumnSums* sums = nullptr) const;
+  // Leftover elements go through the same kernel as the rest, so a value's bits do not depend on
+  // where it lies.
+  void Apply(const Pointers& operands, int64_t count, ColumnSums* sums = nullptr) const;
 
   int input_count() const { return input_count_; }
   int operand_count() const { return operand_count_; }  // dbias does not count.
@@ -36,10 +36,13 @@ class Plan {
   int64_t grain() const { return grain_; }
 
  private:
-  void Advance(Pointers& operands, int64_t count) const;
+  Pointers Advanced(const Pointers& operands, int64_t count) const;
+  bool IsInPlace(const Pointers& operands) const;
+  void ApplyLong(const Pointers& operands, int64_t count) const;
+  void ApplyToEnd(const Pointers& operands, int64_t done, int64_t count) const;
   void ApplyPadded(const Pointers& operands, int64_t count, ColumnSums* sums) const;
+  void ApplyInBlocks(const Pointers& operands, int64_t count, ColumnSums* sums) const;
   void ApplyBuffered(const Pointers& operands, int64_t count, int64_t live, ColumnSums* sums) const;
-  void ApplyLong(Pointers operands, int64_t count) const;
 
   Kernel kernel_;
   const Conversion* conversion_ = nullptr;  // Set if the kernel needs float32 and this is not.

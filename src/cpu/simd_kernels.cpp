@@ -1,7 +1,7 @@
 // One loop for each formula and form. Highway compiles this file once for each instruction set.
 #include <hwy/detect_compiler_arch.h>
 
-// Every target is a copy of every loop, so only those that differ for this work are built. Floats
+// Every target is a copy of every loop, so only those that differ for this work are built. A Pack
 // cannot hold a vector of unknown size, which rules out SVE; every 64-bit Arm has NEON.
 #if HWY_ARCH_X86
 #define HWY_DISABLED_TARGETS \
@@ -28,84 +28,85 @@ HWY_BEFORE_NAMESPACE();
 namespace ogive::cpu::HWY_NAMESPACE {
 namespace {
 
-static_assert(kStep <= kMaxStep);
+static_assert(LargePack::kSize <= kMaxStep);
 
-constexpr int64_t kStepBytes = kStep * sizeof(float);
-
-// Streamed data comes from main memory, whose latency the hardware's prefetcher does not cover
-// across page boundaries.
-HWY_INLINE Floats Read(const std::byte* from, Stores stores) {
+// The hardware's prefetcher does not cover main memory's latency across page boundaries.
+template <class Floats>
+HWY_INLINE Floats Read(const std::byte* from) {
   constexpr int kAhead = 2048;
-  if (stores == Stores::kStreaming) {
-    for (int line = 0; line < kStepBytes; line += 64) __builtin_prefetch(from + kAhead + line);
-  }
-  return LoadFloats(from);
+  for (int line = 0; line < Floats::kSize * 4; line += 64) __builtin_prefetch(from + kAhead + line);
+  return Floats::Load(from);
 }
 
+template <class Floats>
 HWY_INLINE void Write(const Floats& x, std::byte* to, Stores stores) {
   if (HWY_UNLIKELY(stores == Stores::kStreaming)) {
-    StreamFloats(x, to);
+    x.Stream(to);
   } else {
-    StoreFloats(x, to);
+    x.Store(to);
   }
 }
 
-template <class Formula, Form kForm>
+template <template <class> class Formula, class Floats, Form kForm>
 void Loop(const Pointers& operands, int64_t count, Stores stores) {
+  using F = Formula<Floats>;
   const Pointers p = operands;  // A copy, which the stores cannot alias.
   const int64_t end = count * int64_t{sizeof(float)};
-  for (int64_t at = 0; at < end; at += kStepBytes) {
-    const Floats x = Read(p[0] + at, stores);
+  for (int64_t at = 0; at < end; at += Floats::kSize * sizeof(float)) {
+    const auto x = Read<Floats>(p[0] + at);
     if constexpr (kForm == Form::kForward) {
-      Write(Formula::Value(x), p[1] + at, stores);
+      Write(F::Value(x), p[1] + at, stores);
     } else if constexpr (kForm == Form::kBackward) {
-      const Floats slope = Formula::Slope(x);
-      Write(slope * Read(p[1] + at, stores), p[2] + at, stores);
+      const Floats slope = F::Slope(x);
+      Write(TinyProduct(slope, Read<Floats>(p[1] + at)), p[2] + at, stores);
     } else if constexpr (kForm == Form::kBias) {
-      Write(Formula::Value(x + LoadFloats(p[1] + at)), p[2] + at, stores);
+      Write(F::Value(x + Floats::Load(p[1] + at)), p[2] + at, stores);
     } else if constexpr (kForm == Form::kGate) {
-      const Floats value = Formula::Value(x);
-      Write(value * Read(p[1] + at, stores), p[2] + at, stores);
+      const Floats value = F::Value(x);
+      Write(TinyProduct(value, Read<Floats>(p[1] + at)), p[2] + at, stores);
     } else if constexpr (kForm == Form::kBiasBackward) {
-      const Floats slope = Formula::Slope(x + LoadFloats(p[1] + at));
-      Write(slope * LoadFloats(p[2] + at), p[3] + at, Stores::kCached);
+      const Floats slope = F::Slope(x + Floats::Load(p[1] + at));
+      TinyProduct(slope, Read<Floats>(p[2] + at)).Store(p[3] + at);
     } else {
-      const Floats slope = Formula::Slope(x);
-      const Floats dy = Read(p[2] + at, stores);
-      Write(WideProduct(slope, Read(p[1] + at, stores), dy), p[3] + at, stores);
-      Write(Formula::Value(x) * dy, p[4] + at, stores);
+      const Floats slope = F::Slope(x);
+      const auto dy = Read<Floats>(p[2] + at);
+      Write(WideProduct(slope, Read<Floats>(p[1] + at), dy), p[3] + at, stores);
+      Write(TinyProduct(F::Value(x), dy), p[4] + at, stores);
     }
   }
 }
 
-template <class Formula, bool kFused>
-constexpr std::array<Kernel, 6> Forms() {
-  if constexpr (kFused) {
-    return {Loop<Formula, Form::kForward>,      Loop<Formula, Form::kBackward>,
-            Loop<Formula, Form::kBias>,         Loop<Formula, Form::kGate>,
-            Loop<Formula, Form::kBiasBackward>, Loop<Formula, Form::kGateBackward>};
-  } else {
-    return {Loop<Formula, Form::kForward>, Loop<Formula, Form::kBackward>};
-  }
-}
+using Forms = std::array<Kernel, 6>;
 
-// In the order of Accuracy. Without FMA every formula loses about a tier: the precise one serves as
-// standard, and precise is left to the C library.
-template <class Standard, class Fast, class Precise, bool kFused>
-constexpr std::array<std::array<Kernel, 6>, 3> Tiers() {
-  if constexpr (kHasFma) {
-    return {Forms<Standard, kFused>(), Forms<Fast, kFused>(), Forms<Precise, kFused>()};
-  } else {
-    return {Forms<Precise, kFused>(), Forms<Fast, kFused>(), {}};
-  }
-}
+template <template <class> class Formula, class Floats>
+constexpr Forms kPlain = {Loop<Formula, Floats, Form::kForward>,
+                          Loop<Formula, Floats, Form::kBackward>};
 
+template <template <class> class Formula, class Floats>
+constexpr Forms kFused = {
+    Loop<Formula, Floats, Form::kForward>,      Loop<Formula, Floats, Form::kBackward>,
+    Loop<Formula, Floats, Form::kBias>,         Loop<Formula, Floats, Form::kGate>,
+    Loop<Formula, Floats, Form::kBiasBackward>, Loop<Formula, Floats, Form::kGateBackward>};
+
+// Tiers are in the order of Accuracy.
 constexpr SimdKernels kKernels = {
     HWY_TARGET,
-    kStep,
-    {Tiers<ErfStandard, ErfFast, ErfPrecise, false>(),
-     Tiers<GeluStandard, GeluFast, GeluPrecise, true>(),
-     Tiers<GeluTanhStandard, GeluTanhFast, GeluTanhPrecise, true>()},
+    LargePack::kSize,
+    {{
+#if HWY_NATIVE_FMA
+        {kPlain<ErfStandard, LargePack>, kPlain<ErfFast, SmallPack>, kPlain<ErfPrecise, SmallPack>},
+        {kFused<GeluStandard, SmallPack>, kFused<GeluFast, SmallPack>,
+         kFused<GeluPrecise, LargePack>},
+        {kFused<GeluTanhStandard, SmallPack>, kFused<GeluTanhFast, SmallPack>,
+         kFused<GeluTanhPrecise, LargePack>},
+#else
+        // Every formula loses about a tier: the precise one serves as standard, and precise is left
+        // to the C library.
+        {kPlain<ErfPrecise, SmallPack>, kPlain<ErfFast, SmallPack>},
+        {kFused<GeluPrecise, SmallPack>, kFused<GeluFast, SmallPack>},
+        {kFused<GeluTanhPrecise, SmallPack>, kFused<GeluTanhFast, SmallPack>},
+#endif
+    }},
     {Widen<Float16>, Narrow<Float16>},
     {Widen<BFloat16>, Narrow<BFloat16>},
 };

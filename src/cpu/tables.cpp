@@ -1,6 +1,7 @@
 // A 16-bit type has only 65536 values, so the forward form looks its result up. That is correctly
 // rounded by construction, and as quick as the cheapest formula with its two conversions.
 #include <atomic>
+#include <bit>
 #include <cmath>
 #include <cstring>
 #include <memory>
@@ -35,14 +36,23 @@ void LookUp(const Pointers& operands, int64_t count, Stores /*stores*/) {
   const uint16_t* const table = built_table<kCurve, kType>.load(std::memory_order_acquire)->data();
   const std::byte* const from = operands[0];
   std::byte* const to = operands[1];
+  // Inputs are read in pairs, and results go straight into the lanes of a vector. That takes the
+  // fewest instructions, and is quicker than a gather.
+  using Results [[gnu::vector_size(16)]] = uint16_t;
+  constexpr int kCount = sizeof(Results) / sizeof(uint16_t);
+  static_assert(std::endian::native == std::endian::little);
   int64_t i = 0;
+#pragma GCC unroll 2
+  for (; i + kCount <= count; i += kCount) {
+    Results results = {};
 #pragma GCC unroll 4
-  for (; i + 4 <= count; i += 4) {
-    // Whole words halve the loads and stores, which are what this loop runs out of.
-    uint32_t pairs[2];
-    std::memcpy(pairs, from + 2 * i, sizeof pairs);
-    for (uint32_t& pair : pairs) pair = table[pair & 0xffff] | uint32_t{table[pair >> 16]} << 16;
-    std::memcpy(to + 2 * i, pairs, sizeof pairs);
+    for (int k = 0; k < kCount; k += 2) {
+      uint32_t pair;
+      std::memcpy(&pair, from + 2 * (i + k), sizeof pair);
+      results[k] = table[pair & 0xffff];
+      results[k + 1] = table[pair >> 16];
+    }
+    std::memcpy(to + 2 * i, &results, sizeof results);
   }
   for (; i < count; ++i) {
     uint16_t bits;

@@ -144,4 +144,26 @@ bool Contract::Holds(std::span<const double> inputs, const Expectation& expected
   return std::abs(got - want) <= expected.tolerance;
 }
 
+[[gnu::flatten]] bool Contract::HoldsAtEach(std::span<const double> x, double second,
+                                            const double* got, Expectation* expected) const {
+  const auto check = [=](Contract contract, std::size_t input_count) {
+    bool all_hold = true;
+    for (std::size_t i = 0; i < x.size(); ++i) {
+      const double inputs[] = {x[i], second};
+      const Expectation here = contract.Expect({inputs, input_count});
+      all_hold &= contract.Holds({inputs, input_count}, here, got[i]);
+      expected[i] = here;
+    }
+    return all_hold;
+  };
+  // The long sweeps get loops of their own, from which the compiler drops the other cases.
+  if (dtype_ == DType::kFloat32 && form_ == Form::kForward) {
+    return check({curve_, Form::kForward, DType::kFloat32, accuracy_}, 1);
+  }
+  if (dtype_ == DType::kFloat32 && form_ == Form::kBackward) {
+    return check({curve_, Form::kBackward, DType::kFloat32, accuracy_}, 2);
+  }
+  return check(*this, form_ == Form::kForward ? 1 : 2);
+}
+
 }  // namespace ogive

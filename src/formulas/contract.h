@@ -26,6 +26,10 @@ class Contract {
   // Whether `got` keeps the contract: the tolerance, the special values and the range.
   bool Holds(std::span<const double> inputs, const Expectation& expected, double got) const;
 
+  // Expect and Holds for many first inputs and one second input, at a fraction of their cost.
+  bool HoldsAtEach(std::span<const double> x, double second, const double* got,
+                   Expectation* expected) const;
+
  private:
   Expectation ValueAt(double x) const;
   Expectation SlopeAt(double x) const;

@@ -51,6 +51,10 @@ class Header:
         for index, value in enumerate(values):
             self.constant(f"{prefix}{index}", value, ctype)
 
+    def string(self, name: str, value: str) -> None:
+        """Adds `constexpr char name[]`, for a value that needs no escapes."""
+        self._body.append(f'constexpr char {name}[] = "{value}";')
+
     def array(self, name: str, values: Sequence[float], ctype: str = "float") -> None:
         """Adds `constexpr float name[]`."""
         items = [literal(value, ctype) + "," for value in values]

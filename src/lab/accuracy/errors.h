@@ -28,6 +28,11 @@ class Standard {
   DType dtype() const { return dtype_; }
   Expectation Expect(std::span<const double> inputs) const;
   bool Holds(std::span<const double> inputs, const Expectation& expected, double got) const;
+  // As Contract::HoldsAtEach, but a plain tolerance has no such short cut and gives false.
+  bool SurelyHoldsAtEach(std::span<const double> x, double second, const double* got,
+                         Expectation* expected) const {
+    return !tolerance_ && contract_.HoldsAtEach(x, second, got, expected);
+  }
 
  private:
   Contract contract_;
@@ -50,9 +55,12 @@ struct Worst {
   double value = -1;  // Negative until a result has been seen.
   Result at;
 
+  // The product spares a division for nearly every result.
+  bool IsBeaten(double error, double unit) const {
+    return error > value * unit && error / unit > value;
+  }
   void Offer(double error, double unit, const Result& result) {
-    // The product spares a division for nearly every result.
-    if (error > value * unit && error / unit > value) *this = {error / unit, result};
+    if (IsBeaten(error, unit)) *this = {error / unit, result};
   }
   void Merge(const Worst& other);
 };

@@ -1,9 +1,12 @@
 """The coefficients of the CPU back end; src/cpu/*-inl.h shows how each set is used.
 
-Most are a ladder: a polynomial that is then squared a few times. Squaring alone suits a
-Gaussian tail, and an offset added after each squaring is free on a machine with FMA. Those
-offsets save one or two instructions at equal error. The fits have many local minima, so each
-starts from offsets that are near a good one.
+Most are a ladder: a value v that starts as a constant and takes one multiply-add per step.
+
+    a: v = v * a + c        v: v = v * v + c        r: v = v * (c - v)
+
+Squarings suit a Gaussian tail, and an `a` step between two of them often saves two more. Such
+fits have many local minima. Each order of steps below is the shortest that kept its bound when
+all orders were fitted from random starts, and its start lies near the best minimum of that search.
 """
 
 from collections.abc import Callable, Sequence
@@ -14,11 +17,12 @@ import numpy as np
 
 from ..curves import fit_polynomial, fit_rational
 from ..header import Header
-from ..minimax import ErrorModel, minimize, round_parameters, solve_linear, worst_error
-from ..portable import Array, grid, inverse, power, product, sample
+from ..minimax import ErrorModel, minimize, round_parameters, worst_error
+from ..portable import Array, grid, inverse, product, sample
 
 _POINTS = 240
 Curve = Callable[[Any], Any]
+Target = tuple[Array, Array, Array]  # Points, the values there, and the error that each allows.
 
 
 def _normal_tail(a: Any) -> Any:
@@ -39,9 +43,9 @@ def _tanh_tail(a: Any) -> Any:
 def _settle(model: ErrorModel, start: Array, free: list[int]) -> Array:
     """Damped, reweighted least squares. It follows curved valleys in which `minimize` stalls."""
     parameters, emphasis, damping = start, np.ones_like(model(start)[0]), 1e-9
-    for step in range(400):
+    for step in range(60):
         errors, slopes = model(parameters)
-        if step >= 100 and step % 20 == 0:
+        if step >= 20 and step % 5 == 0:
             emphasis = emphasis * (np.abs(errors) / np.abs(errors).max() + 0.01)
         rows = slopes[free] / np.sqrt((slopes[free] * slopes[free]).sum(axis=1))[:, None]
         lengths = (slopes[free] * rows).sum(axis=1)
@@ -59,65 +63,63 @@ def _settle(model: ErrorModel, start: Array, free: list[int]) -> Array:
     return parameters
 
 
+def _climb(steps: str, constants: Array, a: Array) -> tuple[Array, Array, Array]:
+    """A ladder's value, its derivative by each constant, and its worst float32 rounding error."""
+    v, noise = np.full_like(a, constants[0]), np.zeros_like(a)
+    slopes = np.zeros((len(constants), len(a)))
+    slopes[0] = 1
+    for index, (step, c) in enumerate(zip(steps, constants[1:], strict=True), 1):
+        gain = {"a": a, "v": 2 * v, "r": c - 2 * v}[step]
+        slopes *= gain
+        slopes[index] = v if step == "r" else 1
+        v = v * (c - v) if step == "r" else v * (a if step == "a" else v) + c
+        noise = noise * np.abs(gain) + np.ldexp(1.0, np.frexp(v)[1] - 25)
+    return v, slopes, noise
+
+
 def _ladder(
     h: Header,
     name: str,
-    points: tuple[Array, Array, Array],
-    degree: int,
-    offsets: Sequence[float | None],
+    target: Target,
+    steps: str,
+    start: Sequence[float],
     *,
-    rising: bool = False,
-    at_zero: float | None = None,
+    pinned: Sequence[int] = (),
+    writes_last_step: bool = True,
 ) -> None:
-    """Fits v = P(x), then v = v * v + offset for each offset, to the points (x, y, weight).
-
-    A `rising` ladder steps by v = v * (2 + offset - v) instead. An offset of None stays 0.
-    """
-    x, y, weight = points
-    powers = np.array([power(x, k) for k in range(degree + 1)])
+    """Fits a ladder's constants, but for those whose index is `pinned`."""
+    a, y, tolerance = target
+    constants = np.array(start, dtype=np.float64)
+    free = [k for k in range(len(start)) if k not in pinned]
+    # The fit gets what rounding leaves of the tolerance.
+    room = np.maximum(tolerance - _climb(steps, constants, a)[2], tolerance / 8)
 
     def model(parameters: Array) -> tuple[Array, Array]:
-        v = product(powers, parameters[: degree + 1])
-        slopes = np.vstack([powers, np.zeros((len(offsets), len(x)))])
-        for index in range(degree + 1, len(parameters)):
-            c = parameters[index]
-            slopes = slopes * (c - 2 * v if rising else 2 * v)
-            slopes[index] = v if rising else 1
-            v = v * (c - v) if rising else v * v + c
-        return (v - y) * weight, slopes * weight
+        v, slopes, _ = _climb(steps, parameters, a)
+        return (v - y) / room, slopes / room
 
-    steps = [(offset or 0.0) + (2 if rising else 0) for offset in offsets]
-    inner, gain = y, weight
-    for c in reversed(steps):
-        root = np.sqrt(np.maximum(c * c / 4 - inner if rising else inner - c, 1e-12))
-        inner, gain = c / 2 - root if rising else root, gain * root
-    first = 0 if at_zero is None else 1
-    guess = solve_linear(powers[first:] * gain, (inner - (at_zero or 0.0)) * gain)
-    start = np.array([*([] if at_zero is None else [at_zero]), *guess, *steps])
-    free = [*range(first, degree + 1)]
-    free += [degree + 1 + k for k, offset in enumerate(offsets) if offset is not None]
-    best = minimize(model, _settle(model, start, free), free)
-    best = round_parameters(model, best, free, np.float32)
-    h.comment(f"Weighted error of the fit: {worst_error(model, best):.1e}.")
-    h.array(f"{name}Polynomial", best[first if rising else 0 : degree + 1].tolist())
-    if fitted_steps := [best[k] for k in free if k > degree]:
-        h.array(f"{name}Steps", fitted_steps)
+    constants = minimize(model, _settle(model, constants, free), free)
+    constants = round_parameters(model, constants, free, np.float32)
+    h.comment(f"The fit takes {worst_error(model, constants):.0%} of what rounding leaves to it.")
+    written = len(steps) - (not writes_last_step)
+    h.string(f"{name}Steps", steps[:written])
+    h.array(name, constants[: written + 1].tolist())
 
 
-def _gelu(
-    h: Header, name: str, tail: Curve, end: float, degree: int, offsets: Sequence[float | None]
-) -> None:
+def _to_limit(target: Target, end: float, limit: float, tolerance: float) -> Target:
+    """Adds a point that draws the curve to its limit at the clamp, so that it rounds to it."""
+    return np.append(target[0], end), np.append(target[1], limit), np.append(target[2], tolerance)
+
+
+def _gelu(h: Header, name: str, tail: Curve, bound: float, end: float, *ladder: Any) -> None:
     a = grid(0, end, _POINTS)
-    y = sample(tail, a)
-    # The floor keeps relative accuracy near zero; the factor leaves room where rounding is worst.
-    weight = np.maximum(a, 0.1) * (1 + 2 * a * y * (end > 4.5))
-    _ladder(h, name, (a, y, weight), degree, offsets)
+    # The result's own rounding takes its share, and near zero the bound is relative.
+    tolerance = (bound - np.where(a < 1.2, 3e-8, 8e-9)) / np.maximum(a, 0.15)
+    _ladder(h, name, (a, sample(tail, a), tolerance), *ladder)
     h.constant(f"{name}End", end)
 
 
-def _gelu_slope(
-    h: Header, name: str, tail: Curve, end: float, degree: int, offsets: Sequence[float | None]
-) -> None:
+def _gelu_slope(h: Header, name: str, tail: Curve, bound: float, end: float, *ladder: Any) -> None:
     def slope(a: Any) -> Any:
         return mp.diff(lambda t: t * tail(t), a)
 
@@ -125,32 +127,32 @@ def _gelu_slope(
         root = mp.findroot(slope, 0.75)
     a = grid(0, end, _POINTS)
     y = sample(lambda t: slope(t) / (root - t), a)
-    _ladder(h, name, (a, y, np.abs(float(root) - a)), degree, offsets)
+    target = (a, y, (bound - 1.5e-7) / np.abs(float(root) - a))
+    _ladder(h, name, _to_limit(target, end, 0.0, 2e-9), *ladder)
     h.constant(f"{name}End", end)
     h.constant(f"{name}Root", float(root))
 
 
-def _to_limit(a: Array, y: Array, end: float, limit: float, pull: float) -> tuple[Array, ...]:
-    """Adds a point that draws the curve to its limit at the clamp, so that it rounds to it."""
-    return np.append(a, end), np.append(y, limit), np.append(np.ones_like(a), pull)
-
-
 def _erf(h: Header) -> None:
+    start: tuple[float, ...]
     a = grid(0, 3.4, _POINTS)
-    a, y, weight = _to_limit(a, sample(mp.erfc, a), 3.4, 0.0, 5e3)
-    _ladder(h, "kErfFast", (a, y, weight), 5, [None, None], at_zero=1.0)
+    target = _to_limit((a, sample(mp.erfc, a), np.full_like(a, 1e-4)), 3.4, 0.0, 2e-8)
+    start = (-0.00371, 0.0167, 0.0208, -0.122, -0.282, 1, 0, 0)
+    _ladder(h, "kErfFast", target, "aaaaavv", start, pinned=(5, 6, 7), writes_last_step=False)
     h.constant("kErfFastEnd", 3.4)
 
     a = grid(0, 4, _POINTS)
-    a, y, weight = _to_limit(a, sample(mp.erf, a), 4.0, 1.0, 3.0)
-    weight = weight / np.maximum(y, 0.2)
-    _ladder(h, "kErfStandard", (a, y, weight), 7, [0.0, 0.0, None], rising=True, at_zero=0.0)
+    y = sample(mp.erf, a)
+    target = _to_limit((a, y, 5e-7 * np.minimum(4 * y, 1)), 4.0, 1.0, 6e-8)
+    start = (0.000871, -0.00461, -0.02, 0.105, 0.283, 0.0439, 0, 2.274, 2.0017, 2)
+    _ladder(h, "kErfStandard", target, "aaaavarrr", start, pinned=(6, 9), writes_last_step=False)
     h.constant("kErfStandardEnd", 4.0)
 
     split = 1.0
     a = grid(split, 4, _POINTS)
-    a, y, weight = _to_limit(a, sample(mp.erfc, a), 4.0, 0.0, 1.5)
-    _ladder(h, "kErfFar", (a, y, weight), 7, [0.0, None])
+    target = _to_limit((a, sample(mp.erfc, a), np.full_like(a, 9e-8)), 4.0, 0.0, 3e-8)
+    start = (-0.000167, 0.003046, -0.02106, 0.06234, -0.04323, -0.07151, -0.3039, 1.0043, 7e-6, 0)
+    _ladder(h, "kErfFar", target, "aaaaaaavv", start, pinned=(9,), writes_last_step=False)
     h.constant("kErfFarStart", split)
     h.constant("kErfFarEnd", 4.0)
     a = grid(0, split, _POINTS)
@@ -161,8 +163,29 @@ def _erf(h: Header) -> None:
 
     a = grid(0, 3.3, _POINTS)
     y = sample(lambda t: 2 / mp.sqrt(mp.pi) * mp.exp(-t * t), a)
-    _ladder(h, "kErfSlopeFast", (a * a, y, np.ones_like(a)), 3, [0.0, 0.0, None])
+    start = (-0.000302, 0.00756, -0.131, 0.988, 0.0521, 0.00332, 0)
+    target = (a * a, y, np.full_like(a, 1e-4))
+    _ladder(h, "kErfSlopeFast", target, "aaavvv", start, pinned=(6,), writes_last_step=False)
     h.constant("kErfSlopeFastEnd", 3.3)
+
+
+def _gelus(h: Header) -> None:
+    start: tuple[float, ...] = (0.0133, -0.0606, -0.169, 0.821, 0.0342, -0.00118)
+    _gelu(h, "kGeluFast", _normal_tail, 1e-4, 4.15, "aaavv", start)
+    _gelu(h, "kTanhFast", _tanh_tail, 1e-4, 4.05, "aaavv", start)
+    start = (-0.0116, -0.0623, 0.426, 0.133, -0.194, 0.884, 0.0621, -0.00327, -6e-7)
+    _gelu(h, "kGeluStandard", _normal_tail, 5e-7, 5.35, "aavvavvv", start)
+    start = (-0.000296, 0.00502, -0.0381, 0.166, 0.108, 0.0561, -0.0545, -0.167, 0.843, -0.0043, 0)
+    _gelu(h, "kTanhStandard", _tanh_tail, 5e-7, 5.05, "aaaavvaavv", start)
+
+    start = (0.00149, -0.00133, -0.0526, -0.0347, 0.823, 0.26, -0.0624, -8e-5)
+    _gelu_slope(h, "kGeluSlopeFast", _normal_tail, 1e-4, 4.7, "aaaavvv", start)
+    start = (-0.0294, -0.0184, 0.906, 0.0466, 0.168, -0.0301, -3e-7)
+    _gelu_slope(h, "kTanhSlopeFast", _tanh_tail, 1e-4, 4.6, "aavvvv", start)
+    start = (0.00157, -0.0111, -0.0666, 0.31, -0.125, 1.047, -0.193, 4e-5, 0)
+    _gelu_slope(h, "kGeluSlopeStandard", _normal_tail, 1e-6, 5.8, "aaavavvv", start)
+    start = (-0.00687, -0.0422, 0.784, -0.0175, -0.286, -0.095, 0.475, -0.286, 0.908, -0.0086, 0)
+    _gelu_slope(h, "kTanhSlopeStandard", _tanh_tail, 1e-6, 5.4, "aavvvavavv", start)
 
 
 def _split(h: Header, name: str, value: Any, bits: int) -> None:
@@ -203,17 +226,11 @@ def header() -> Header:
     h = Header(
         "src/formulas/cpu_coefficients.h",
         "ogive::cpu",
-        "The CPU back end's fits, lowest power first. src/cpu/erf-inl.h and src/cpu/gelu-inl.h"
-        " give each one's formula and measured error.",
+        "The CPU back end's fits. A ladder's constants are in the order of its steps, and a"
+        " polynomial's start at the lowest power. src/cpu/erf-inl.h and src/cpu/gelu-inl.h give"
+        " each one's formula and measured error.",
     )
     _erf(h)
-    _gelu(h, "kGeluFast", _normal_tail, 4.1, 3, [0.035, -0.0012])
-    _gelu(h, "kGeluStandard", _normal_tail, 5.3, 5, [0.0125, -0.05, -0.0002, 0.0])
-    _gelu(h, "kTanhFast", _tanh_tail, 4.05, 3, [0.035, -0.0012])
-    _gelu(h, "kTanhStandard", _tanh_tail, 5.0, 8, [0.011, 0.0, 0.0])
-    _gelu_slope(h, "kGeluSlopeFast", _normal_tail, 4.6, 5, [0.004, 0.0])
-    _gelu_slope(h, "kGeluSlopeStandard", _normal_tail, 5.9, 7, [0.0, 0.0, 0.0])
-    _gelu_slope(h, "kTanhSlopeFast", _tanh_tail, 4.5, 5, [0.004, 0.0])
-    _gelu_slope(h, "kTanhSlopeStandard", _tanh_tail, 5.4, 9, [0.0, 0.0, 0.0])
+    _gelus(h)
     _precise(h)
     return h
