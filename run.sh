@@ -5,6 +5,8 @@
 set -euo pipefail
 cd "$(dirname "$0")"
 source scripts/packages.sh
+# With relative paths in ccache's keys, the wheel's tests reuse what this build has compiled.
+export CCACHE_BASEDIR=$PWD CCACHE_NOHASHDIR=1
 
 # Builds into build/ with the given CMake options, and puts the programs on PATH.
 build() {
@@ -37,12 +39,19 @@ main_job() {
 }
 
 run_tests() {
-  require_packages libgtest-dev libgmock-dev librapidcheck-dev libmpfr-dev gdb make
+  require_packages libgtest-dev libgmock-dev librapidcheck-dev libmpfr-dev gdb make ccache
   require_python_packages -r tests/requirements.txt
-  build -DOGIVE_BUILD_TESTS=ON
+  if command -v nvcc >/dev/null && ! command -v cuobjdump >/dev/null; then
+    require_python_packages nvidia-cuda-cuobjdump nvidia-cuda-nvdisasm
+  fi
+  build -DOGIVE_BUILD_TESTS=ON -DOGIVE_BUILD_PYTHON=ON -DPython_EXECUTABLE="$PWD/build/venv/bin/python"
   export OGIVE_BUILD_DIR=$PWD/build
   ctest --preset release --parallel "$(nproc)" --progress
   pytest --quiet
+  if [[ $1 == --all ]]; then
+    scripts/test_pytorch.sh
+    pytest --quiet -m wheel python/tests/test_wheel.py
+  fi
 }
 
 case "$*" in

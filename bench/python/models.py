@@ -1,0 +1,96 @@
+"""The activation's and the whole model's time, with and without ogive.torch.patch.
+
+Usage: PYTHONPATH=build/python python bench/python/models.py [--model NAME] [--threads N] ...
+"""
+
+import argparse
+import copy
+import itertools
+import time
+from functools import partial
+from typing import Any
+
+import numpy as np
+import torch
+import transformers
+from measure import interleaved
+
+import ogive.torch
+
+MODELS = ["distilbert/distilbert-base-uncased", "distilbert/distilgpt2"]
+
+
+class Subject:
+    """A model that also records how long each run spends in its activations."""
+
+    def __init__(self, model: Any, activations: list[str]) -> None:
+        self.model = model
+        self.activation_times: list[float] = []
+        for name in activations:
+            module = model.get_submodule(name)
+            module.forward = partial(self._timed, module.forward)
+
+    def _timed(self, forward: Any, x: torch.Tensor) -> Any:
+        start = time.perf_counter()
+        y = forward(x)
+        self.activation_times[-1] += time.perf_counter() - start
+        return y
+
+    def run(self, tokens: torch.Tensor, train: bool) -> None:
+        self.activation_times.append(0)
+        with torch.inference_mode(not train):
+            hidden = self.model(tokens).last_hidden_state
+        if train:
+            self.model.zero_grad()
+            hidden.square().mean().backward()
+
+
+def load(name: str) -> dict[str, Subject]:
+    original = transformers.AutoModel.from_pretrained(name).eval()
+    # The two share their weights, so that neither gains from where those lie in memory.
+    patched = copy.deepcopy(original, {id(weight): weight for weight in original.parameters()})
+    ogive.torch.patch(patched)
+    places = [place for place, m in patched.named_modules() if isinstance(m, ogive.torch.GELU)]
+    return {"PyTorch": Subject(original, places), "Ogive": Subject(patched, places)}
+
+
+def compare(theirs: list[float], ours: list[float]) -> str:
+    """Both medians in ms, then the median speed-up of a round with its 95% bootstrap interval."""
+    ratios = np.divide(theirs, ours)
+    resampled = np.median(np.random.default_rng(0).choice(ratios, (2000, len(ratios))), axis=1)
+    low, high = np.percentile(resampled, [2.5, 97.5])
+    return (
+        f"{np.median(theirs) * 1e3:.2f} | {np.median(ours) * 1e3:.2f} | "
+        f"{np.median(ratios):.3f} ({low:.3f} to {high:.3f})"
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--model", nargs="+", default=MODELS)
+    parser.add_argument("--threads", nargs="+", type=int, default=[1, 2])
+    parser.add_argument("--tokens", nargs="+", type=int, default=[1, 128])
+    parser.add_argument("--rounds", type=int, default=40)
+    parser.add_argument("--train", action="store_true", help="add backward to the model's time")
+    arguments = parser.parse_args()
+
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    print(f"PyTorch {torch.__version__}, transformers {transformers.__version__}; times in ms\n")
+    print("| Model | Tokens | Threads | GELU | patched | speed-up | Whole | patched | speed-up |")
+    print("|---" * 9 + "|")
+    for name in arguments.model:
+        subjects = load(name)
+        for length, threads in itertools.product(arguments.tokens, arguments.threads):
+            torch.set_num_threads(threads)
+            torch.manual_seed(0)
+            tokens = torch.randint(subjects["Ogive"].model.config.vocab_size, (1, length))
+            work = {key: partial(s.run, tokens, arguments.train) for key, s in subjects.items()}
+            whole = interleaved(work, arguments.rounds).values()
+            inside = [s.activation_times[-arguments.rounds :] for s in subjects.values()]
+            cells = [name.split("/")[-1], length, threads, compare(*inside), compare(*whole)]
+            print("|", " | ".join(map(str, cells)), "|", flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,16 @@
+# Names every missing library at once, before a find_package would stop at the first.
+block()
+  set(names hwy CLI11 fmt nlohmann_json)
+  set(debian_packages libhwy-dev libcli11-dev libfmt-dev nlohmann-json3-dev)
+  set(missing "")
+  foreach(name package IN ZIP_LISTS names debian_packages)
+    find_package(${name} CONFIG QUIET)
+    if(NOT ${name}_FOUND)
+      string(APPEND missing " ${package}")
+    endif()
+  endforeach()
+  if(missing)
+    message(FATAL_ERROR "Building Ogive needs libraries that are not installed. On Debian or Ubuntu:\n"
+                        "  apt-get install${missing}\n")
+  endif()
+endblock()

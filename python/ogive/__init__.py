@@ -1,0 +1,59 @@
+"""Fast GELU and erf that are right at every input.
+
+>>> import ogive
+>>> round(ogive.gelu(1.0), 6)
+0.841345
+
+`ogive.torch` has the same operators for PyTorch, with autograd.
+"""
+
+import importlib
+from typing import TYPE_CHECKING
+
+__all__ = [
+    "Device",
+    "UnavailableError",
+    "bias_gelu",
+    "bias_gelu_backward",
+    "devices",
+    "erf",
+    "erf_backward",
+    "geglu",
+    "geglu_backward",
+    "gelu",
+    "gelu_backward",
+    "get_num_threads",
+    "set_num_threads",
+]
+
+if TYPE_CHECKING:
+    from ogive._api import (
+        Device,
+        UnavailableError,
+        bias_gelu,
+        bias_gelu_backward,
+        devices,
+        erf,
+        erf_backward,
+        geglu,
+        geglu_backward,
+        gelu,
+        gelu_backward,
+        get_num_threads,
+        set_num_threads,
+    )
+
+    __version__: str
+else:
+    # The names load on first use, so that the commands start without importing NumPy and
+    # ogive.fit works without the compiled extension.
+    def __getattr__(name):
+        if name == "torch":
+            return importlib.import_module("ogive.torch")
+        if name not in __all__ and name != "__version__":
+            raise AttributeError(f"module 'ogive' has no attribute {name!r}")
+        value = globals()[name] = getattr(importlib.import_module("ogive._api"), name)
+        return value
+
+    def __dir__():
+        return [*__all__, "__version__"]

@@ -1,0 +1,56 @@
+from typing import Any, final
+
+class UnavailableError(RuntimeError): ...
+
+@final
+class Operator:
+    """One row of the library's operator table."""
+
+    @property
+    def name(self) -> str: ...
+    @property
+    def inputs(self) -> tuple[str, ...]: ...
+    @property
+    def outputs(self) -> tuple[str, ...]: ...
+    @property
+    def rows(self) -> tuple[str, ...]:
+        """The operands that lie along the first input's last axis instead of having its shape."""
+
+    @property
+    def outputs_like(self) -> tuple[int, ...]:
+        """For each output, the position of an input that has its shape."""
+
+    def try_run_on_numpy(
+        self,
+        inputs: tuple[object, ...],
+        out: object,
+        approximate: str,
+        accuracy: str,
+        device: str | None,
+        /,
+    ) -> Any:
+        """Return the one output, or None unless all are plain NumPy arrays of one usable type."""
+
+    def run(
+        self,
+        operands: tuple[object, ...],
+        approximate: str,
+        accuracy: str,
+        device: str | None,
+        stream: int = 0,
+        gomp_parallel: int = 0,
+        threads: int = 0,
+        /,
+    ) -> None:
+        """Run on the inputs followed by the outputs.
+
+        Data on a GPU uses the stream. Given the address of GOMP_parallel, the CPU uses an OpenMP
+        team of that many threads instead of its own pool.
+        """
+
+def operators() -> dict[str, Operator]: ...
+def swap_bfloat16_label(array: object, /) -> Any: ...
+def version() -> str: ...
+def devices() -> list[tuple[str, bool, bool, str]]: ...
+def set_num_threads(count: int, /) -> None: ...
+def get_num_threads() -> int: ...

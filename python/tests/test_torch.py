@@ -1,0 +1,367 @@
+"""ogive.torch against PyTorch's own operators in float64."""
+
+import copy
+import os
+import pickle
+import re
+import subprocess
+import sys
+import weakref
+from functools import partial
+
+import pytest
+
+import ogive
+
+pytestmark = pytest.mark.torch
+torch = pytest.importorskip("torch")
+nn, F, ot = torch.nn, torch.nn.functional, ogive.torch
+
+NO_GPU = not torch.cuda.is_available()
+needs_gpu = pytest.mark.skipif(NO_GPU, reason="PyTorch sees no CUDA GPU")
+on_each_device = pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", marks=needs_gpu)])
+
+FULL, ROW = (3, 5), (5,)
+# Each has our function, PyTorch's, and the inputs' shapes.
+CASES = {"erf": (ot.erf, torch.erf, [FULL])}
+for form in ("none", "tanh"):
+    native = partial(F.gelu, approximate=form)
+    for ours, theirs, shapes in [
+        (ot.gelu, native, [FULL]),
+        (ot.bias_gelu, lambda x, bias, f=native: f(x + bias), [FULL, ROW]),
+        (ot.geglu, lambda gate, up, f=native: f(gate) * up, [FULL, FULL]),
+    ]:
+        CASES[f"{ours.__name__}-{form}"] = partial(ours, approximate=form), theirs, shapes
+each_case = pytest.mark.parametrize(("ours", "theirs", "shapes"), CASES.values(), ids=CASES)
+
+OPERATORS = {
+    "erf": [FULL],
+    "gelu": [FULL],
+    "erf_backward": [FULL, FULL],
+    "gelu_backward": [FULL, FULL],
+    "bias_gelu": [FULL, ROW],
+    "geglu": [FULL, FULL],
+    "bias_gelu_backward": [FULL, ROW, FULL],
+    "geglu_backward": [FULL, FULL, FULL],
+}
+
+
+def make(shapes, dtype=torch.float64, device="cpu"):
+    torch.manual_seed(0)
+    return [torch.randn(shape).to(device, dtype).requires_grad_() for shape in shapes]
+
+
+def value_and_gradients(function, inputs):
+    y = function(*inputs)
+    dy = torch.linspace(-1, 1, y.numel()).bfloat16().to(y).reshape(y.shape)
+    return y, *torch.autograd.grad(y, inputs, dy)
+
+
+@each_case
+@on_each_device
+@pytest.mark.parametrize(
+    ("dtype", "tolerance"), [(torch.float32, 3e-6), (torch.float16, 2e-3), (torch.bfloat16, 2e-2)]
+)
+def test_values_and_gradients(ours, theirs, shapes, device, dtype, tolerance):
+    inputs = make(shapes, dtype, device)
+    wide = [tensor.detach().double().requires_grad_() for tensor in inputs]
+    pairs = zip(value_and_gradients(ours, inputs), value_and_gradients(theirs, wide), strict=True)
+    for got, want in pairs:
+        assert got.dtype == dtype
+        torch.testing.assert_close(got.double(), want, rtol=tolerance, atol=tolerance)
+
+
+@each_case
+def test_gradcheck_to_second_order_in_both_modes(ours, theirs, shapes):
+    inputs = make(shapes)
+    assert torch.autograd.gradcheck(ours, inputs, check_forward_ad=True, check_batched_grad=True)
+    assert torch.autograd.gradgradcheck(ours, inputs, check_fwd_over_rev=True)
+
+
+@each_case
+def test_torch_func(ours, theirs, shapes):
+    def derivatives(function):
+        def loss(*inputs):
+            return function(*inputs).square().sum()
+
+        every = tuple(range(len(shapes)))
+        per_sample = torch.func.vmap(torch.func.grad(loss, every))
+        batch = make([(4, *shape) for shape in shapes])
+        return per_sample(*batch), torch.func.hessian(loss, every)(*make(shapes))
+
+    torch.testing.assert_close(derivatives(ours), derivatives(theirs))
+
+
+@each_case
+@pytest.mark.parametrize("in_dims", [(0, 0), (2, None), (None, 1)])
+def test_vmap(ours, theirs, shapes, in_dims, capfd):
+    in_dims = in_dims if len(shapes) == 2 else (in_dims[0] or 0,)
+    inputs = make(
+        shape if dim is None else (*shape[:dim], 4, *shape[dim:])
+        for shape, dim in zip(shapes, in_dims, strict=True)
+    )
+    got, want = (torch.vmap(function, in_dims)(*inputs) for function in (ours, theirs))
+    torch.testing.assert_close(got, want)
+    assert "batching rule" not in capfd.readouterr().err
+
+
+def test_second_derivatives_vanish_at_the_infinities():
+    for function in (ot.erf, ot.gelu, partial(ot.gelu, approximate="tanh")):
+        x = torch.tensor([-torch.inf, -1e30, 1e30, torch.inf], requires_grad=True)
+        (slope,) = torch.autograd.grad(function(x), x, torch.ones(4), create_graph=True)
+        assert torch.autograd.grad(slope.sum(), x)[0].tolist() == [0, 0, 0, 0]
+
+
+@on_each_device
+@pytest.mark.parametrize("name", OPERATORS)
+def test_opcheck(name, device):
+    inputs = make(OPERATORS[name], torch.float32, device)
+    inputs[0] = inputs[0].detach().t().contiguous().t().requires_grad_()
+    torch.library.opcheck(getattr(torch.ops.ogive, name).default, inputs)
+
+
+LAYOUTS = {
+    "transposed": lambda x: x[0, 0].t(),
+    "channels last": lambda x: x.to(memory_format=torch.channels_last),
+    "permuted and sliced": lambda x: x.permute(3, 0, 2, 1)[::2, :, 1:],
+    "transposed and expanded": lambda x: x[:, :1].transpose(0, 3).expand(-1, 5, -1, -1),
+    "sliced": lambda x: x[..., 1::2],
+    "expanded": lambda x: x[:1].expand(3, -1, -1, -1),
+    "0-d": lambda x: x[0, 0, 0, 0],
+    "empty": lambda x: x[:, :0],
+    "negated": lambda x: torch.complex(x, x).conj().imag,
+}
+
+
+@on_each_device
+@pytest.mark.parametrize("layout", LAYOUTS.values(), ids=LAYOUTS)
+def test_real_and_fake_kernels_agree_on_strides(layout, device):
+    x = layout(torch.randn(2, 3, 4, 6, device=device))
+    y = ot.gelu(x)
+    torch.testing.assert_close(y, F.gelu(x))
+    with torch._subclasses.FakeTensorMode() as mode:
+        fake = ot.gelu(mode.from_tensor(x))
+    assert (fake.shape, fake.stride()) == (y.shape, y.stride())
+
+
+def block(x, bias):
+    gate, up = ot.bias_gelu(x, bias).chunk(2, -1)
+    return ot.erf(ot.geglu(gate, up, "tanh")), ot.gelu(x.t())
+
+
+@on_each_device
+def test_compile_fullgraph_with_dynamic_shapes(device):
+    compiled = torch.compile(block, fullgraph=True, dynamic=True)
+    for rows in (3, 7):
+        inputs = make([(rows, 10), (10,)], torch.float32, device)
+        results = []
+        for function in (compiled, block):
+            a, b = function(*inputs)
+            results.append((a, b, *torch.autograd.grad(a.sum() + b.sum(), inputs)))
+        torch.testing.assert_close(*results)
+        assert results[0][1].stride() == results[1][1].stride() == (1, 10)
+
+
+def test_forward_mode_works_on_the_bare_operator_and_when_compiled():
+    def slope(function, x):
+        return torch.func.jvp(function, (x,), (torch.ones_like(x),))[1]
+
+    x = torch.randn(5)
+    compiled = torch.compile(lambda x: slope(ot.gelu, x), fullgraph=True, backend="aot_eager")
+    for got in (slope(torch.ops.ogive.gelu, x), compiled(x)):
+        torch.testing.assert_close(got, slope(F.gelu, x))
+
+
+@pytest.mark.filterwarnings("ignore:.*torch.jit.*deprecated")
+def test_whatever_watches_the_dispatcher_sees_the_operator():
+    from torch.fx.experimental.proxy_tensor import make_fx
+    from torch.utils._python_dispatch import TorchDispatchMode
+
+    seen, x = [], torch.randn(3)
+
+    class DispatchMode(TorchDispatchMode):
+        def __torch_dispatch__(self, func, types, args, kwargs=None):
+            seen.append(str(func))
+            return func(*args)
+
+    class FunctionMode(torch.overrides.TorchFunctionMode):
+        def __torch_function__(self, func, types, args, kwargs=None):
+            seen.append(str(func))
+            return func(*args)
+
+    for mode in (DispatchMode, FunctionMode):
+        seen.clear()
+        with mode():
+            ot.erf(x)
+        assert "ogive.erf.default" in seen
+    with torch.profiler.profile() as profile:
+        ot.erf(x)
+    assert "ogive::erf" in [event.name for event in profile.events()]
+    assert "ogive::erf" in str(torch.jit.trace(lambda x: ot.erf(x), x).graph)
+    assert "ogive.erf" in make_fx(lambda x: ot.erf(x))(x).code
+
+
+@pytest.mark.parametrize("function", [ot.gelu, torch.ops.ogive.gelu], ids=["function", "operator"])
+def test_gradient_modes_and_checkpointing(function):
+    from torch.utils.checkpoint import checkpoint
+
+    (x,) = make([FULL])
+    with torch.no_grad():
+        assert not function(x).requires_grad
+    with torch.inference_mode():
+        frozen = function(x)
+    assert frozen.is_inference()
+    torch.testing.assert_close(function(frozen), F.gelu(frozen))
+    got = value_and_gradients(partial(checkpoint, function, use_reentrant=False), [x])
+    torch.testing.assert_close(got, value_and_gradients(F.gelu, [x]))
+
+
+def test_a_result_is_freed_without_the_cycle_collector():
+    (x,) = make([FULL])
+    hidden = x * 2
+    y = ot.gelu(hidden)
+    watched = [weakref.ref(hidden), weakref.ref(y)]
+    del hidden, y
+    assert [reference() for reference in watched] == [None, None]
+
+
+def test_export_and_symbolic_trace_keep_the_operator():
+    model, x = nn.Sequential(nn.Linear(4, 4), ot.GELU("tanh")), torch.randn(2, 4)
+    fused = torch.fx.symbolic_trace(lambda x, bias: ot.geglu(x, ot.bias_gelu(x, bias)))
+    torch.testing.assert_close(fused(x, x[0]), F.gelu(x) * F.gelu(x + x[0]))
+    for graph in (torch.export.export(model, (x,)).module(), torch.fx.symbolic_trace(model)):
+        assert "ogive.gelu" in graph.code
+        torch.testing.assert_close(graph(x), F.gelu(model[0](x), approximate="tanh"))
+
+
+@on_each_device
+def test_autocast(device):
+    layer, x = nn.Linear(8, 8, device=device), torch.randn(4, 8, device=device)
+    with torch.autocast(device, torch.bfloat16):
+        hidden = F.linear(x, layer.weight)
+        assert ot.gelu(hidden).dtype == F.gelu(hidden).dtype == torch.bfloat16
+        assert ot.erf(x).dtype == torch.erf(x).dtype == torch.float32
+        assert ot.geglu(hidden, x).dtype == (F.gelu(hidden) * x).dtype
+        y, want = ot.bias_gelu(hidden, layer.bias), F.gelu(layer(x))
+    torch.testing.assert_close(y, want, rtol=2e-2, atol=2e-2)
+    got, want = (torch.autograd.grad(t.sum(), layer.bias)[0] for t in (y, want))
+    torch.testing.assert_close(got, want, rtol=3e-2, atol=3e-2)
+
+
+def test_integers_are_promoted_as_pytorch_does():
+    torch.testing.assert_close(ot.erf(torch.arange(3)), torch.erf(torch.arange(3)))
+
+
+ONES = torch.ones(2, 3)
+
+
+@pytest.mark.parametrize(
+    ("call", "error", "cause"),
+    [
+        (lambda: ot.gelu([1.0]), TypeError, "x must be a Tensor, not list"),
+        (lambda: ot.gelu(ONES * 1j), TypeError, "not torch.complex64"),
+        (lambda: ot.gelu(ONES, "fast"), ValueError, "choose from none, tanh"),
+        (lambda: ot.gelu(ONES, None), TypeError, "approximate must be a str"),
+        (lambda: ot.GELU(accuracy="best"), ValueError, "choose from fast, standard, precise"),
+        (lambda: ot.geglu(ONES, ONES.t()), ValueError, "up has shape (3, 2)"),
+        (lambda: ot.geglu(ONES.to("meta"), ONES.t().to("meta")), ValueError, "up does not match"),
+        (lambda: ot.patch("gpt2"), TypeError, "not str"),
+        (lambda: ogive.erf(nn.Parameter(ONES), out=ONES), ValueError, "record no gradient"),
+        (lambda: ogive.erf(ONES, out=ONES[:1].expand(2, 3)), ValueError, "overlaps itself"),
+    ],
+)
+def test_wrong_input_names_its_cause(call, error, cause):
+    with pytest.raises(error, match=re.escape(cause)):
+        call()
+
+
+def test_top_level_functions_take_tensors():
+    (x,) = make([FULL], torch.float32)
+    got, want = (value_and_gradients(function, [x]) for function in (ogive.gelu, F.gelu))
+    torch.testing.assert_close(got, want)
+    torch.testing.assert_close(ogive.gelu(x.detach(), device="sim:910b"), want[0])
+
+
+def test_autograd_notices_out_overwriting_a_saved_tensor():
+    (x,) = make([FULL])
+    y = x.exp()
+    want = y.detach().erf()
+    torch.testing.assert_close(ogive.erf(y.detach(), out=y.detach()), want)
+    with pytest.raises(RuntimeError, match="modified by an inplace operation"):
+        y.sum().backward()
+
+
+def test_bfloat16_crosses_plain_dlpack():
+    from test_arrays import Foreign
+
+    x = torch.randn(9).bfloat16()
+    torch.testing.assert_close(
+        torch.from_dlpack(ogive.erf(Foreign(x))), x.double().erf().bfloat16()
+    )
+
+
+def test_patch():
+    class Custom(nn.GELU):
+        pass
+
+    shared, seen = nn.GELU("tanh"), []
+    model = nn.Sequential(shared, nn.Sequential(nn.GELU(), Custom()), shared)
+    model.eval()
+    original, x = copy.deepcopy(model), torch.randn(50)
+    shared.register_forward_hook(lambda module, *_: seen.append(type(module)))
+    assert ot.patch(model) == 2
+    assert (model[0].approximate, model[1][0].approximate) == ("tanh", "none")
+    assert model[0] is model[2]
+    assert not model[0].training
+    assert type(model[1][1]) is Custom
+    torch.testing.assert_close(model(x), original(x), rtol=0, atol=2e-6)
+    assert seen == [ot.GELU, ot.GELU]
+    assert ot.patch(model) == 0
+    assert repr(pickle.loads(pickle.dumps(model[1][0]))) == repr(ot.GELU())
+
+
+@pytest.mark.parametrize("order", ["torch, ogive", "ogive; ogive.erf(1.0); import torch"])
+def test_tensors_run_on_pytorchs_threads_in_either_import_order(order):
+    source = f"""
+import {order}
+import os
+torch.set_num_threads(2)
+ogive.set_num_threads(4)
+ogive.torch.gelu(torch.ones(1))
+x = torch.randn(1 << 22)
+want = torch.nn.functional.gelu(x)
+threads = len(os.listdir("/proc/self/task"))
+assert torch.allclose(ogive.torch.gelu(x), want, atol=2e-6)
+assert len(os.listdir("/proc/self/task")) == threads
+ogive.gelu(x.numpy())
+assert len(os.listdir("/proc/self/task")) > threads
+"""
+    environment = {key: value for key, value in os.environ.items() if not key.startswith("KMP_")}
+    subprocess.run([sys.executable, "-c", source], check=True, timeout=300, env=environment)
+
+
+@needs_gpu
+def test_cuda_graph_capture_on_a_side_stream():
+    """Capture fails on any other stream, allocation or synchronisation."""
+    x, bias = make([(300, 64), (64,)], torch.float32, "cuda")
+    x, bias, dy = x.detach(), bias.detach(), torch.ones(300, 64, device="cuda")
+    backward, graph = torch.ops.ogive.bias_gelu_backward, torch.cuda.CUDAGraph()
+    backward(x, bias, dy)
+    with torch.cuda.graph(graph):
+        y, (dx, dbias) = ot.gelu(x), backward(x, bias, dy)
+    x.mul_(2)
+    graph.replay()
+    want = torch.ops.aten.gelu_backward(dy, x + bias)
+    torch.testing.assert_close((y, dx, dbias), (F.gelu(x), want, want.sum(0)), rtol=1e-5, atol=1e-5)
+
+
+@needs_gpu
+def test_gpu_data_through_plain_dlpack():
+    from test_arrays import Foreign
+
+    x = torch.randn(1000, device="cuda")
+    y = torch.empty_like(x)
+    ogive.erf(Foreign(x), out=Foreign(y))
+    torch.testing.assert_close(y, x.erf())
+    with pytest.raises(ValueError, match="up is on cpu but gate is on cuda:0"):
+        ot.geglu(x, x.cpu())

@@ -1,0 +1,180 @@
+// Chooses the GPU, and stages host data through it.
+#include <cuda_runtime_api.h>
+
+#include <charconv>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/backends.h"
+#include "core/layout.h"
+#include "core/names.h"
+#include "cuda/launch.h"
+
+namespace ogive::cuda {
+namespace {
+
+void Check(cudaError_t status, const char* action) {
+  if (status == cudaSuccess) return;
+  cudaGetLastError();  // A failure that leaves the device usable must not haunt the next call.
+  const bool is_shortage =
+      status == cudaErrorMemoryAllocation || status == cudaErrorNoKernelImageForDevice ||
+      status == cudaErrorUnsupportedPtxVersion || status == cudaErrorDevicesUnavailable;
+  throw Error(is_shortage ? ErrorCode::kUnavailable : ErrorCode::kKernelFault,
+              std::string("cuda failed to ") + action + ": " + cudaGetErrorString(status));
+}
+
+// Throws unless there is at least one.
+int GpuCount() {
+  int count = 0;
+  const cudaError_t status = cudaGetDeviceCount(&count);
+  if (status == cudaSuccess && count > 0) return count;
+  int driver = 0;
+  if (cudaDriverGetVersion(&driver) != cudaSuccess || driver == 0) {
+    ThrowUnavailable("no NVIDIA driver is installed");
+  }
+  ThrowUnavailable(std::string("no CUDA GPU can be used: ") +
+                   cudaGetErrorString(status == cudaSuccess ? cudaErrorNoDevice : status));
+}
+
+std::optional<int> NamedGpu(std::string_view model) {
+  if (model.empty()) return std::nullopt;
+  int index = 0;
+  const auto [end, fault] = std::from_chars(model.begin(), model.end(), index);
+  if (fault != std::errc() || end != model.end() || index < 0) {
+    ThrowInvalid("'cuda:" + std::string(model) + "' is not a device; write cuda or cuda:N");
+  }
+  return index;
+}
+
+// The GPU that holds the call's data. A host pointer would kill the whole CUDA context, so each
+// operand is looked up.
+std::optional<int> GpuOfData(const Call& call, std::optional<int> gpu) {
+  const auto visit = [&](const ConstView& view, const OperandInfo& operand) {
+    if (CountOf(view.shape()) == 0) return;
+    cudaPointerAttributes where{};
+    Check(cudaPointerGetAttributes(&where, view.data()), "look up a pointer");
+    if (where.type == cudaMemoryTypeUnregistered) {
+      ThrowInvalid(std::string(operand.name) + " is in host memory, not on a GPU");
+    }
+    if (where.type != cudaMemoryTypeDevice) return;  // Any GPU reaches managed and pinned memory.
+    if (gpu.value_or(where.device) != where.device) {
+      ThrowInvalid(std::string(operand.name) + " is on cuda:" + std::to_string(where.device) +
+                   " but the call runs on cuda:" + std::to_string(*gpu));
+    }
+    gpu = where.device;
+  };
+  for (std::size_t i = 0; i < call.inputs.size(); ++i) visit(call.inputs[i], call.info.inputs[i]);
+  for (std::size_t i = 0; i < call.outputs.size(); ++i) {
+    visit(call.outputs[i], call.info.outputs[i]);
+  }
+  return gpu;
+}
+
+// Runs `work` with `gpu` current, and then restores the caller's choice.
+template <class Work>
+void OnGpu(std::optional<int> gpu, Work work) {
+  int before = 0;
+  Check(cudaGetDevice(&before), "find the current device");
+  if (gpu.value_or(before) == before) return work();
+  Check(cudaSetDevice(*gpu), "select the device");
+  try {
+    work();
+  } catch (...) {
+    cudaSetDevice(before);  // The first failure is the one to report.
+    throw;
+  }
+  Check(cudaSetDevice(before), "restore the current device");
+}
+
+// A dense copy on the GPU of a host view.
+class Staged {
+ public:
+  explicit Staged(const ConstView& like)
+      : like_(like), count_(CountOf(like.shape())), bytes_(count_ * SizeOf(like.dtype())) {
+    void* data = nullptr;
+    if (count_ > 0) Check(cudaMalloc(&data, bytes_), "allocate a copy of host data");
+    data_.reset(data);
+  }
+
+  View view() const { return {data_.get(), like_.dtype(), like_.shape()}; }
+
+  void Upload(const ConstView& from) const {
+    std::vector<std::byte> dense(IsDense(from) ? 0 : bytes_);
+    if (!dense.empty()) Gather(from, 0, count_, dense.data());
+    Copy(data_.get(), dense.empty() ? from.data() : dense.data(), cudaMemcpyHostToDevice);
+  }
+
+  void Download(const View& to) const {
+    std::vector<std::byte> dense(IsDense(to) ? 0 : bytes_);
+    Copy(dense.empty() ? to.data() : dense.data(), data_.get(), cudaMemcpyDeviceToHost);
+    if (!dense.empty()) Scatter(dense.data(), 0, count_, to);
+  }
+
+  // After a failure the destructor frees the memory, and has nobody to report to.
+  void Free() { Check(cudaFree(data_.release()), "free a copy of host data"); }
+
+ private:
+  void Copy(void* to, const void* from, cudaMemcpyKind kind) const {
+    if (count_ == 0) return;
+    Check(cudaMemcpyAsync(to, from, bytes_, kind, cudaStreamPerThread), "copy data");
+    Check(cudaStreamSynchronize(cudaStreamPerThread), "finish its work");
+  }
+
+  ConstView like_;
+  int64_t count_;
+  std::size_t bytes_;
+  std::unique_ptr<void, cudaError_t (*)(void*)> data_{nullptr, cudaFree};
+};
+
+void RunOnHostData(const Call& call) {
+  std::vector<Staged> staged;
+  std::vector<ConstView> inputs;
+  std::vector<View> outputs;
+  for (const ConstView& view : call.inputs) {
+    staged.emplace_back(view).Upload(view);
+    inputs.emplace_back(staged.back().view());
+  }
+  for (const View& view : call.outputs) outputs.push_back(staged.emplace_back(view).view());
+  Check(Launch(Validate(call.info.op, inputs, outputs, call.options), cudaStreamPerThread),
+        "launch a kernel");
+  for (std::size_t i = 0; i < outputs.size(); ++i) {
+    staged[inputs.size() + i].Download(call.outputs[i]);
+  }
+  for (Staged& copy : staged) copy.Free();
+}
+
+}  // namespace
+
+void Run(const Call& call, std::string_view model) {
+  const std::optional<int> named = NamedGpu(model);
+  if (const int count = GpuCount(); named.value_or(0) >= count) {
+    ThrowUnavailable("there is no cuda:" + std::string(model) + "; this machine has " +
+                     std::to_string(count) + " GPU(s)");
+  }
+  if (call.options.memory == Memory::kHost) return OnGpu(named, [&] { RunOnHostData(call); });
+  OnGpu(GpuOfData(call, named), [&] {
+    Check(Launch(call, static_cast<cudaStream_t>(call.options.stream)), "launch a kernel");
+  });
+}
+
+std::vector<DeviceInfo> Devices() {
+  try {
+    std::vector<DeviceInfo> all;
+    for (int gpu = 0, count = GpuCount(); gpu < count; ++gpu) {
+      cudaDeviceProp about{};
+      Check(cudaGetDeviceProperties(&about, gpu), "describe a device");
+      const bool is_recent = about.major >= 8;
+      all.push_back({gpu == 0 ? "cuda" : "cuda:" + std::to_string(gpu), true, is_recent,
+                     std::string(about.name) + ", sm_" +
+                         std::to_string(about.major * 10 + about.minor) +
+                         (is_recent ? "" : "; the kernels need sm_80 or later")});
+    }
+    return all;
+  } catch (const Error& error) {
+    return {{"cuda", true, false, error.what()}};
+  }
+}
+
+}  // namespace ogive::cuda

@@ -1,0 +1,202 @@
+// The back end's host code against a stand-in for the CUDA run-time. The stand-in has two GPUs
+// whose memory is the host's, and can make any one call fail.
+#include <cuda_runtime_api.h>
+#include <gtest/gtest.h>
+
+#include <cmath>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <map>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "core/backends.h"
+#include "cuda/launch.h"
+#include "host_grid.h"
+
+namespace {
+
+struct Machine {
+  int current = 0;
+  std::map<const void*, int> gpu_of;  // Of each live allocation.
+  std::vector<std::pair<int, cudaStream_t>> launches;
+  int allocations = 0;
+  int waits = 0;
+
+  int calls = 0;
+  int failing_call = -1;
+  cudaError_t failure = cudaErrorUnknown;
+};
+
+Machine machine;
+
+template <class Effect>
+cudaError_t Attempt(Effect effect) {
+  if (machine.calls++ == machine.failing_call) return machine.failure;
+  effect();
+  return cudaSuccess;
+}
+
+}  // namespace
+
+cudaError_t cudaGetLastError() { return cudaSuccess; }
+const char* cudaGetErrorString(cudaError_t) { return "planted failure"; }
+cudaError_t cudaDriverGetVersion(int* version) {
+  return Attempt([&] { *version = CUDART_VERSION; });
+}
+cudaError_t cudaGetDeviceCount(int* count) {
+  return Attempt([&] { *count = 2; });
+}
+cudaError_t cudaGetDevice(int* device) {
+  return Attempt([&] { *device = machine.current; });
+}
+cudaError_t cudaSetDevice(int device) {
+  return Attempt([&] { machine.current = device; });
+}
+cudaError_t cudaStreamSynchronize(cudaStream_t) {
+  return Attempt([] { ++machine.waits; });
+}
+cudaError_t cudaMemcpyAsync(void* to, const void* from, size_t bytes, cudaMemcpyKind kind,
+                            cudaStream_t) {
+  EXPECT_TRUE(machine.gpu_of.contains(kind == cudaMemcpyHostToDevice ? to : from));
+  return Attempt([&] { std::memcpy(to, from, bytes); });
+}
+
+cudaError_t cudaGetDeviceProperties(cudaDeviceProp* about, int device) {
+  return Attempt([&] {
+    std::snprintf(about->name, sizeof about->name, "Card %d", device);
+    about->major = device == 0 ? 9 : 7;
+  });
+}
+
+cudaError_t cudaMalloc(void** data, size_t bytes) {
+  return Attempt([&] {
+    machine.gpu_of[*data = std::malloc(bytes)] = machine.current;
+    ++machine.allocations;
+  });
+}
+
+cudaError_t cudaFree(void* data) {
+  machine.gpu_of.erase(data);
+  std::free(data);
+  return Attempt([] {});
+}
+
+cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* where, const void* data) {
+  return Attempt([&] {
+    const bool is_known = machine.gpu_of.contains(data);
+    where->type = is_known ? cudaMemoryTypeDevice : cudaMemoryTypeUnregistered;
+    where->device = is_known ? machine.gpu_of[data] : cudaInvalidDeviceId;
+  });
+}
+
+namespace ogive::cuda {
+
+cudaError_t Launch(const Call& call, cudaStream_t stream) {
+  return Attempt([&] {
+    machine.launches.emplace_back(machine.current, stream);
+    LaunchOnHost(call);
+  });
+}
+
+namespace {
+
+constexpr DType kF32 = DType::kFloat32;
+
+class Backend : public testing::Test {
+ protected:
+  void SetUp() override { machine = {}; }
+
+  // Returns the error's code and message, or nothing.
+  static std::string RunErf(const ConstView& x, const View& y, std::string_view gpu,
+                            const Options& options = {}) {
+    try {
+      cuda::Run(Validate(Op::kErf, {&x, 1}, {&y, 1}, options), gpu);
+    } catch (const Error& error) {
+      return std::to_string(static_cast<int>(error.code())) + " " + error.what();
+    }
+    return "";
+  }
+
+  static View PlacedOn(int gpu, float& value) {
+    machine.gpu_of[&value] = gpu;
+    return {&value, kF32, 1};
+  }
+};
+
+TEST_F(Backend, StagesStridedHostViewsOnTheNamedGpu) {
+  const float x[] = {1, 9, -1, 9, 0.5, 9};
+  float y[] = {7, 7, 7, 7, 7};
+  const int64_t shape[] = {3}, forwards[] = {2}, backwards[] = {-2};
+  ASSERT_EQ(RunErf({x, kF32, shape, forwards}, {y + 4, kF32, shape, backwards}, "1"), "");
+  const double want[] = {std::erf(0.5), 7, std::erf(-1), 7, std::erf(1)};
+  for (int i = 0; i < 5; ++i) EXPECT_NEAR(y[i], want[i], 5e-7);
+  EXPECT_EQ(machine.launches, (std::vector{std::pair{1, cudaStreamPerThread}}));
+  EXPECT_EQ(machine.current, 0);
+  EXPECT_TRUE(machine.gpu_of.empty());
+}
+
+TEST_F(Backend, DeviceDataRunsWhereItLiesOnTheGivenStreamWithoutAllocatingOrWaiting) {
+  float x = 1, y = 0;
+  auto* const stream = reinterpret_cast<cudaStream_t>(0x1000);
+  const Options options{.device = "cuda", .memory = Memory::kDevice, .stream = stream};
+  ASSERT_EQ(RunErf(PlacedOn(1, x), PlacedOn(1, y), "", options), "");
+  EXPECT_NEAR(y, std::erf(1), 5e-7);
+  EXPECT_EQ(machine.launches, (std::vector{std::pair{1, stream}}));
+  EXPECT_EQ(machine.current, 0);
+  EXPECT_EQ(machine.allocations + machine.waits, 0);
+}
+
+TEST_F(Backend, DataInTheWrongPlaceIsRefusedBeforeAnyLaunch) {
+  float a = 0, b = 0, c = 0;
+  const View first = PlacedOn(0, a), second = PlacedOn(1, b), host(&c, kF32, 1);
+  const Options options{.device = "cuda", .memory = Memory::kDevice};
+  EXPECT_EQ(RunErf(first, host, "", options), "2 y is in host memory, not on a GPU");
+  EXPECT_EQ(RunErf(first, second, "", options), "2 y is on cuda:1 but the call runs on cuda:0");
+  EXPECT_EQ(RunErf(first, first, "1", options), "2 x is on cuda:0 but the call runs on cuda:1");
+  EXPECT_EQ(RunErf(first, first, "2", options), "3 there is no cuda:2; this machine has 2 GPU(s)");
+  EXPECT_TRUE(machine.launches.empty());
+}
+
+TEST_F(Backend, EveryFailingCallIsReportedAndLeavesNothingBehind) {
+  for (const Memory memory : {Memory::kHost, Memory::kDevice}) {
+    const std::size_t callers_own = memory == Memory::kDevice ? 1 : 0;
+    const auto run = [&](int failing_call) {
+      float value = 1;
+      machine = {};
+      machine.failing_call = failing_call;
+      const View x = memory == Memory::kDevice ? PlacedOn(1, value) : View(&value, kF32, 1);
+      return RunErf(x, x, "1", {.device = "cuda", .memory = memory});
+    };
+    ASSERT_EQ(run(-1), "");
+    for (int call = 0, calls = machine.calls; call < calls; ++call) {
+      SCOPED_TRACE(call);
+      EXPECT_TRUE(run(call).ends_with(": planted failure"));
+      EXPECT_EQ(machine.gpu_of.size(), callers_own);
+      const bool was_restoring = call == calls - 1;
+      EXPECT_EQ(machine.current, was_restoring ? 1 : 0);
+    }
+  }
+}
+
+TEST_F(Backend, AFullGpuIsUnavailableNotFaulty) {
+  float x[] = {1};
+  machine.failure = cudaErrorMemoryAllocation;
+  machine.failing_call = 2;  // After counting the GPUs and finding the current one.
+  EXPECT_EQ(RunErf(x, x, ""), "3 cuda failed to allocate a copy of host data: planted failure");
+}
+
+TEST_F(Backend, AGpuOlderThanTheKernelsIsListedAsUnavailable) {
+  const std::vector<DeviceInfo> all = cuda::Devices();
+  ASSERT_EQ(all.size(), 2u);
+  EXPECT_TRUE(all[0].available);
+  EXPECT_FALSE(all[1].available);
+  EXPECT_EQ(all[0].name + " " + all[0].detail, "cuda Card 0, sm_90");
+  EXPECT_EQ(all[1].name + " " + all[1].detail,
+            "cuda:1 Card 1, sm_70; the kernels need sm_80 or later");
+}
+
+}  // namespace
+}  // namespace ogive::cuda
