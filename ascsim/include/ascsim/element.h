@@ -23,6 +23,7 @@ enum class RoundMode : uint8_t {
 };
 
 enum class CMPMODE : uint8_t { LT, GT, EQ, LE, GE, NE };
+enum class ReduceType : int8_t { NONE = -1, SUM, MAX, MIN };
 
 }  // namespace AscendC
 

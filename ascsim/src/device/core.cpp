@@ -103,9 +103,13 @@ void Core::Announce(const LocalBuffer& buffer) {
   for (const auto& observer : observers_) observer->OnBuffer(buffer);
 }
 
-const LocalBuffer* Core::BufferAt(uint64_t offset) const {
+void Core::Forget(uint32_t address) {
+  std::erase_if(buffers_, [&](const LocalBuffer& buffer) { return buffer.address == address; });
+}
+
+const LocalBuffer* Core::BufferIn(uint64_t begin, uint64_t end) const {
   const auto found = std::find_if(buffers_.rbegin(), buffers_.rend(), [&](const LocalBuffer& b) {
-    return offset - b.address < b.bytes;
+    return b.address < end && begin < b.address + b.bytes;
   });
   return found == buffers_.rend() ? nullptr : &*found;
 }

@@ -70,7 +70,9 @@ struct CoreRegisters {
   std::optional<Operation> atomic;  // What copies to global memory do instead of storing.
   Type atomic_type = Type::kFloat;
   float dequantize_scale = 1;
-  uint64_t reduced_sum = 0;
+  uint64_t reduced_value = 0;
+  uint64_t reduced_index = 0;
+  uint16_t merged[4] = {};  // How much of each list MrgSort took.
   uint32_t mutexes_in_use = 0;
   int64_t clock_reads = 0;
   bool starts_line = true;  // Of printf.
@@ -109,8 +111,10 @@ class Core {
   void Issue(const Instruction& instruction);
   void IssueScalarWork(Call call, ScalarWork work);
   void Announce(const LocalBuffer& buffer);
-  // The latest announced buffer that holds this Unified Buffer offset, or null.
-  const LocalBuffer* BufferAt(uint64_t offset) const;
+  void Forget(uint32_t address);
+  // The latest announced buffer that holds any of these Unified Buffer offsets, or null.
+  const LocalBuffer* BufferIn(uint64_t begin, uint64_t end) const;
+  const LocalBuffer* BufferAt(uint64_t offset) const { return BufferIn(offset, offset + 1); }
   const LocalBuffer* BufferEndingAt(uint64_t end) const;
 
   // The device allocation that `address` lies in or beside, or null. Valid until the next call.

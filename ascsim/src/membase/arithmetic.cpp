@@ -309,19 +309,10 @@ void ComputeWithScalar(Operation operation, Type type, ArithmeticMode mode, void
 }
 
 void Fill(Type type, void* dst, uint64_t scalar, size_t count) {
-  const auto fill = [&](auto value) {
-    Generate(static_cast<decltype(value)*>(dst), count, [=](size_t) { return value; });
-  };
-  switch (SizeOf(type)) {
-    case 1:
-      return fill(static_cast<uint8_t>(scalar));
-    case 2:
-      return fill(static_cast<uint16_t>(scalar));
-    case 4:
-      return fill(static_cast<uint32_t>(scalar));
-    default:
-      return fill(scalar);
-  }
+  VisitBySize(SizeOf(type), [&](auto tag) {
+    using Bits = decltype(tag);
+    Generate(static_cast<Bits*>(dst), count, [=](size_t) { return static_cast<Bits>(scalar); });
+  });
 }
 
 void CompareElements(CMPMODE mode, Type type, uint8_t* results, const void* a, const void* b,

@@ -65,8 +65,7 @@ Access CopySide(Space space, bool is_write, uint64_t address, uint32_t runs, uin
 Access LocalSide(Core& core, Call call, const LocalView& view, bool is_write, uint32_t runs,
                  uint64_t run_bytes, int64_t gap) {
   const Access access = CopySide(Space::kUnified, is_write, view.address, runs, run_bytes, gap);
-  RequireAligned(core, call, access.operand, view);
-  RequireInBuffer(core, call, access, view);
+  RequireOperand(core, call, access, view);
   return access;
 }
 

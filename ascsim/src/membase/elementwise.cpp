@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include "ascsim/membase/select.h"
+#include "membase/memory_rules.h"
 #include "membase/type_rules.h"
 #include "membase/vector_call.h"
 
@@ -12,35 +14,6 @@ namespace {
 using AscendC::RoundMode;
 
 constexpr size_t kStagedElements = 256;
-
-VectorClass ClassOf(Operation operation, bool has_scalar) {
-  using enum Operation;
-  switch (operation) {
-    case kMove:
-      return has_scalar ? VectorClass::kDuplicate : VectorClass::kMove;
-    case kExp:
-      return VectorClass::kExp;
-    case kLn:
-      return VectorClass::kLn;
-    case kSqrt:
-      return VectorClass::kSqrt;
-    case kRsqrt:
-    case kReciprocal:
-      return VectorClass::kReciprocal;
-    case kMul:
-    case kLeakyRelu:
-      return VectorClass::kMul;
-    case kDiv:
-      return VectorClass::kDiv;
-    case kMulAddDst:
-      return has_scalar ? VectorClass::kAxpy : VectorClass::kMulAddDst;
-    case kFusedMulAdd:
-    case kFusedMulAddRelu:
-      return VectorClass::kFusedMulAdd;
-    default:
-      return VectorClass::kAdd;
-  }
-}
 
 // Integers always saturate; 16-bit floating types do when CTRL says so.
 bool Saturates(Core& core, Type type) {
@@ -107,10 +80,7 @@ void Elementwise(Call call, Operation operation, const Extent& extent, const Ope
   const bool is_unary = b.kind == Operand::kAbsent;
   const bool has_scalar = a.is_scalar() || b.is_scalar();
   RequireOperation(core, call, operation, dst.type, a.type);
-  if (a.kind == Operand::kElement || b.kind == Operand::kElement) {
-    Require3510(core, call, " that takes its scalar from a tensor");
-  }
-  if (a.is_scalar() && !is_unary) Require3510(core, call, " with the scalar first");
+  RequireScalarForm(core, call, a, b);
 
   VectorCall vector(core, call, extent, std::max(SizeOf(dst.type), SizeOf(a.type)));
   vector.Write("dst", dst);
@@ -160,6 +130,45 @@ void CastElements(Call call, RoundMode rounding, const Extent& extent, const Ope
   });
 }
 
+void CastNibbles(Call call, RoundMode rounding, const Extent& extent, const Operand& dst,
+                 const Operand& src) {
+  Core& core = Core::Current();
+  const bool packs = dst.type == Type::kOther;
+  const Operand& nibbles = packs ? dst : src;
+  const Operand& halves = packs ? src : dst;
+  if (halves.type != Type::kHalf || nibbles.block_stride != 1) {
+    NotModelled(
+        {"Cast of int4b_t, other than to or from half with a block stride of 1,", call.where});
+  }
+  RequireCast(core, call, packs ? Type::kInt8 : Type::kHalf, packs ? Type::kHalf : Type::kInt8,
+              rounding);
+  VectorCall vector(core, call, extent, sizeof(half));
+  packs ? vector.Read("src", src) : vector.Write("dst", dst);
+  const bool has_strides = extent.form == Extent::kRepeat;
+  const uint64_t pitch = has_strides ? nibbles.repeat_stride * kBlockBytes : vector.lanes() / 2;
+  auto* bytes = reinterpret_cast<uint8_t*>(
+      vector.Touch(packs ? "dst" : "src", nibbles.view, packs,
+                   ((has_strides ? vector.Width(0) : vector.span()) + 1) / 2, kBlockBytes,
+                   has_strides ? vector.repeats() : 1, pitch));
+  if (!vector.Issue(VectorClass::kCast, true)) return;
+  for (uint32_t repeat = 0; repeat < vector.repeats(); ++repeat) {
+    auto* values = reinterpret_cast<half*>(vector.Load(repeat)[0]);
+    for (uint32_t lane = 0; lane < vector.Width(repeat); ++lane) {
+      if (!vector.IsActive(lane)) continue;
+      uint8_t& byte = bytes[repeat * pitch + lane / 2];
+      const uint32_t shift = lane % 2 * 4;
+      if (packs) {
+        int16_t whole = 0;
+        Convert(Type::kInt16, Type::kHalf, rounding, true, &whole, &values[lane], 1);
+        byte = (byte & ~(0xF << shift)) | (std::clamp<int>(whole, -8, 7) & 0xF) << shift;
+      } else {
+        values[lane] = ((byte >> shift & 0xF) ^ 8) - 8;
+      }
+    }
+    vector.Store(repeat);
+  }
+}
+
 void SetDequantizeScale(float scale) { Core::Current().registers().dequantize_scale = scale; }
 
 uint64_t ConvertScalar(Type to, Type from, RoundMode rounding, uint64_t bits) {
@@ -169,7 +178,11 @@ uint64_t ConvertScalar(Type to, Type from, RoundMode rounding, uint64_t bits) {
 }
 
 void Assign(const Operand& dst, const TensorExpression& expression) {
-  if (expression.compares) NotModelled(expression.call);
+  if (expression.compares) {
+    const Operand& a = expression.a;
+    return CompareLanes(expression.call, expression.mode, Counted(a.view.bytes / SizeOf(a.type)),
+                        &dst.view, a, expression.b);
+  }
   Elementwise(expression.call, expression.operation, Counted(dst.view.bytes / SizeOf(dst.type)),
               dst, expression.a, expression.b);
 }

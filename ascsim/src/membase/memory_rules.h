@@ -30,6 +30,11 @@ void RequireAligned(Core& core, Call call, const char* operand, const LocalView&
                     uint32_t alignment = kBlockBytes);
 void RequireInBuffer(Core& core, Call call, const Access& access, const LocalView& view);
 
+inline void RequireOperand(Core& core, Call call, const Access& access, const LocalView& view) {
+  RequireAligned(core, call, access.operand, view);
+  RequireInBuffer(core, call, access, view);
+}
+
 // Gives the address at which the allocation ends, and cuts the access short if it goes further
 // than the allocation's padding.
 uint64_t RequireInAllocation(Core& core, Call call, Access& access, const GlobalView& view);

@@ -133,6 +133,7 @@ void ReleaseSlots(Core& core, Call call, const Pool* pool) {
   for (Slot& slot : core.pipe()->slots) {
     if (pool != nullptr && slot.pool != pool->id) continue;
     if (slot.state == Slot::kFree) AwaitPending(core, call, slot);
+    if (slot.state != Slot::kUnused) core.Forget(slot.view.address);
     slot = {};
   }
 }

@@ -50,6 +50,12 @@ void IssueFlag(Core& core, Call call, uint8_t event, int32_t id, bool sets, bool
   core.Issue(instruction);
 }
 
+void AwaitVectorPipe(Core& core, Call call) {
+  constexpr int32_t kToolchainFlag = 7;
+  for (const bool sets : {true, false})
+    IssueFlag(core, call, EventBetween(PIPE_V, PIPE_S), kToolchainFlag, sets, true);
+}
+
 void RaiseFlag(Call call, uint8_t event, int32_t id) {
   IssueFlag(Core::Current(), call, event, id, true, false);
 }

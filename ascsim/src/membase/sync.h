@@ -10,4 +10,7 @@ namespace ascsim {
 // Sets the flag if `sets`, else waits for it.
 void IssueFlag(Core& core, Call call, uint8_t event, int32_t id, bool sets, bool from_queue);
 
+// Stalls the scalar unit until the vector pipe is idle, as calls that read its registers do.
+void AwaitVectorPipe(Core& core, Call call);
+
 }  // namespace ascsim

@@ -181,6 +181,14 @@ void RequireCast(const Core& core, Call call, Type to, Type from, RoundMode roun
                        : "use CAST_RINT, CAST_FLOOR, CAST_CEIL, CAST_ROUND or CAST_TRUNC");
 }
 
+void RequireScalarForm(const Core& core, Call call, const Operand& a, const Operand& b) {
+  if (a.kind == Operand::kElement || b.kind == Operand::kElement) {
+    Require3510(core, call, " that takes its scalar from a tensor");
+  }
+  if (a.is_scalar() && b.kind != Operand::kAbsent)
+    Require3510(core, call, " with the scalar first");
+}
+
 void Require3510(const Core& core, Call call, const char* what) {
   if (core.is_3510()) return;
   Fail(FindingId::kUnsupportedOnChip, call.where,

@@ -28,6 +28,7 @@ inline constexpr TypeSet kAllTypes = kFloats | kBfloats | kIntegers;
 void RequireType(const Core& core, Call call, Type type, TypeSet on_2201, TypeSet on_3510);
 void RequireOperation(const Core& core, Call call, Operation operation, Type to, Type from);
 void RequireCast(const Core& core, Call call, Type to, Type from, AscendC::RoundMode rounding);
+void RequireScalarForm(const Core& core, Call call, const Operand& a, const Operand& b);
 // `what` completes the call's name, as in "Adds" " with the scalar first".
 void Require3510(const Core& core, Call call, const char* what = "");
 

@@ -11,6 +11,42 @@
 
 namespace ascsim {
 
+VectorClass ClassOf(Operation operation, bool has_scalar) {
+  using enum Operation;
+  switch (operation) {
+    case kMove:
+      return has_scalar ? VectorClass::kDuplicate : VectorClass::kMove;
+    case kExp:
+      return VectorClass::kExp;
+    case kLn:
+      return VectorClass::kLn;
+    case kSqrt:
+      return VectorClass::kSqrt;
+    case kRsqrt:
+    case kReciprocal:
+      return VectorClass::kReciprocal;
+    case kMul:
+    case kLeakyRelu:
+      return VectorClass::kMul;
+    case kDiv:
+      return VectorClass::kDiv;
+    case kMulAddDst:
+      return has_scalar ? VectorClass::kAxpy : VectorClass::kMulAddDst;
+    case kFusedMulAdd:
+    case kFusedMulAddRelu:
+      return VectorClass::kFusedMulAdd;
+    default:
+      return VectorClass::kAdd;
+  }
+}
+
+void IssueVector(Core& core, Call call, std::span<const Access> accesses, const VectorWork& work) {
+  Instruction instruction = InstructionOf(call, InstructionKind::kVector, Pipe::kVector);
+  instruction.accesses = accesses;
+  instruction.vector = work;
+  core.Issue(instruction);
+}
+
 VectorCall::VectorCall(Core& core, Call call, const Extent& extent, size_t element_bytes)
     : core_(core),
       call_(call),
@@ -81,10 +117,6 @@ int VectorCall::AddStream(const char* name, const Operand& operand, bool is_writ
             has_strides ? operand.repeat_stride * kBlockBytes : lanes_ * size,
             0,
             is_write};
-  if (operand.kind == Operand::kRegisters) {
-    stream.start = reinterpret_cast<std::byte*>(operand.scalar);
-    return stream_count_++;
-  }
   if (repeats_ == 0) return stream_count_++;
   RequireAligned(core_, call_, name, operand.view);
 
@@ -205,11 +237,9 @@ bool VectorCall::Issue(VectorClass operation, bool is_float) {
   if (repeats_ == 0) return false;
   for (int i = 1; i < stream_count_ && streams_[0].is_write; ++i)
     CheckOverlap(streams_[0], streams_[i]);
-  Instruction instruction = InstructionOf(call_, InstructionKind::kVector, Pipe::kVector);
-  instruction.accesses = {accesses_.data(), access_count_};
-  instruction.vector = {
-      operation, static_cast<uint8_t>(element_bytes_), is_float, repeats_, elements_, form_};
-  core_.Issue(instruction);
+  IssueVector(
+      core_, call_, {accesses_.data(), access_count_},
+      {operation, static_cast<uint8_t>(element_bytes_), is_float, repeats_, elements_, form_});
   return core_.computes_values();
 }
 

@@ -2,6 +2,7 @@
 // A call names its operands, issues itself, and then computes.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -11,7 +12,28 @@
 
 namespace ascsim {
 
-// Asked of a tensor operand, in the order in which the operands were added.
+VectorClass ClassOf(Operation operation, bool has_scalar);
+
+// For an instruction whose operands have no lanes, and have been checked.
+void IssueVector(Core& core, Call call, std::span<const Access> accesses, const VectorWork& work);
+
+// Puts the mask registers back, for an instruction that does not use them.
+class KeptMask {
+ public:
+  explicit KeptMask(Core& core) : registers_(core.registers()), before_(core.registers()) {}
+  ~KeptMask() {
+    std::copy_n(before_.mask, 2, registers_.mask);
+    registers_.mask_counts = before_.mask_counts;
+  }
+  KeptMask(const KeptMask&) = delete;
+  KeptMask& operator=(const KeptMask&) = delete;
+
+ private:
+  CoreRegisters& registers_;
+  const CoreRegisters before_;
+};
+
+// Where each operand's elements are, in the order in which the operands were added.
 using Pointers = std::array<std::byte*, 4>;
 
 class VectorCall {
@@ -68,7 +90,7 @@ class VectorCall {
     uint32_t element_bytes;
     uint32_t block_stride;  // Both in bytes.
     uint32_t repeat_stride;
-    uint64_t end;  // Zero for a temporary in registers.
+    uint64_t end;
     bool is_write;
 
     uint64_t OffsetOf(uint32_t repeat, uint32_t block) const {

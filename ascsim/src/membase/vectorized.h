@@ -40,6 +40,15 @@ void Generate(T* dst, size_t count, Element element) {
 void Widen(bool is_half, float* dst, const uint16_t* src, size_t count);
 void Narrow(bool is_half, uint16_t* dst, const float* src, size_t count);
 
+// Calls `visit` with a value of the unsigned type of that size.
+template <class Visit>
+void VisitBySize(size_t bytes, Visit visit) {
+  if (bytes == 1) return visit(uint8_t{});
+  if (bytes == 2) return visit(uint16_t{});
+  if (bytes == 4) return visit(uint32_t{});
+  visit(uint64_t{});
+}
+
 // Calls `visit` with a value of the integer type that `type` stands for.
 template <class Visit>
 void VisitInteger(Type type, Visit visit) {

@@ -13,6 +13,13 @@ void Elementwise(Call call, Operation operation, const Extent& extent, const Ope
                  const Operand& a, const Operand& b = {}, Precision precision = {});
 void CastElements(Call call, AscendC::RoundMode rounding, const Extent& extent, const Operand& dst,
                   const Operand& src);
+// One of the two has int4b_t elements, two to a byte, and its strides count blocks of those bytes.
+void CastNibbles(Call call, AscendC::RoundMode rounding, const Extent& extent, const Operand& dst,
+                 const Operand& src);
+template <class T, class U>
+inline constexpr auto kCaster =
+    std::is_same_v<T, AscendC::int4b_t> || std::is_same_v<U, AscendC::int4b_t> ? CastNibbles
+                                                                               : CastElements;
 void SetDequantizeScale(float scale);
 
 }  // namespace ascsim
@@ -214,15 +221,15 @@ void Copy(const LocalTensor<T>& dst, const LocalTensor<T>& src, ascsim::Mask mas
 template <class T, class U>
 void Cast(const LocalTensor<T>& dst, const LocalTensor<U>& src, RoundMode rounding, uint32_t count,
           ASCSIM_WHERE) {
-  ascsim::CastElements({"Cast", where}, rounding, ascsim::Counted(count), dst.operand(),
-                       src.operand());
+  ascsim::kCaster<T, U>({"Cast", where}, rounding, ascsim::Counted(count), dst.operand(),
+                        src.operand());
 }
 
 template <class T, class U, bool kSetsMask = true>
 void Cast(const LocalTensor<T>& dst, const LocalTensor<U>& src, RoundMode rounding,
           ascsim::Mask mask, uint8_t repeats, const UnaryRepeatParams& params, ASCSIM_WHERE) {
-  ascsim::CastElements({"Cast", where}, rounding, ascsim::Repeated(mask, repeats, kSetsMask),
-                       ASCSIM_UNARY_DST, ASCSIM_UNARY_SRC);
+  ascsim::kCaster<T, U>({"Cast", where}, rounding, ascsim::Repeated(mask, repeats, kSetsMask),
+                        ASCSIM_UNARY_DST, ASCSIM_UNARY_SRC);
 }
 
 // The factor of a Cast from int32_t to half.

@@ -88,8 +88,7 @@ struct Operand {
     kAbsent,
     kTensor,
     kScalar,
-    kElement,    // A tensor's first element, used as a scalar.
-    kRegisters,  // A library call's temporary on dav-3510; `scalar` points to its values.
+    kElement,  // A tensor's first element, used as a scalar.
   };
 
   bool is_scalar() const { return kind == kScalar || kind == kElement; }

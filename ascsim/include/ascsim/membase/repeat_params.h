@@ -95,6 +95,9 @@ Operand TensorOrScalar(const Source& source, bool is_the_scalar, uint16_t block_
 }
 
 template <class First, class Second>
+using ElementOf = typename std::conditional_t<kIsLocalTensor<First>, First, Second>::PrimType;
+
+template <class First, class Second>
 constexpr int ScalarIndex(const AscendC::BinaryConfig& config) {
   static_assert(kIsLocalTensor<First> || kIsLocalTensor<Second>, "one source must be a tensor");
   return !kIsLocalTensor<Second> ? 1 : !kIsLocalTensor<First> ? 0 : config.scalarTensorIndex;

@@ -61,9 +61,17 @@ inline uint64_t GetShapeSize(const ShapeInfo& info) {
 template <class T>
 using PrimT = T;
 
+// Stands for four bits, so a tensor holds two to a byte.
+struct int4b_t {
+  int8_t storage;
+};
+
 }  // namespace AscendC
 
 namespace ascsim {
+
+template <class T>
+inline constexpr uint64_t kBitsIn = std::is_same_v<T, AscendC::int4b_t> ? 4 : 8 * sizeof(T);
 
 enum class ScalarUse : uint8_t { kRead, kWrite, kByReference };
 
@@ -108,7 +116,7 @@ class LocalTensor {
   }
 
   LocalTensor operator[](uint32_t offset) const {
-    return LocalTensor(view_.Advanced(offset * sizeof(T)));
+    return LocalTensor(view_.Advanced(offset * ascsim::kBitsIn<T> / 8));
   }
   template <class U>
   LocalTensor<U> ReinterpretCast() const {
@@ -130,7 +138,7 @@ class LocalTensor {
     return ascsim::LocalAddress(view_) + offset * sizeof(T);
   }
   int32_t GetPosition() const { return static_cast<int32_t>(view_.position); }
-  uint32_t GetSize() const { return view_.bytes / sizeof(T); }
+  uint32_t GetSize() const { return view_.bytes * 8ULL / ascsim::kBitsIn<T>; }
   uint32_t GetLength() const { return view_.bytes; }
   void SetSize(uint32_t count) { view_.bytes = count * sizeof(T); }
   void SetBufferLen(uint32_t bytes) { view_.bytes = bytes; }

@@ -1,0 +1,1 @@
+target_sources(ascsim_objects PRIVATE library.cpp recipes.cpp register_loop.cpp)
