@@ -75,7 +75,9 @@ struct CoreRegisters {
   uint16_t merged[4] = {};  // How much of each list MrgSort took.
   uint32_t mutexes_in_use = 0;
   int64_t clock_reads = 0;
-  bool starts_line = true;  // Of printf.
+  bool in_vector_function = false;
+  int64_t squeezed_bytes = 0;  // AR
+  bool starts_line = true;     // Of printf.
 };
 
 class Core {

@@ -41,6 +41,9 @@ void Fill(Type type, void* dst, uint64_t scalar, size_t count);
 void Convert(Type to, Type from, AscendC::RoundMode rounding, bool saturate, void* dst,
              const void* src, size_t count);
 
+// Infinities become the largest finite values, and NaN becomes 0.
+void SaturateHalves(void* values, size_t count);
+
 // results[i] is 1 or 0, one byte for each element, as IEEE 754 has it: NE is true of NaN.
 void CompareElements(AscendC::CMPMODE mode, Type type, uint8_t* results, const void* a,
                      const void* b, size_t count);

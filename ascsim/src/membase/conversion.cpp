@@ -192,6 +192,14 @@ void Narrow(bool is_half, uint16_t* dst, const float* src, size_t count) {
   for (size_t i = done; i < count; ++i) dst[i] = half(src[i]).bits();
 }
 
+void SaturateHalves(void* values, size_t count) {
+  auto* bits = static_cast<uint16_t*>(values);
+  for (size_t i = 0; i < count; ++i) {
+    const int magnitude = bits[i] & 0x7FFF;
+    if (magnitude >= 0x7C00) bits[i] = magnitude == 0x7C00 ? bits[i] - 1 : 0;
+  }
+}
+
 void Convert(Type to, Type from, RoundMode rounding, bool saturate, void* dst, const void* src,
              size_t count) {
   const auto is_16_bit = [](Type type) { return type == Type::kHalf || type == Type::kBfloat16; };

@@ -21,14 +21,6 @@ bool Saturates(Core& core, Type type) {
   return type == Type::kHalf && (core.registers().control & CoreRegisters::kNoSaturation) == 0;
 }
 
-void SaturateHalves(std::byte* values, size_t count) {
-  auto* bits = reinterpret_cast<uint16_t*>(values);
-  for (size_t i = 0; i < count; ++i) {
-    const int magnitude = bits[i] & 0x7FFF;
-    if (magnitude >= 0x7C00) bits[i] = magnitude == 0x7C00 ? bits[i] - 1 : 0;
-  }
-}
-
 // A source's elements, or the one value that stands for all of them.
 struct SourceValues {
   const std::byte* elements;

@@ -100,6 +100,7 @@ struct RegisterOp {
 struct UnorderedPair {
   Access first, second;
   SourceLine first_line, second_line;
+  uint64_t distance = 0;  // In register instructions; the least that was seen.
 };
 
 struct VectorFunctionWork {

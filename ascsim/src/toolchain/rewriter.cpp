@@ -10,6 +10,7 @@
 #include "toolchain/kernel_scan.h"
 #include "toolchain/launch_stubs.h"
 #include "toolchain/tokens.h"
+#include "toolchain/vector_code.h"
 
 namespace ascsim::toolchain {
 namespace {
@@ -200,8 +201,10 @@ void RewriteKernels(const std::vector<Token>& tokens, bool add_launch_stubs, Edi
 }  // namespace
 
 std::string RewriteAscendC(std::string_view preprocessed, bool add_launch_stubs) {
-  const std::vector<Token> tokens = WithoutDirectives(Tokenize(preprocessed));
+  std::vector<Token> tokens = Tokenize(preprocessed);
   Edits edits;
+  for (Replacement& mark : MarkVectorCode(tokens)) edits.Replace(mark.span, std::move(mark.text));
+  tokens = WithoutDirectives(std::move(tokens));
   RewriteKernels(tokens, add_launch_stubs, edits);
   RewriteLaunches(tokens, edits);
   MakeKeyBranchesOrdinary(tokens, edits);
