@@ -1,5 +1,3 @@
-foreach(part cpu cuda ascend ascsim)
-  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${part}/CMakeLists.txt)
-    add_subdirectory(${part})
-  endif()
+foreach(part cpu ascend)
+  add_subdirectory(${part})
 endforeach()

@@ -14,9 +14,7 @@ target_compile_definitions(ogive PRIVATE OGIVE_VERSION="${PROJECT_VERSION}")
 set_target_properties(ogive PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
 
 foreach(part formulas cpu cuda ascend sim export lab cli)
-  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${part}/CMakeLists.txt)
-    add_subdirectory(${part})
-  endif()
+  add_subdirectory(${part})
 endforeach()
 
 include(${PROJECT_SOURCE_DIR}/cmake/InstallLibrary.cmake)

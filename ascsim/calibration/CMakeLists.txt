@@ -1,7 +1,3 @@
-if(NOT EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/../src/regbase/CMakeLists.txt OR
-   NOT EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/../src/library/CMakeLists.txt)
-  return()
-endif()
 find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
 
 foreach(architecture 2201 3510)

@@ -19,7 +19,4 @@
 #include "ascsim/membase/tensor.h"
 #include "ascsim/membase/utilities.h"
 #include "ascsim/op/kernel_side.h"
-
-#if __has_include("ascsim/regbase/regbase.h")
 #include "ascsim/regbase/regbase.h"
-#endif

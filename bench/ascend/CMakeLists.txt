@@ -2,7 +2,7 @@ find_package(fmt REQUIRED)
 
 add_executable(ogive-bench-ascend comparison.cpp floor.cpp main.cpp model.cpp requirements.cpp
                                   table.cpp)
-target_link_libraries(ogive-bench-ascend PRIVATE ogive_lab ogive_ascend_selection ascsim fmt::fmt)
+target_link_libraries(ogive-bench-ascend PRIVATE ogive_judge ogive_ascend_selection ascsim fmt::fmt)
 target_include_directories(ogive-bench-ascend PRIVATE ${PROJECT_SOURCE_DIR}/examples)
 
 foreach(arch 2201 3510)

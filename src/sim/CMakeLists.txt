@@ -17,7 +17,7 @@ target_link_libraries(ogive_sim_host PUBLIC ogive_ascend_selection)
 target_include_directories(ogive_sim_host PRIVATE
                            $<TARGET_PROPERTY:ascsim_static,INTERFACE_INCLUDE_DIRECTORIES>)
 
-foreach(arch 2201)
+foreach(arch 2201 3510)
   # Without the compiler's help, so that the checker sees any barrier that the sources lack.
   ogive_add_modelled_kernels(ogive_ascend_kernels_${arch} ${arch} off)
 

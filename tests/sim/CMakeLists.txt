@@ -8,7 +8,7 @@ target_link_libraries(sim_test_objects PUBLIC ogive_ascend_selection ogive_lab a
 
 # Every length, with the compiler's automatic synchronisation on as well as off. It takes minutes.
 add_custom_target(sim-matrix)
-foreach(arch 2201)
+foreach(arch 2201 3510)
   add_kernel_tests(sim_tests_${arch} ogive_ascend_kernels_${arch})
   gtest_discover_tests(sim_tests_${arch} TEST_PREFIX dav-${arch}.)
 

@@ -3,12 +3,9 @@ list(TRANSFORM sanitizer_flags REPLACE "(.+)" "\"\\1\"")
 list(JOIN sanitizer_flags "," sanitizer_flags)
 
 add_library(ascsim_toolchain STATIC
-  compile_options.cpp compiler.cpp diagnostics.cpp files.cpp installation.cpp kernel_scan.cpp launch_stubs.cpp
-<<<<<<< HEAD
-  missing_api.cpp op_builder.cpp op_glue.cpp op_sources.cpp process.cpp rewriter.cpp tokens.cpp)
-=======
-  missing_api.cpp process.cpp rewriter.cpp tokens.cpp vector_code.cpp)
->>>>>>> 9c8bd2b (Add the register API of dav-3510)
+  compile_options.cpp compiler.cpp diagnostics.cpp files.cpp installation.cpp kernel_scan.cpp
+  launch_stubs.cpp missing_api.cpp op_builder.cpp op_glue.cpp op_sources.cpp process.cpp
+  rewriter.cpp tokens.cpp vector_code.cpp)
 target_include_directories(ascsim_toolchain PUBLIC ..)
 target_link_libraries(ascsim_toolchain PUBLIC ascsim_static fmt::fmt PRIVATE ${CMAKE_DL_LIBS})
 set_source_files_properties(installation.cpp PROPERTIES COMPILE_DEFINITIONS

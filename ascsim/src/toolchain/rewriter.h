@@ -9,12 +9,8 @@ namespace ascsim::toolchain {
 // and macros. No line moves, so diagnostics and the debugger stay at the author's own lines.
 //   kernel<<<...>>>(...)     a call of launch::Configure, from ascsim/host/launch.h
 //   extern "C" kernel erf    C++ linkage, so that it overloads the C library's function
-<<<<<<< HEAD
 //   if constexpr (key test)  an ordinary `if`
-//   #pragma unroll N         a note to the timing model
-=======
 //   __simd_vf__, its loops   the marks of MarkVectorCode
->>>>>>> 9c8bd2b (Add the register API of dav-3510)
 std::string RewriteAscendC(std::string_view preprocessed, bool add_launch_stubs = false);
 
 }  // namespace ascsim::toolchain

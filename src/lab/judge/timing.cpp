@@ -18,7 +18,7 @@ std::optional<double> OurTaskMicroseconds(const JudgePlan& plan, const std::stri
                         .report = &report};
   const std::vector<std::byte> zeros(tried.count() * SizeOf(tried.dtype));
   std::vector<std::byte> output(zeros.size());
-  const void* inputs[] = {zeros.data(), zeros.data()};
+  const void* inputs[kMaxInputs] = {zeros.data(), zeros.data()};
   const int64_t columns = tried.shape.empty() ? 1 : tried.shape.back();
   Operate(plan.info, tried.dtype, tried.count() / columns, columns, inputs, output.data(), options);
   return report.modelled.value().task_us;

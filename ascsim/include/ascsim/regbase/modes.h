@@ -12,7 +12,6 @@ enum class LogAlgo : uint8_t { INTRINSIC, PRECISION_1ULP_FTZ_TRUE, PRECISION_1UL
 enum class Log2Algo : uint8_t { INTRINSIC, PRECISION_1ULP_FTZ_TRUE, PRECISION_1ULP_FTZ_FALSE };
 enum class Log10Algo : uint8_t { INTRINSIC, PRECISION_1ULP_FTZ_TRUE, PRECISION_1ULP_FTZ_FALSE };
 
-enum class ReduceType : int8_t { NONE = -1, SUM, MAX, MIN };
 enum class SpecialPurposeReg : uint8_t { AR };
 
 namespace Reg {

@@ -1,0 +1,75 @@
+"""Each finding has a tiny wrong kernel and a right twin.
+
+A comment `// SEVERITY ID: WORDS` gives what the next line of code must raise. It belongs to the
+kernel that it stands in, or to the one that `ID in NAME` names.
+"""
+
+import re
+from pathlib import Path
+
+import pytest
+
+HERE = Path(__file__).parent
+BUILDS = {
+    "synchronisation.asc": (2201,),
+    "without_auto_sync.asc": (2201, "--cce-auto-sync=off"),
+    "memory.asc": (2201,),
+    "registers.asc": (3510,),
+}
+CONTRACT_IDS = {
+    *("race", "deadlock", "flag-misuse", "queue-misuse", "misaligned", "out-of-bounds"),
+    *("ub-overflow", "truncated-copy", "uninitialized", "overlap", "core-conflict"),
+    *("unwritten-output", "unsupported-on-chip", "not-modelled"),
+}
+
+
+def expectations():
+    for source in BUILDS:
+        lines = (HERE / source).read_text().splitlines()
+        kernel = None
+        for index, line in enumerate(lines):
+            if start := re.match(r"TWINS\((\w+)", line):
+                kernel = start[1]
+            if mark := re.search(r"// (error|warning) ([a-z-]+)(?: in (\w+))?: (.*)", line):
+                code = next(i for i in range(index, len(lines)) if "//" not in lines[i])
+                wanted = {"severity": mark[1], "id": mark[2], "line": code + 1}
+                name = mark[3] or kernel
+                yield pytest.param(source, name, wanted, mark[4], id=name)
+
+
+CASES = list(expectations())
+
+
+def test_every_id_of_the_contract_and_every_kernel_has_a_case():
+    assert {case.values[2]["id"] for case in CASES} >= CONTRACT_IDS
+    assert len(CASES) == sum((HERE / source).read_text().count("TWINS(") for source in BUILDS)
+
+
+@pytest.mark.parametrize(("source", "kernel", "wanted", "words"), CASES)
+def test_the_wrong_twin_is_caught_and_the_right_one_is_not(
+    ascsim, built, source, kernel, wanted, words
+):
+    arch, *flags = BUILDS[source]
+    program = built(HERE / source, *flags, arch=arch)
+    found, done = ascsim.findings("--time-limit", 0.5, program, kernel, "wrong")
+    matching = [finding for finding in found if finding.items() >= wanted.items()]
+    assert len(matching) == 1, done.stderr
+    assert words in matching[0]["message"]
+    assert matching[0]["file"].endswith(source)
+    assert done.returncode == (3 if wanted["id"] == "not-modelled" else 1)
+
+    found, done = ascsim.findings(program, kernel, "right")
+    assert (found, done.returncode) == ([], 0), done.stderr
+
+
+@pytest.mark.parametrize("kernel", ["VectorAfterVector", "ScalarAfterVector"])
+def test_auto_sync_is_on_by_default(ascsim, built, kernel):
+    assert ascsim.findings(built(HERE / "without_auto_sync.asc"), kernel, "wrong")[0] == []
+
+
+def test_a_race_shows_both_sides_and_a_fix(ascsim, built):
+    program = built(HERE / "synchronisation.asc")
+    text = ascsim("run", program, "VectorReadsBeforeTheCopyEnds", "wrong", status=1).stderr
+    assert re.search(r"read +by pipe V +\S*synchronisation.asc:7 +Muls", text)
+    assert re.search(r"write +by pipe MTE2 +\S*synchronisation.asc:4 +DataCopy", text)
+    assert re.search(r"fix: .*MTE2_V", text)

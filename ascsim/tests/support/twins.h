@@ -1,0 +1,79 @@
+// A program of tiny kernels, each with a mistake that `wrong` turns on: PROGRAM NAME wrong|right.
+// A kernel gets 256 floats in x, and fills as many in y.
+#pragma once
+
+#include <cstring>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "acl/acl.h"
+#include "kernel_operator.h"
+
+using namespace AscendC;
+
+constexpr int kCount = 256;
+constexpr int kBytes = kCount * sizeof(float);
+
+using Body = void (*)(bool wrong, GlobalTensor<float> x, GlobalTensor<float> y);
+
+struct Twins {
+  Body body;
+  int blocks;
+};
+
+inline std::map<std::string, Twins> twins;
+
+#define TWINS(name, blocks)                                                       \
+  __aicore__ void name(bool wrong, GlobalTensor<float> x, GlobalTensor<float> y); \
+  const bool name##_is_listed = twins.emplace(#name, Twins{name, blocks}).second; \
+  __aicore__ void name(bool wrong, GlobalTensor<float> x, GlobalTensor<float> y)
+
+template <class T = float>
+__aicore__ LocalTensor<T> At(uint32_t address, uint32_t count = kCount) {
+  return LocalTensor<T>(TPosition::VECCALC, address, count);
+}
+
+template <HardEvent kEvent>
+__aicore__ void Order() {
+  SetFlag<kEvent>(EVENT_ID0);
+  WaitFlag<kEvent>(EVENT_ID0);
+}
+
+__aicore__ inline LocalTensor<float> Loaded(GlobalTensor<float> x) {
+  DataCopy(At(0), x, kCount);
+  Order<HardEvent::MTE2_V>();
+  return At(0);
+}
+
+__aicore__ inline void Store(GlobalTensor<float> y, LocalTensor<float> from) {
+  Order<HardEvent::V_MTE3>();
+  DataCopy(y, from, kCount);
+  PipeBarrier<PIPE_ALL>();
+}
+
+__global__ __vector__ void RunTwin(GM_ADDR x_bytes, GM_ADDR y_bytes, Body body, bool wrong) {
+  InitSocState();
+  GlobalTensor<float> x, y;
+  x.SetGlobalBuffer((__gm__ float*)x_bytes);
+  y.SetGlobalBuffer((__gm__ float*)y_bytes);
+  body(wrong, x, y);
+}
+
+int main(int, char** argv) {
+  const Twins chosen = twins.at(argv[1]);
+  const bool wrong = std::strcmp(argv[2], "wrong") == 0;
+  std::vector<float> values(kCount);
+  for (int i = 0; i < kCount; ++i) values[i] = 1 + i / 128.0f;
+  void *x = nullptr, *y = nullptr;
+  aclInit(nullptr);
+  aclrtSetDevice(0);
+  aclrtMalloc(&x, kBytes, ACL_MEM_MALLOC_HUGE_FIRST);
+  aclrtMalloc(&y, kBytes, ACL_MEM_MALLOC_HUGE_FIRST);
+  aclrtMemcpy(x, kBytes, values.data(), kBytes, ACL_MEMCPY_HOST_TO_DEVICE);
+  // clang-format off
+  RunTwin<<<chosen.blocks, nullptr, nullptr>>>((GM_ADDR)x, (GM_ADDR)y, chosen.body, wrong);
+  // clang-format on
+  aclrtSynchronizeStream(nullptr);
+  aclrtMemcpy(values.data(), kBytes, y, kBytes, ACL_MEMCPY_DEVICE_TO_HOST);
+}

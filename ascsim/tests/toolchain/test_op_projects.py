@@ -1,0 +1,41 @@
+"""`ascsim op` on a project with a tiling class. The exports' tests cover key templates."""
+
+from pathlib import Path
+
+import numpy as np
+
+PROJECT = Path(__file__).parent / "scale"
+
+
+def run(ascsim, x, *flags, status=0):
+    np.save(ascsim.folder / "x.npy", x)
+    return ascsim("op", PROJECT, "--input", "x.npy", "--output", "y.npy", *flags, status=status)
+
+
+def test_the_projects_own_tiling_picks_the_key_and_passes_the_attribute(ascsim):
+    x = np.arange(64, dtype=np.float16).reshape(4, 16)
+    done = run(ascsim, x, "--attr", "factor=0.5")
+    y = np.load(ascsim.folder / "y.npy")
+    assert y.dtype == np.float16
+    np.testing.assert_array_equal(y, x / 2 + 1)
+    assert "310B" in done.stdout + done.stderr
+
+
+def test_an_attribute_has_its_default(ascsim):
+    x = np.arange(64, dtype=np.float32)
+    run(ascsim, x)
+    np.testing.assert_array_equal(np.load(ascsim.folder / "y.npy"), 2 * x)
+
+
+def test_a_fault_is_at_the_kernels_line(ascsim):
+    text = run(ascsim, np.ones(10, np.float32), status=1).stderr
+    assert "scale.cpp:19: error: DataCopy of 10 elements moves only the first 8" in text
+
+
+def test_a_type_that_is_not_declared_is_named(ascsim):
+    assert "int32" in run(ascsim, np.ones(8, np.int32), status=2).stderr.lower()
+    assert not (ascsim.folder / "y.npy").exists()
+
+
+def test_a_folder_that_is_no_project_is_refused(ascsim):
+    assert "op_kernel" in ascsim("op", ".", "--output", "y.npy", status=2).stderr
