@@ -4,7 +4,7 @@ file(GLOB_RECURSE binaries ${CMAKE_INSTALL_PREFIX}/*.so)
 file(GLOB programs ${CMAKE_INSTALL_PREFIX}/bin/*)
 file(GET_RUNTIME_DEPENDENCIES LIBRARIES ${binaries} EXECUTABLES ${programs}
      RESOLVED_DEPENDENCIES_VAR found UNRESOLVED_DEPENDENCIES_VAR left_to_the_system
-     PRE_INCLUDE_REGEXES "^lib(hwy|fmt|boost_)" PRE_EXCLUDE_REGEXES ".")
+     PRE_INCLUDE_REGEXES "^lib(hwy|fmt)" PRE_EXCLUDE_REGEXES ".")
 foreach(library IN LISTS found)
   cmake_path(GET library FILENAME name)
   file(REAL_PATH ${library} library)

@@ -2,7 +2,7 @@ find_package(fmt REQUIRED)
 
 add_executable(ogive-bench-ascend comparison.cpp floor.cpp main.cpp model.cpp requirements.cpp
                                   table.cpp)
-target_link_libraries(ogive-bench-ascend PRIVATE ogive_judge ogive_ascend_selection ascsim fmt::fmt)
+target_link_libraries(ogive-bench-ascend PRIVATE ogive_lab ogive_ascend_selection ascsim fmt::fmt)
 target_include_directories(ogive-bench-ascend PRIVATE ${PROJECT_SOURCE_DIR}/examples)
 
 foreach(arch 2201 3510)
@@ -18,5 +18,5 @@ endforeach()
 
 # Modelled times do not depend on the machine, so they can be tested.
 if(OGIVE_BUILD_TESTS)
-  add_test(NAME AscendBenchmark.MeetsEveryRequirement COMMAND ogive-bench-ascend --quick)
+  add_test(NAME AscendBenchmark.HasNoNewMiss COMMAND ogive-bench-ascend --quick)
 endif()

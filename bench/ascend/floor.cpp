@@ -33,7 +33,8 @@ class Trials {
     Try(ChooseSettings(pipeline_.workload, count_, model_.chip()));
     for (double before = 0; before != best_us_;) {
       before = best_us_;
-      Vary(&Settings::bypass_l2, {false, true});
+      Vary(&Settings::bypassing_cores, {0U, all_cores});
+      Vary(&Settings::staggers, {false, true});
       const uint32_t cores = PlanWith(best_).cores;
       Vary(&Settings::cores,
            {std::max(cores / 2, 1U), std::max(cores * 5 / 6, 1U),
@@ -59,7 +60,8 @@ class Trials {
   void Try(const Settings& settings) {
     const ascend::Plan plan = PlanWith(settings);
     const ascend::Tiling& tiling = plan.tiling;
-    if (!tried_.emplace(plan.cores, tiling.tile, tiling.bypass_l2).second) return;
+    if (!tried_.emplace(plan.cores, tiling.tile, tiling.bypassing_cores, tiling.taper).second)
+      return;
     const double task_us = TaskUs(plan);
     if (task_us >= best_us_) return;
     best_us_ = task_us;
@@ -70,7 +72,8 @@ class Trials {
   const EmptyPipeline& pipeline_;
   uint64_t count_;
   CacheState cache_;
-  std::set<std::tuple<uint32_t, uint32_t, bool>> tried_;  // Many settings give one plan.
+  std::set<std::tuple<uint32_t, uint32_t, uint32_t, uint32_t>>
+      tried_;  // Many settings give one plan.
   Settings best_{};
   double best_us_ = std::numeric_limits<double>::infinity();
 };

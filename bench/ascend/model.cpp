@@ -10,8 +10,8 @@
 #include "ascend/selection.h"
 #include "core/elements.h"
 #include "core/names.h"
+#include "lab/accuracy/contest_rule.h"
 #include "lab/accuracy/sweep.h"
-#include "lab/judge/examiner.h"
 
 namespace ogive::bench {
 namespace {

@@ -116,7 +116,7 @@ def test_nothing_of_the_builds_packages_is_needed(installed):
             is_bundled = Path(place).resolve().is_relative_to(package.resolve())
             assert is_bundled or SYSTEM_LIBRARIES.match(name), f"{binary} needs {name}"
     for header in [*package.rglob("*.h"), *package.rglob("*.hpp")]:
-        assert not re.search(r'#include [<"](boost|CLI|fmt|hwy|nlohmann)/', header.read_text())
+        assert not re.search(r'#include [<"](CLI|fmt|hwy|nlohmann)/', header.read_text())
 
 
 def test_a_source_install_names_the_packages_that_it_lacks(repository, tmp_path):

@@ -90,7 +90,8 @@ TEST(AscendTiling, IsValidWithAnySettings) {
     const Workload work = AnyWorkload();
     const uint64_t columns = AnyLength(15);
     const uint64_t count = columns * AnyLength(6);
-    const Settings settings = {static_cast<uint32_t>(Between(1, 72)), AnyLength(3), false};
+    const Settings settings = {static_cast<uint32_t>(Between(1, 72)), AnyLength(3), 0,
+                               Between(0, 1) == 1};
     CheckPlan(work, PlanWith(work, count, columns, settings), count, settings.cores);
   }));
 }
@@ -131,7 +132,7 @@ TEST(AscendTiling, DealsLargeTensorsEvenlyToAllCores) {
   const Plan plan = MakePlan(work, (48 * 10000 + 5) * kLine, 1, ChipWith(work.architecture, 48));
   ASSERT_EQ(plan.path, Path::kLarge);
   ASSERT_EQ(plan.cores, 48);
-  EXPECT_NE(plan.tiling.bypass_l2, 0);
+  EXPECT_EQ(plan.tiling.bypassing_cores, 48);
   for (uint32_t core = 0; core < 48; ++core) {
     const Slice slice = SliceOf<Path::kLarge>(plan.tiling, core);
     EXPECT_EQ(slice.end - slice.begin, (core < 5 ? 10001 : 10000) * kLine) << core;

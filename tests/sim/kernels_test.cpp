@@ -234,7 +234,7 @@ TEST(Kernels, DISABLED_AreCleanWhereReadsStartToBypassL2AndPast32Bits) {
   for (const uint32_t cores : CoreCounts()) {
     uint64_t cached = 1 << 22;
     for (uint64_t step = 1 << 26; step > 0; step /= 2) {
-      if (PlanOf(kernel, cached + step, 1, cores).tiling.bypass_l2 == 0) cached += step;
+      if (PlanOf(kernel, cached + step, 1, cores).tiling.bypassing_cores == 0) cached += step;
     }
     TryWithoutValues(kernel, cached, cores);
     TryWithoutValues(kernel, cached + 1, cores);
@@ -249,12 +249,12 @@ TEST(Kernels, AreCleanWithAnyNumberOfTilesAndFullBuffers) {
     const Workload work = WorkloadOf(kernel.id, BuiltArchitecture());
     for (uint64_t tiles = 2; tiles <= 7; ++tiles) {
       const uint64_t count = 512 * tiles - 3;
-      ASSERT_TRUE(trial.IsClean(PlanWith(work, count, count, {2, tiles, tiles % 2 == 0})));
+      ASSERT_TRUE(trial.IsClean(PlanWith(work, count, count, {2, tiles, 1, tiles % 2 == 0})));
     }
     for (const uint64_t count : {work.capacity, 4 * work.capacity}) {
-      ASSERT_TRUE(trial.IsClean(PlanWith(work, count, count, {1, 1, false})));
+      ASSERT_TRUE(trial.IsClean(PlanWith(work, count, count, {1, 1, 0, false})));
     }
-    ASSERT_TRUE(trial.IsClean(PlanWith(work, 9001, 9001, {CoreCounts().front(), 1, false})));
+    ASSERT_TRUE(trial.IsClean(PlanWith(work, 9001, 9001, {CoreCounts().front(), 1, 0, false})));
   }
 }
 

@@ -59,19 +59,25 @@ void RaceDetector::Start(const Instruction& instruction, uint32_t turn) {
             turn,
             instruction.pipe,
             instruction.copy.is_atomic,
-            instruction.kind == InstructionKind::kVectorFunction};
-  for (const Access& access : instruction.accesses) {
-    const auto check = [&](uint64_t begin, uint64_t end, const History& history) {
-      Check({instruction, access, {begin, end}, now, history.write, true});
-      if (!access.is_write) return;
-      for (const Stamp& read : history.reads) {
-        if (read.tick != 0) Check({instruction, access, {begin, end}, now, read, false});
-      }
-    };
-    ForEachRun(access, [&](ByteRange run) {
-      histories_[static_cast<size_t>(access.space)].Visit(run.begin, run.end, check);
-      if (access.space == Space::kGlobal) older_global_history_.Visit(run.begin, run.end, check);
-    });
+            instruction.kind == InstructionKind::kVectorFunction &&
+                instruction.vector.form != VectorForm::kLibraryFirst};
+  // A line reports one race, so the telling ones go first: what the call reads, and then who last
+  // read what it overwrites. Their fixes order the earlier write too.
+  for (const bool writes : {false, true}) {
+    for (const Access& access : instruction.accesses) {
+      if (access.is_write != writes) continue;
+      const auto check = [&](uint64_t begin, uint64_t end, const History& history) {
+        for (const Stamp& read : history.reads) {
+          if (writes && read.tick != 0)
+            Check({instruction, access, {begin, end}, now, read, false});
+        }
+        Check({instruction, access, {begin, end}, now, history.write, true});
+      };
+      ForEachRun(access, [&](ByteRange run) {
+        histories_[static_cast<size_t>(access.space)].Visit(run.begin, run.end, check);
+        if (access.space == Space::kGlobal) older_global_history_.Visit(run.begin, run.end, check);
+      });
+    }
   }
 
   // Recorded only now, so that an instruction does not race with itself.

@@ -6,6 +6,7 @@
 #include "cli/compile_command.h"
 #include "cli/launcher.h"
 #include "cli/op_command.h"
+#include "profile/profile.h"
 #include "toolchain/errors.h"
 #include "toolchain/process.h"
 
@@ -40,8 +41,8 @@ CLI::App* AddLauncher(CLI::App& app, const char* name, const char* description, 
 }
 
 void AddProfileFlags(CLI::App& command, ModelFlags& flags) {
-  command.add_option("-o,--output", flags.profile_directory, "The folder for the profile")
-      ->required();
+  command.add_option("-o,--output", flags.profile_directory,
+                     "The folder for the profile; default: OPPROF_<time>_<id>");
   command.add_option("--mhz", flags.mhz, "The core clock, if not the chip's own")
       ->check(CLI::Range(1.0, 1e5).description("MHZ"));
   command
@@ -94,9 +95,9 @@ int Main(int argc, char** argv) {
   ModelFlags flags;
   std::vector<std::string> program;
   AddLauncher(app, "run", "Run a program and report what would go wrong on a card", flags, program);
-  AddProfileFlags(*AddLauncher(app, "prof", "Run a program and write its kernels' modelled times",
-                               flags, program),
-                  flags);
+  CLI::App* prof = AddLauncher(app, "prof", "Run a program and write its kernels' modelled times",
+                               flags, program);
+  AddProfileFlags(*prof, flags);
   OpFlags op_flags;
   const CLI::App* op = AddOpCommand(app, op_flags, flags);
   try {
@@ -105,6 +106,8 @@ int Main(int argc, char** argv) {
     if (argc == 1) fmt::print(stderr, "{}", app.help());
     return argc > 1 && app.exit(error) == 0 ? toolchain::kExitFine : toolchain::kExitUsage;
   }
+  if (prof->parsed() && flags.profile_directory.empty())
+    flags.profile_directory = DefaultProfileFolder();
   return op->parsed() ? OpCommand(op_flags, flags) : RunProgram(flags, program, program.front());
 }
 

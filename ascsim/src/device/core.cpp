@@ -12,6 +12,9 @@
 #include "device/global_memory.h"
 #include "device/guarded_memory.h"
 
+thread_local int64_t block_idx = 0;
+thread_local int64_t block_num = 0;
+
 namespace ascsim {
 namespace {
 
@@ -54,6 +57,8 @@ Core::Core(LaunchContext& context, uint32_t block, const Containment& containmen
     observers_.back()->OnCoreStart(computes_values() ? unified_ : nullptr);
   }
   current_core = this;
+  block_idx = block;
+  block_num = context.launch.blocks;
 }
 
 Core::~Core() { current_core = nullptr; }

@@ -9,6 +9,14 @@ using namespace AscendC;
 using namespace on_core;
 using testing::ElementsAre;
 
+// Auto-sync does not follow pointers, so the scalar unit's accesses are ordered by hand.
+template <auto kFunction, class... Arguments>
+void Call(Arguments... arguments) {
+  PipeBarrier<PIPE_ALL>();
+  asc_vf_call<kFunction>(arguments...);
+  PipeBarrier<PIPE_ALL>();
+}
+
 template <class T>
 __ubuf__ T* Pointer(const LocalTensor<T>& tensor) {
   return (__ubuf__ T*)tensor.GetPhyAddr();
@@ -27,7 +35,7 @@ __simd_vf__ inline void Doubled(__ubuf__ float* y, __ubuf__ float* x, uint32_t c
 TEST(Registers, UpdateMaskCountsDownToTheTail) {
   OnCore([] {
     const auto y = Holding<float>({-1});
-    asc_vf_call<Doubled>(Pointer(y), Pointer(Counting<float>()), 66u);
+    Call<Doubled>(Pointer(y), Pointer(Counting<float>()), 66u);
     EXPECT_THAT(Values(y[56], 11),
                 ElementsAre(112, 114, 116, 118, 120, 122, 124, 126, 128, 130, -1));
   });
@@ -45,7 +53,7 @@ __simd_vf__ inline void AddedInThreeLanes(__ubuf__ float* y, __ubuf__ float* x) 
 TEST(Registers, InactiveLanesOfAResultBecomeZero) {
   OnCore([] {
     const auto y = Holding<float>({-1});
-    asc_vf_call<AddedInThreeLanes>(Pointer(y), Pointer(Counting<float>()));
+    Call<AddedInThreeLanes>(Pointer(y), Pointer(Counting<float>()));
     EXPECT_THAT(Values(y, 5), ElementsAre(10, 11, 12, 0, 0));
   });
 }
@@ -69,13 +77,13 @@ TEST(Registers, ALayoutPicksEvenOrOddElementsUnlessTheLoadUnpacks) {
   OnCore([] {
     const auto x = Counting<half>();
     const auto y = Fresh<float>();
-    asc_vf_call<Widened<Reg::LoadDist::DIST_NORM, kEven>>(Pointer(y), Pointer(x));
+    Call<Widened<Reg::LoadDist::DIST_NORM, kEven>>(Pointer(y), Pointer(x));
     EXPECT_THAT(Values(y, 3), ElementsAre(0, 2, 4));
-    asc_vf_call<Widened<Reg::LoadDist::DIST_NORM, kOdd>>(Pointer(y), Pointer(x));
+    Call<Widened<Reg::LoadDist::DIST_NORM, kOdd>>(Pointer(y), Pointer(x));
     EXPECT_THAT(Values(y, 3), ElementsAre(1, 3, 5));
-    asc_vf_call<Widened<Reg::LoadDist::DIST_UNPACK_B16, kEven>>(Pointer(y), Pointer(x));
+    Call<Widened<Reg::LoadDist::DIST_UNPACK_B16, kEven>>(Pointer(y), Pointer(x));
     EXPECT_THAT(Values(y, 3), ElementsAre(0, 1, 2));
-    asc_vf_call<Widened<Reg::LoadDist::DIST_BRC_B16, kEven>>(Pointer(y), Pointer(x) + 5);
+    Call<Widened<Reg::LoadDist::DIST_BRC_B16, kEven>>(Pointer(y), Pointer(x) + 5);
     EXPECT_THAT(Values(y, 3), ElementsAre(5, 5, 5));
   });
 }
@@ -85,6 +93,7 @@ TEST(Registers, TheOlderSpellingWorks) {
     const auto y = Fresh<float>();
     __ubuf__ float* from = Pointer(Counting<float>());
     __ubuf__ float* to = Pointer(y);
+    PipeBarrier<PIPE_ALL>();
     __VEC_SCOPE__ {
       MicroAPI::RegTensor<float> x, result;
       MicroAPI::MaskReg all = MicroAPI::CreateMask<float>();
@@ -93,6 +102,7 @@ TEST(Registers, TheOlderSpellingWorks) {
       MicroAPI::FusedMulDstAdd(result, x, x, all);
       MicroAPI::DataCopy(to, result, all);
     }
+    PipeBarrier<PIPE_ALL>();
     EXPECT_THAT(Values(y, 3), ElementsAre(0, 4, 8));
   });
 }

@@ -15,7 +15,7 @@ KERNEL = """#include "kernel_operator.h"
 extern "C" __global__ __aicore__ void erf(GM_ADDR y, int32_t base) {
   AscendC::GlobalTensor<int32_t> out;
   out.SetGlobalBuffer((__gm__ int32_t*)y);
-  out.SetValue(16 * AscendC::GetBlockIdx(), base + AscendC::GetBlockIdx());
+  out.SetValue(16 * AscendC::GetBlockIdx(), base + block_idx + block_num - 2);
   BODY
 }
 """

@@ -36,6 +36,15 @@ struct FastGeluFit {
   static constexpr float kShift = 10.274165f;
   static constexpr float kCubic = -0.01688001f;
   static constexpr float kLimit = 15.0f;
+  // The same as b * exp(P(b)), b = kStretch * a.
+  static constexpr float kStretch = -0.25652176f;
+  static constexpr int kDegree = 3;
+  static constexpr float kP[] = {
+      0.66475606f,  // b^0
+      3.0478036f,   // b^1
+      -5.2710943f,  // b^2
+      1.0f,         // b^3
+  };
 };
 
 // gelu(-a) ~ kScale * a * exp(P(a)). Fitted error 1.9e-07.

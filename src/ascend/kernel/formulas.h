@@ -55,23 +55,31 @@ struct GeluFromTail {
 };
 
 // gelu(x) = max(x, 0) + gelu(-|x|) with a cubic exponent that has two parameters rather than three,
-// and so takes a step less than Horner's rule.
+// and so takes a step less than Horner's rule. With fused steps, Horner's rule wins again once a is
+// stretched so that the leading coefficient is 1.
 struct GeluFromTiedTail {
-  using Fit = void;
+  using Fit = FastGeluFit;
   static constexpr Needs kNeeds = {false, 2, false, 10, 11};
 
   template <class Unit>
   static OGIVE_VECTOR void Apply(Unit& u) {
     Relu(u, u.y, u.x);
     Abs(u, u.x, u.x);
-    Mins(u, u.x, u.x, FastGeluFit::kLimit);
-    Adds(u, u.t, u.x, FastGeluFit::kShift);
-    Mul(u, u.square, u.x, u.t);
-    Mul(u, u.square, u.square, u.t);
-    Axpy(u, u.t, u.square, FastGeluFit::kCubic);
-    Exp(u, u.t, u.t);
-    Mul(u, u.x, u.x, u.t);
-    Axpy(u, u.y, u.x, FastGeluFit::kScale);
+    Mins(u, u.x, u.x, Fit::kLimit);
+    if constexpr (Unit::kFuses) {
+      Muls(u, u.x, u.x, Fit::kStretch);
+      Polynomial<Fit>(u, u.t, u.x);
+      Exp(u, u.t, u.t);
+      MulAddDst(u, u.y, u.x, u.t);
+    } else {
+      Adds(u, u.t, u.x, Fit::kShift);
+      Mul(u, u.square, u.x, u.t);
+      Mul(u, u.square, u.square, u.t);
+      Axpy(u, u.t, u.square, Fit::kCubic);
+      Exp(u, u.t, u.t);
+      Mul(u, u.x, u.x, u.t);
+      Axpy(u, u.y, u.x, Fit::kScale);
+    }
   }
 };
 

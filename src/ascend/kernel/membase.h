@@ -13,6 +13,7 @@ using Vector = AscendC::LocalTensor<T>;
 
 template <class T>
 struct VectorUnit {
+  static constexpr bool kFuses = false;  // It has multiply-adds, but they take six cycles.
   Vector<T> x, y, t, square, spare, sign_mask;
   int32_t count;
 };

@@ -84,7 +84,7 @@ constexpr Workload WorkloadOf(Architecture architecture, Second second, uint32_t
                    22 * (needs.steps + other_steps),
                    vectors_per_k * (needs.cycles + other_steps)};
   if (architecture == Architecture::kDav3510) {
-    work.tile_cycles = 110;
+    work.tile_cycles = 60;
     work.cycles_per_k = vectors_per_k * (needs.steps + other_steps) / 2;
   }
   // A whole number of the 950's register groups, or of 512-byte lines.

@@ -40,7 +40,7 @@ class Pipeline {
   // Slots are used in turn, and a slot's number is the id of its flags. A flag that frees a slot
   // is set only if a later tile will wait for it, so none is left over for the next kernel.
   OGIVE_SCALAR void RunTiles(Slice slice) {
-    if (tiling_.bypass_l2 != 0) {
+    if (AscendC::GetBlockIdx() < tiling_.bypassing_cores) {
       x_.SetL2CacheHint(AscendC::CacheMode::CACHE_MODE_DISABLE);
       if constexpr (Op::kSecond == Second::kFactor) {
         second_.SetL2CacheHint(AscendC::CacheMode::CACHE_MODE_DISABLE);

@@ -33,9 +33,10 @@ constexpr uint32_t kDirectCores = 16;
 
 // The choices behind a plan. Any values give a valid one.
 struct Settings {
-  uint32_t cores;  // At most so many.
-  uint64_t tiles;  // At least so many for each core, as far as its share can be cut.
-  bool bypass_l2;
+  uint32_t cores;            // At most so many.
+  uint64_t tiles;            // At least so many for each core, as far as its share can be cut.
+  uint32_t bypassing_cores;  // So many read past L2.
+  bool staggers;             // Cores that start sooner take more, on the large path too.
 };
 
 // Cycles, as the timing model has them.
@@ -49,9 +50,12 @@ inline uint32_t SourcesOf(const Workload& work) { return work.second == Second::
 
 inline Costs CostsOf(const Workload& work) {
   const bool is_950 = work.architecture == Architecture::kDav3510;
-  return {is_950 ? 24.6 : 48.6, SourcesOf(work) * work.element_bytes / (is_950 ? 99.0 : 119.0),
-          work.cycles_per_k / 1024.0, work.element_bytes / (is_950 ? 80.0 : 101.0),
-          std::max(work.tile_cycles, 150U) * 1.0};
+  const double in = SourcesOf(work) * work.element_bytes / (is_950 ? 99.0 : 119.0);
+  const double out = work.element_bytes / (is_950 ? 80.0 : 101.0);
+  const double compute = work.cycles_per_k / 1024.0;
+  // Where the copies set the pace, a tile costs part of their latency.
+  const uint32_t least_tile = compute > 2 * (in + out) ? 1 : 150;
+  return {is_950 ? 24.6 : 48.6, in, compute, out, 1.0 * std::max(work.tile_cycles, least_tile)};
 }
 
 // The elements that a core gets through before the next one is launched.
@@ -102,6 +106,22 @@ inline bool Taper(Plan& plan, double head_start, uint64_t largest_tile) {
   return true;
 }
 
+// Tilts long even shares so that they all end together. Returns what the first one gains.
+inline uint64_t Stagger(Plan& plan, const Costs& cost) {
+  Tiling& tiling = plan.tiling;
+  constexpr uint64_t kWhole = 1U << kFractionBits;
+  const double head_start = cost.next_core / std::max(cost.in + cost.out, cost.compute);
+  const uint64_t grains = tiling.share / tiling.grain;
+  if (grains < 8 || plan.cores < 2) return 0;
+  // The last core keeps half of its share.
+  const uint64_t half_taper =
+      std::min(static_cast<uint64_t>(head_start * kWhole / tiling.grain / 2),
+               grains / 2 * kWhole / (plan.cores - 1));
+  tiling.lead = static_cast<uint32_t>(half_taper * (plan.cores - 1));
+  tiling.taper = static_cast<uint32_t>(2 * half_taper);
+  return (tiling.lead / kWhole + 2) * uint64_t{tiling.grain};
+}
+
 // `columns` is the length of the last axis; only an operator with a bias reads it.
 inline Plan PlanWith(const Workload& work, uint64_t count, uint64_t columns,
                      const Settings& settings) {
@@ -118,13 +138,18 @@ inline Plan PlanWith(const Workload& work, uint64_t count, uint64_t columns,
     cuts_rows = false;
   }
   uint64_t tile = Cut(LongestShare(tiling), settings.tiles, tiling.grain, largest_tile);
+  const bool is_large = cuts_rows || tile < LongestShare(tiling);
+  if (is_large && settings.staggers) {
+    const uint64_t longest = LongestShare(tiling) + Stagger(plan, CostsOf(work));
+    tile = Cut(longest, settings.tiles, tiling.grain, largest_tile);
+  }
   if (cuts_rows) tile = Cut(columns, 1, line, tile);
   tiling.columns = columns;
   tiling.tile = static_cast<uint32_t>(tile);
 
-  if (cuts_rows || tile < LongestShare(tiling)) {
+  if (is_large) {
     plan.path = Path::kLarge;
-    tiling.bypass_l2 = settings.bypass_l2 ? 1 : 0;
+    tiling.bypassing_cores = static_cast<uint16_t>(std::min(settings.bypassing_cores, plan.cores));
   } else if (plan.cores <= kDirectCores && Taper(plan, HeadStart(work), largest_tile)) {
     plan.path = Path::kDirect;
   } else {
@@ -138,6 +163,16 @@ inline uint64_t BestSplit(double work, double overhead) {
   return static_cast<uint64_t>(std::sqrt(work / overhead + 0.25) + 0.5);
 }
 
+// L2 keeps the result and as much of the sources as fits beside it. The rest would only push
+// those out, so it is read past L2.
+inline uint32_t BypassingCores(const Workload& work, double count, double cores, const Chip& chip) {
+  const double result = count * work.element_bytes;
+  const double sources = result * SourcesOf(work);
+  const double excess = result + sources - static_cast<double>(chip.l2_bytes);
+  return excess <= 0 ? 0
+                     : static_cast<uint32_t>(std::ceil(cores * std::min(1.0, excess / sources)));
+}
+
 inline Settings ChooseSettings(const Workload& work, uint64_t count, const Chip& chip) {
   const Costs cost = CostsOf(work);
   const auto n = static_cast<double>(count);
@@ -149,13 +184,20 @@ inline Settings ChooseSettings(const Workload& work, uint64_t count, const Chip&
 
   // With more tiles, less of the other stages sticks out before and after the slowest.
   const double slowest = std::max(cost.in + cost.out, cost.compute) * n;
-  const uint64_t tiles = BestSplit((serial - slowest) / cores, cost.tile);
-  const double even = (slowest + (serial - slowest) / tiles) / cores + cost.next_core * cores +
-                      cost.tile * (tiles - 1);
-  if (cores <= direct_cores || direct < even)
-    return {static_cast<uint32_t>(direct_cores), 1, false};
-  return {static_cast<uint32_t>(cores), tiles,
-          count > chip.l2_bytes / ((SourcesOf(work) + 1) * work.element_bytes)};
+  const uint64_t many = std::max<uint64_t>(2, BestSplit((serial - slowest) / cores, cost.tile));
+  const double staggering = std::min(cost.next_core * (cores - 1), slowest / cores) / 2;
+  const double medium = serial / cores;
+  const double large =
+      (slowest + (serial - slowest) / many) / cores + cost.tile * (many - 1) - staggering;
+  const uint64_t tiles = large < medium ? many : 1;
+  const double even = std::min(medium, large) + cost.next_core * cores;
+  const bool direct_fits = n / direct_cores + HeadStart(work) * direct_cores / 2 < work.capacity;
+  if (direct_fits && (cores <= direct_cores || direct < even)) {
+    return {static_cast<uint32_t>(direct_cores), 1, 0, false};
+  }
+  // Cores that wait for HBM end together in any case.
+  const uint32_t bypassing = BypassingCores(work, n, cores, chip);
+  return {static_cast<uint32_t>(cores), tiles, bypassing, bypassing == 0};
 }
 
 inline Plan MakePlan(const Workload& work, uint64_t count, uint64_t columns, const Chip& chip) {

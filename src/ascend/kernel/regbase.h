@@ -21,6 +21,7 @@ struct Vector {
 // alone cost nothing, and no formula needs all 32.
 template <class T>
 struct VectorUnit {
+  static constexpr bool kFuses = true;
   Vector<T> x, y, t, square, spare;
   Reg::RegTensor<T> p0, p1, p2, p3, p4, p5, sign_mask;
   Reg::MaskReg all;
@@ -58,6 +59,7 @@ OGIVE_BINARY_STEP(Add)
 OGIVE_BINARY_STEP(Mul)
 OGIVE_BINARY_STEP(Div)
 OGIVE_BINARY_STEP(Min)
+OGIVE_BINARY_STEP(MulAddDst)  // to += a * b
 OGIVE_CONSTANT_STEP(Adds)
 OGIVE_CONSTANT_STEP(Muls)
 OGIVE_CONSTANT_STEP(Mins)
@@ -128,8 +130,12 @@ template <class Fit, class T>
 OGIVE_VECTOR void Polynomial(VectorUnit<T>& u, Vector<T>& to, Vector<T>& a) {
   constexpr float kLeading = Fit::kP[Fit::kDegree];
   constexpr float kNext = Fit::kP[Fit::kDegree - 1];
-  Muls(u, to, a, kLeading);
-  Adds(u, to, to, kNext);
+  if constexpr (kLeading == 1) {
+    Adds(u, to, a, kNext);
+  } else {
+    Muls(u, to, a, kLeading);
+    Adds(u, to, to, kNext);
+  }
   AddLowerTerms<Fit, Fit::kDegree - 2>(u, to, a);
 }
 

@@ -24,13 +24,16 @@ struct Slice {
 
 template <Path kPath>
 OGIVE_SCALAR uint64_t StartOf(const Tiling& tiling, uint32_t core) {
-  if constexpr (kPath == Path::kDirect) {
+  uint64_t start = 0;
+  if constexpr (kPath != Path::kMedium) {
     const uint32_t fractions = core * tiling.lead - core * (core - 1) / 2 * tiling.taper;
-    return ((fractions + (1U << kFractionBits) / 2) >> kFractionBits) * tiling.grain;
-  } else {
-    const uint64_t longer_before = core < tiling.longer ? core : tiling.longer;
-    return core * tiling.share + longer_before * tiling.grain;
+    start = ((fractions + (1U << kFractionBits) / 2) >> kFractionBits) * tiling.grain;
   }
+  if constexpr (kPath != Path::kDirect) {
+    const uint64_t longer_before = core < tiling.longer ? core : tiling.longer;
+    start += core * tiling.share + longer_before * tiling.grain;
+  }
+  return start;
 }
 
 template <Path kPath>

@@ -37,15 +37,15 @@ constexpr uint32_t kFractionBits = 8;
 // Lengths count elements unless they say otherwise.
 struct Tiling {
   uint64_t count;
-  uint64_t columns;     // The length of a bias.
-  uint64_t share;       // What every core takes, as far as `count` goes...
-  uint32_t grain;       // ...and this much more...
-  uint32_t longer;      // ...on the first so many cores.
-  uint32_t lead;        // The direct path gives the first core so many 256ths of a grain instead...
-  uint32_t taper;       // ...and each next one so many fewer.
-  uint32_t tile;        // No tile is longer.
-  uint16_t whole_rows;  // Not 0: a tile is whole rows, and the bias stays on the chip.
-  uint16_t bypass_l2;   // Not 0: the data is too large to be found in L2 again.
+  uint64_t columns;  // The length of a bias.
+  uint64_t share;    // What every core takes, as far as `count` goes...
+  uint32_t grain;    // ...and this much more...
+  uint32_t longer;   // ...on the first so many cores.
+  uint32_t lead;     // The first core takes so many 256ths of a grain (direct) or more (large)...
+  uint32_t taper;    // ...and each next one so many fewer.
+  uint32_t tile;     // No tile is longer.
+  uint16_t whole_rows;       // Not 0: a tile is whole rows, and the bias stays on the chip.
+  uint16_t bypassing_cores;  // The first so many read past L2, which has no room for their data.
 };
 
 }  // namespace ogive::ascend

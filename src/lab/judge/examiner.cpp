@@ -56,12 +56,6 @@ ErrorSummary Compare(const Standard& standard, const std::vector<std::vector<std
 
 int64_t Case::count() const { return CountOf(shape); }
 
-ContestRule ContestRuleFor(DType dtype) {
-  if (dtype == DType::kFloat32) return {{1e-4, 1e-4}, 1e-4};
-  // No bfloat16 rule is known. Like float16's, this one allows one unit in the last place.
-  return {dtype == DType::kFloat16 ? Tolerance{1e-3, 1e-3} : Tolerance{8e-3, 8e-3}, 1e-3};
-}
-
 std::string ContestObjection(const Attempt& attempt, DType dtype) {
   const LaunchOutcome& outcome = attempt.outcome;
   if (outcome.HasError()) return FindingObjection(outcome);

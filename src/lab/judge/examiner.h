@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "lab/accuracy/contest_rule.h"
 #include "lab/accuracy/errors.h"
 #include "lab/judge/inputs.h"
 #include "lab/kernel/process.h"
@@ -20,13 +21,6 @@ struct Case {
   int64_t count() const;
   bool operator==(const Case&) const = default;
 };
-
-struct ContestRule {
-  Tolerance tolerance;
-  double mismatch_share;
-};
-
-ContestRule ContestRuleFor(DType dtype);
 
 // What some launches of one case showed.
 struct Attempt {

@@ -94,6 +94,9 @@ inline void ICachePreLoad(int64_t /*length*/) {}
 
 }  // namespace AscendC
 
+// The compiler's built-in variables.
+extern __attribute__((visibility("default"))) thread_local int64_t block_idx, block_num;
+
 inline constexpr int32_t g_coreType = AscendC::AIV;
 inline int64_t get_block_idx() { return AscendC::GetBlockIdx(); }
 inline int64_t get_block_num() { return AscendC::GetBlockNum(); }

@@ -26,16 +26,8 @@ class _FitHeader(Header):
         self, name: str, about: str, fit: Fit, floor: float, dtype: FloatType, **constants: float
     ) -> None:
         constants["kLimit"] = _limit(fit.coefficients, floor)
-        items = [literal(value) + "," for value in fit.coefficients]
-        width = max(map(len, items))
-        members = [
-            f"  static constexpr bool kInHalf = {str(dtype is np.float16).lower()};",
-            f"  static constexpr int kDegree = {len(items) - 1};",
-            "  static constexpr float kP[] = {",
-            *(f"      {item:<{width}}  // a^{power}" for power, item in enumerate(items)),
-            "  };",
-        ]
-        self.struct(name, about, fit.error, constants, members)
+        in_half = f"  static constexpr bool kInHalf = {str(dtype is np.float16).lower()};"
+        self.struct(name, about, fit.error, constants, [in_half, *_terms(fit.coefficients, "a")])
 
     def struct(
         self, name: str, about: str, error: float, constants: dict[str, float], members: list[str]
@@ -47,6 +39,17 @@ class _FitHeader(Header):
             *members,
             "};",
         ]
+
+
+def _terms(coefficients: tuple[float, ...], variable: str) -> list[str]:
+    items = [literal(value) + "," for value in coefficients]
+    width = max(map(len, items))
+    return [
+        f"  static constexpr int kDegree = {len(items) - 1};",
+        "  static constexpr float kP[] = {",
+        *(f"      {item:<{width}}  // {variable}^{power}" for power, item in enumerate(items)),
+        "  };",
+    ]
 
 
 def _limit(coefficients: tuple[float, ...], floor: float) -> float:
@@ -102,7 +105,16 @@ def _add_tied_gelu(h: _FitHeader, name: str) -> None:
     limit = _limit((p, 1 + k * p * p, 2 * k * p, k), _UNDERFLOW)
     about = "gelu(-a) ~ kScale * a * exp(t + kCubic * a * t^2), t = a + kShift."
     constants = {"kScale": -fit.scale, "kShift": p, "kCubic": k, "kLimit": limit}
-    h.struct(name, about, fit.error, constants, [])
+    # The same curve as b * exp(P(b)), where b = stretch * a makes P's leading coefficient 1.
+    stretch = float(np.float32(-float(mp.cbrt(-k))))
+    constant = p + float(mp.log(-fit.scale / stretch))
+    terms = (constant, (1 + k * p * p) / stretch, 2 * k * p / stretch**2, 1.0)
+    members = [
+        "  // The same as b * exp(P(b)), b = kStretch * a.",
+        f"  static constexpr float kStretch = {literal(stretch)};",
+        *_terms(tuple(float(np.float32(term)) for term in terms), "b"),
+    ]
+    h.struct(name, about, fit.error, constants, members)
 
 
 def _add_erf(h: _FitHeader, name: str, degree: int, dtype: FloatType, at_zero: float = 0) -> None:

@@ -20,8 +20,12 @@ extern "C" __global__ __aicore__ void scale(GM_ADDR x, GM_ADDR y, GM_ADDR worksp
   in.EnQue(a);
   a = in.DeQue<DTYPE_X>();
   LocalTensor<DTYPE_Y> b = out.AllocTensor<DTYPE_Y>();
-  Muls(b, a, static_cast<DTYPE_X>(data.terms[0]), data.count);
-  if (TILING_KEY_IS(2)) Adds(b, b, static_cast<DTYPE_X>(data.terms[1]), data.count);
+  if (TILING_KEY_IS(1)) {
+    Muls(b, a, static_cast<DTYPE_X>(data.terms[0]), data.count);
+  } else if (TILING_KEY_IS(2)) {
+    Duplicate(b, static_cast<DTYPE_X>(data.terms[1]), data.count);
+    Axpy(b, a, static_cast<DTYPE_X>(data.terms[0]), data.count);
+  }
   in.FreeTensor(a);
   out.EnQue(b);
   b = out.DeQue<DTYPE_Y>();

@@ -1,0 +1,73 @@
+"""The trial log, which users keep. trials_v1.jsonl is as version 1 wrote it, and never changes."""
+
+import json
+import shutil
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+
+STORED = Path(__file__).parent / "trials_v1.jsonl"
+LOG = Path("ogive-trials.jsonl")
+
+
+@pytest.fixture
+def attempt(ogive):
+    """Logs a trial quickly, since the source fails in the preprocessor."""
+    Path("kernel.asc").write_text('#include "run_kernel.h"\n')
+    return lambda note: ogive("judge", ".", "--op", "erf", "--note", note, status=1)
+
+
+def notes(ogive):
+    return [trial["note"] for trial in ogive.json("log")["trials"]]
+
+
+def test_a_version_1_log_opens_whole(ogive):
+    stored = [json.loads(line) for line in STORED.read_text().splitlines()]
+    shown = ogive.json("log", "--log", STORED)["trials"]
+    assert len(shown) == len(stored) == 3
+    assert all(after.items() >= before.items() for after, before in zip(shown, stored, strict=True))
+    assert [trial["tried_before"] for trial in shown] == [None, None, 1]
+
+
+def test_the_hash_is_fnv_1a_of_the_text_and_a_zero_byte(ogive, attempt):
+    attempt("")
+    expected = 0xCBF29CE484222325
+    for byte in Path("kernel.asc").read_bytes() + b"\0":
+        expected = (expected ^ byte) * 0x100000001B3 % 2**64
+    assert ogive.json("log")["trials"][0]["source_hash"] == f"{expected:016x}"
+
+
+def test_a_source_that_was_tried_before_is_recognised(attempt):
+    assert "tried before" not in attempt("first").stdout
+    assert "tried before, as trial 1" in attempt("second").stdout
+
+
+def test_concurrent_runs_lose_nothing(ogive, attempt):
+    sent = [str(number) * 20000 for number in range(8)]
+    with ThreadPoolExecutor(8) as pool:
+        list(pool.map(attempt, sent))
+    assert sorted(notes(ogive)) == sent
+
+
+def test_a_line_cut_by_a_kill_costs_only_itself(ogive, attempt):
+    shutil.copy(STORED, LOG)
+    before = notes(ogive)
+    LOG.write_bytes(LOG.read_bytes() + STORED.read_bytes()[:100])
+    attempt("after")
+    assert notes(ogive) == [*before, "after"]
+    assert "first line 4" in ogive("log").stderr
+
+
+def test_a_log_that_an_editor_saved_still_opens(ogive):
+    LOG.write_bytes(b"\xef\xbb\xbf" + STORED.read_bytes().replace(b"\n", b"\r\n\r\n"))
+    assert len(notes(ogive)) == 3
+
+
+def test_a_note_stays_text(ogive, attempt):
+    note = '双缓冲 "quoted"\n\x1b[2J{}'
+    attempt(note)
+    assert notes(ogive) == [note]
+    table = ogive("log").stdout
+    assert len(table.splitlines()) == 2
+    assert "\x1b" not in table
