@@ -47,8 +47,9 @@ run_tests() {
   build -DOGIVE_BUILD_TESTS=ON -DOGIVE_BUILD_PYTHON=ON -DPython_EXECUTABLE="$PWD/build/venv/bin/python"
   export OGIVE_BUILD_DIR=$PWD/build
   ctest --preset release --parallel "$(nproc)" --progress
-  pytest --quiet
+  pytest --quiet --numprocesses "$(nproc)"
   if [[ $1 == --all ]]; then
+    scripts/test_aarch64.sh
     scripts/test_pytorch.sh
     pytest --quiet -m wheel python/tests/test_wheel.py
   fi

@@ -1,6 +1,6 @@
 find_package(GTest REQUIRED)
 include(GoogleTest)
 
-foreach(part core contract cuda ascend sim)
+foreach(part core contract cpu cuda ascend sim)
   add_subdirectory(${part})
 endforeach()

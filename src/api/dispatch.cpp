@@ -33,9 +33,7 @@ constexpr Backend kBackends[] = {
     {"ascend", nullptr, nullptr,
      "this build has no CANN; build where it is installed, or use sim:910b or sim:950"},
 #endif
-#ifdef OGIVE_WITH_SIM
     {"sim", sim::Run, sim::Devices, ""},
-#endif
 };
 
 [[noreturn, gnu::cold]] void RefuseDevice(std::string_view device) {

@@ -10,6 +10,5 @@ set_source_files_properties(simd_kernels.cpp PROPERTIES
                             COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fno-tree-ter>)
 
 target_link_libraries(ogive PRIVATE ogive_cpu hwy::hwy Threads::Threads)
-target_compile_definitions(ogive PRIVATE OGIVE_WITH_CPU)
 # Pool threads sleep inside this library, so dlclose must not unmap it.
 target_link_options(ogive PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:-z,nodelete>)

@@ -9,7 +9,6 @@ function(ogive_add_modelled_kernels target arch auto_sync)
 endfunction()
 
 target_sources(ogive PRIVATE sim.cpp)
-target_compile_definitions(ogive PRIVATE OGIVE_WITH_SIM)
 target_link_libraries(ogive PRIVATE ${CMAKE_DL_LIBS})
 
 add_library(ogive_sim_host OBJECT module.cpp ../ascend/runtime.cpp)

@@ -4,6 +4,8 @@
 #include <gtest/gtest.h>
 #include <mpfr.h>
 
+#include <numeric>
+
 #include <cmath>
 #include <limits>
 
@@ -74,6 +76,38 @@ TEST(Reference, AgreesWithMpfr) {
           << static_cast<int>(curve) << " at " << x;
       ASSERT_NEAR(reference::Slope(curve, x), slope, 1e-15)
           << static_cast<int>(curve) << " at " << x;
+    }
+  }
+}
+
+// Rounded to odd, so that rounding it again to a short type is still correct.
+double ValueRoundedToOdd(Curve curve, double at) {
+  mpfr_t x, y;
+  mpfr_inits2(192, x, y, static_cast<mpfr_ptr>(nullptr));
+  mpfr_set_d(x, at, MPFR_RNDN);
+  Define(curve, y, x);
+  const double cut = mpfr_get_d(y, MPFR_RNDZ);
+  const uint64_t is_inexact = mpfr_cmp_d(y, cut) != 0 ? 1 : 0;
+  mpfr_clears(x, y, static_cast<mpfr_ptr>(nullptr));
+  return std::bit_cast<double>(std::bit_cast<uint64_t>(cut) | is_inexact);
+}
+
+TEST(Cpu, RoundsEvery16BitResultCorrectly) {
+  std::vector<uint16_t> inputs(1 << 16);
+  std::iota(inputs.begin(), inputs.end(), 0);
+  std::vector<uint16_t> got(inputs.size());
+  for (const Op op : {Op::kErf, Op::kGelu, Op::kGeluTanh}) {
+    for (const DType dtype : {DType::kFloat16, DType::kBFloat16}) {
+      const ConstView x(inputs.data(), dtype, std::ssize(inputs));
+      const View y(got.data(), dtype, std::ssize(got));
+      ogive::Run(op, {&x, 1}, {&y, 1});
+      for (const uint16_t bits : inputs) {
+        const double at = LoadElement(dtype, &bits, 0);
+        if (!std::isfinite(at)) continue;
+        uint16_t want = 0;
+        StoreElement(dtype, &want, 0, ValueRoundedToOdd(Describe(op).curve, at));
+        ASSERT_EQ(got[bits], want) << Describe(op).name << " at " << at;
+      }
     }
   }
 }

@@ -83,7 +83,7 @@ std::string FormatElement(Type type, const std::byte* element) {
 }
 
 void PrintTensor(Core& core, Call call, const std::byte* data, const Access& access, Type type,
-                 uint32_t label, const AscendC::ShapeInfo* shape) {
+                 uint32_t label, const AscendC::ShapeInfo* shape, const char* position) {
   constexpr std::string_view kDumpNames[] = {"int8",    "uint8",    "int16",  "uint16",
                                              "int32",   "uint32",   "int64",  "uint64",
                                              "float16", "bfloat16", "float32"};
@@ -92,10 +92,9 @@ void PrintTensor(Core& core, Call call, const std::byte* data, const Access& acc
   const uint64_t count = access.run_bytes / SizeOf(type);
   const uint64_t row =
       shape != nullptr && shape->shapeDim > 1 ? shape->shape[shape->shapeDim - 1] : 0;
-  std::string text =
-      fmt::format("DumpTensor: desc={}, addr={:#x}, data_type={}, position={}, dump_size={}\n{}",
-                  label, access.address, kDumpNames[static_cast<int>(type)],
-                  access.space == Space::kGlobal ? "GM" : "UB", count, row > 0 ? "[[" : "[");
+  std::string text = fmt::format(
+      "DumpTensor: desc={}, addr={:#x}, data_type={}, position={}, dump_size={}\n{}", label,
+      access.address, kDumpNames[static_cast<int>(type)], position, count, row > 0 ? "[[" : "[");
   for (uint64_t i = 0; i < count; ++i) {
     if (i > 0) text += row > 0 && i % row == 0 ? "],\n[" : ", ";
     text += FormatElement(type, data + i * SizeOf(type));
@@ -136,7 +135,7 @@ void Dump(Call call, const LocalView& view, Type type, uint32_t label, uint32_t 
   const Access access = DenseAccess("the tensor", false, view.address, count * SizeOf(type));
   RequireAligned(core, call, access.operand, view, 1);
   RequireInBuffer(core, call, access, view);
-  PrintTensor(core, call, core.unified() + view.address, access, type, label, shape);
+  PrintTensor(core, call, core.unified() + view.address, access, type, label, shape, "UB");
 }
 
 void Dump(Call call, const GlobalView& view, Type type, uint32_t label, uint32_t count,
@@ -146,7 +145,25 @@ void Dump(Call call, const GlobalView& view, Type type, uint32_t label, uint32_t
       DenseAccess("the tensor", false, view.address, count * SizeOf(type), Space::kGlobal);
   RequireInAllocation(core, call, access, view);
   PrintTensor(core, call, reinterpret_cast<const std::byte*>(view.address), access, type, label,
-              shape);
+              shape, "GM");
+}
+
+void Dump(Call call, const void* data, Type type, uint32_t label, uint32_t count) {
+  const Core& core = Core::Current();
+  const uint64_t offset = core.UnifiedOffset(data);
+  const uint32_t size = core.chip().unified_bytes;
+  if (offset >= size) {
+    return Dump(call, GlobalView{data, reinterpret_cast<uintptr_t>(data)}, type, label, count,
+                nullptr);
+  }
+  const auto address = static_cast<uint32_t>(offset);
+  Dump(call, LocalView{address, size - address, size}, type, label, count, nullptr);
+}
+
+void DumpRegister(Call call, const void* data, Type type, uint32_t label, uint32_t count) {
+  const uint64_t bytes = std::min<uint64_t>(count * SizeOf(type), kRepeatBytes);
+  PrintTensor(Core::Current(), call, static_cast<const std::byte*>(data),
+              DenseAccess("the register", false, 0, bytes), type, label, nullptr, "REG");
 }
 
 }  // namespace ascsim

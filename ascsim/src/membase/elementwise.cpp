@@ -103,6 +103,21 @@ void Elementwise(Call call, Operation operation, const Extent& extent, const Ope
   });
 }
 
+// Unlike every other call, Copy keeps its repeats in counter mode, and counts within each.
+void CopyRepeats(Call call, const Extent& extent, const Operand& dst, const Operand& src) {
+  if (!Core::Current().registers().mask_counts) {
+    return Elementwise(call, Operation::kMove, extent, dst, src);
+  }
+  const auto repeat_of = [](Operand operand, int32_t repeat) {
+    operand.view = operand.view.Advanced(uint64_t{kBlockBytes} * operand.repeat_stride * repeat);
+    operand.repeat_stride = operand.block_stride * (kRepeatBytes / kBlockBytes);
+    return operand;
+  };
+  for (int32_t repeat = 0; repeat < extent.count; ++repeat) {
+    Elementwise(call, Operation::kMove, extent, repeat_of(dst, repeat), repeat_of(src, repeat));
+  }
+}
+
 void CastElements(Call call, RoundMode rounding, const Extent& extent, const Operand& dst,
                   const Operand& src) {
   Core& core = Core::Current();

@@ -49,7 +49,8 @@ void MemoryLog::Store(const Event& event, uint32_t offset, uint32_t bytes, uint8
 }
 
 template <bool kWrites>
-bool MemoryLog::Follow(const Event& event, uint32_t offset, uint32_t bytes) {
+bool MemoryLog::Follow(Event event, uint32_t offset, uint32_t bytes) {
+  event.offset = offset;
   const uint32_t end = offset + bytes;
   const uint64_t last_barrier = std::max(ordered_[kWrites][0], ordered_[kWrites][1]);
   bool was_stored = true;
@@ -92,12 +93,13 @@ void MemoryLog::AddUnordered(const Event& first, bool first_writes, const Event&
     }
   }
   const int skipped = std::countr_zero(shared);
-  Access bytes{.address = block * kBlockBytes + skipped,
-               .run_bytes = static_cast<uint64_t>(std::countr_one(shared >> skipped))};
+  const uint32_t end = block * kBlockBytes + skipped + std::countr_one(shared >> skipped);
+  // Each side keeps its start, which tells the checker whose buffer it was meant for.
   const auto side = [&](const Event& event, bool writes) {
-    bytes.is_write = writes;
-    bytes.operand = event.call.name;
-    return bytes;
+    return Access{.is_write = writes,
+                  .address = event.offset,
+                  .run_bytes = end - event.offset,
+                  .operand = event.call.name};
   };
   unordered_.push_back({side(first, first_writes), side(second, second_writes), first.call.where,
                         second.call.where, distance});

@@ -19,6 +19,7 @@ class MemoryLog {
     const void* reg = nullptr;  // The register that it loads or stores.
     uint64_t instruction = 0;   // Counts up over all functions.
     uint64_t loads = 0;         // A load's own bit of Lineage::loads, or all that a store needs.
+    uint32_t offset = 0;        // Where the access starts; Follow sets it.
   };
 
   // Instructions up to `instruction` belong to earlier functions.
@@ -46,7 +47,7 @@ class MemoryLog {
 
   // Returns whether the function had already stored to all of the bytes.
   template <bool kWrites>
-  bool Follow(const Event& event, uint32_t offset, uint32_t bytes);
+  bool Follow(Event event, uint32_t offset, uint32_t bytes);
   void AddUnordered(const Event& first, bool first_writes, const Event& second, bool second_writes,
                     uint32_t block, uint32_t shared);
   void AddRun(const Access& run);

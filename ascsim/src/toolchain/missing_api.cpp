@@ -1,6 +1,7 @@
 #include "toolchain/missing_api.h"
 
 #include <algorithm>
+#include <fstream>
 #include <optional>
 #include <set>
 
@@ -77,6 +78,18 @@ class Gaps {
   std::set<std::string> mentioned_;
 };
 
+// An unknown macro is read as a declaration, so the compiler's message need not name it.
+std::optional<std::string> MacroOnLineOf(const CompileError& error) {
+  std::ifstream file(error.file);
+  std::string line;
+  for (int number = 0; number < error.line && std::getline(file, line);) ++number;
+  const std::vector<Token> tokens = Tokenize(line);
+  if (tokens.size() < 2 || !tokens[1].Is("(") || tokens[0].text.find('_') == kNowhere) {
+    return std::nullopt;
+  }
+  return std::string(tokens[0].text);
+}
+
 Finding NotModelled(const CompileError& error, const std::string& what) {
   return {FindingId::kNotModelled,
           Severity::kError,
@@ -96,7 +109,8 @@ std::vector<Finding> FindMissingApi(const std::vector<CompileError>& errors,
   std::set<std::string> reported;
   for (const CompileError& error : errors) {
     const std::optional<std::string> header = MissingHeader(error.message);
-    const std::optional<std::string> name = header ? header : UnknownName(error.message);
+    std::optional<std::string> name = header ? header : UnknownName(error.message);
+    if (!name) name = MacroOnLineOf(error);
     if (name && gaps.Contains(*name) && reported.insert(*name).second) {
       findings.push_back(NotModelled(error, *name));
     }

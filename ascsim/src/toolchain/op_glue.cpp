@@ -25,7 +25,9 @@ std::string TypeMacros(const op::Parameter& parameter, const std::string& name, 
 
 std::string KernelPrelude(const op::Description& description, const KernelSource& kernel,
                           size_t variant) {
-  std::string text = "#include \"ascsim/op/kernel_table.h\"\n#define FORMAT_ND 2\n";
+  // Kernel files often keep a host launcher from an earlier life, which calls ACL.
+  std::string text =
+      "#include \"acl/acl.h\"\n#include \"ascsim/op/kernel_table.h\"\n#define FORMAT_ND 2\n";
   for (const op::TypeNames& type : op::AllTypes()) {
     text += fmt::format("#define {} {}\n", type.constant, static_cast<int>(type.code));
   }

@@ -60,6 +60,19 @@ TEST(Forms, ACounterSetOnceServesLaterCalls) {
   });
 }
 
+TEST(Forms, CopyAloneCountsWithinEachRepeat) {
+  OnCore([] {
+    const auto y = Holding<float>({-1});
+    SetMaskCount();
+    SetVectorMask<float, MaskMode::COUNTER>(80);
+    Copy<float, false>(y, Counting<float>(), MASK_PLACEHOLDER, 2, {1, 2, 16, 1});
+    SetMaskNorm();
+    ResetMask();
+    EXPECT_THAT(Values(y[64], 3, 8), ElementsAre(128, 144, -1));
+    EXPECT_THAT(Values(y[128], 2, 8), ElementsAre(8, 24));
+  });
+}
+
 TEST(Forms, TheThreeFusedCallsDifferInWhatTheyAdd) {
   OnCore([] {
     const auto a = Holding<float>({3});

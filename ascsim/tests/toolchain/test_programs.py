@@ -121,10 +121,12 @@ target_link_libraries(demo PRIVATE tikicpulib::Ascend910B1)
 @pytest.mark.parametrize("is_on", [True, False])
 def test_printf_and_dump_tensor_unless_switched_off(ascsim, is_on):
     body = """AscendC::printf("base %d, %f\\n", base, 0.5f);
-  if (AscendC::GetBlockIdx() == 0) AscendC::DumpTensor(out, 5, 2);"""
-    program = ascsim.build(write(ascsim, body), *([] if is_on else ["-DASCENDC_DUMP=0"]))
+  if (AscendC::GetBlockIdx() == 0) AscendC::DumpTensor(out, 5, 2);
+  asc_dump_gm<int32_t>((__gm__ int32_t*)y, 6, 1);"""
+    flags = ["-include", "utils/debug/asc_dump.h", *([] if is_on else ["-DASCENDC_DUMP=0"])]
+    program = ascsim.build(write(ascsim, body), *flags)
     printed = ascsim("run", program).stdout
-    for expected in ("[AIV Block 1/2] base 7, 0.500000", "DumpTensor: desc=5", "[7, 0]"):
+    for expected in ("[AIV Block 1/2] base 7, 0.500000", "DumpTensor: desc=5", "[7, 0]", "[7]"):
         assert (expected in printed) == is_on, printed
 
 
@@ -149,12 +151,13 @@ def test_address_sanitizer_sees_a_kernels_array(ascsim):
         ("AscendC::LocalTensor<bfloat16_t> t; AscendC::Add(t, t, t, 16);", 1, "bfloat16"),
         ("AscendC::LocalTensor<float> t; AscendC::VecExp(t, t, 16);", 1, "VecExp"),
         ("AscendC::LocalTensor<float> t; AscendC::Digamma(t, t, 16);", 3, "not-modelled"),
+        ("struct S {\n EXTERN_IMPL_BUFPOOL(S, AscendC::TPosition::VECIN, 4); };", 3, "BUFPOOL"),
     ],
-    ids=["registers", "bfloat16", "the author's slip", "the model's gap"],
+    ids=["registers", "bfloat16", "the author's slip", "the model's gap", "a macro's gap"],
 )
 def test_what_the_910b_refuses_is_told_from_what_the_model_lacks(ascsim, body, status, words):
     text = ascsim("cc", write(ascsim, body), "--npu-arch=dav-2201", status=status).stderr
-    assert "k.asc:6" in text
+    assert f"k.asc:{5 + len(body.splitlines())}" in text
     assert words in text
 
 

@@ -52,6 +52,9 @@ void Dump(Call call, const LocalView& view, Type type, uint32_t label, uint32_t 
           const AscendC::ShapeInfo* shape);
 void Dump(Call call, const GlobalView& view, Type type, uint32_t label, uint32_t count,
           const AscendC::ShapeInfo* shape);
+// `data` points into the Unified Buffer or into global memory.
+void Dump(Call call, const void* data, Type type, uint32_t label, uint32_t count);
+void DumpRegister(Call call, const void* data, Type type, uint32_t label, uint32_t count);
 
 template <class... Arguments>
 [[noreturn]] void FailAssertionWith(SourceLine where, const char* condition,
@@ -111,5 +114,10 @@ static void DumpAccChkPoint(const Tensor<T>& tensor, uint32_t label, uint32_t of
 // The device's assert may take a message, as printf does.
 #undef assert
 #define assert(...) ascendc_assert(__VA_ARGS__)
+// On a card ASSERT is empty, and kernels exist that parse only for that reason.
+#if defined(ASCENDC_CPU_DEBUG) && ASCENDC_CPU_DEBUG
 #define ASSERT(...) ascendc_assert(__VA_ARGS__)
+#else
+#define ASSERT(...)
+#endif
 #define ASCENDC_ASSERT(condition, ...) ascendc_assert(condition)

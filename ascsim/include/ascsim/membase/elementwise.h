@@ -11,6 +11,7 @@ namespace ascsim {
 
 void Elementwise(Call call, Operation operation, const Extent& extent, const Operand& dst,
                  const Operand& a, const Operand& b = {}, Precision precision = {});
+void CopyRepeats(Call call, const Extent& extent, const Operand& dst, const Operand& src);
 void CastElements(Call call, AscendC::RoundMode rounding, const Extent& extent, const Operand& dst,
                   const Operand& src);
 // One of the two has int4b_t elements, two to a byte, and its strides count blocks of those bytes.
@@ -212,8 +213,7 @@ void Copy(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint32_t count, 
 template <class T, bool kSetsMask = true>
 void Copy(const LocalTensor<T>& dst, const LocalTensor<T>& src, ascsim::Mask mask, uint8_t repeats,
           const CopyRepeatParams& params, ASCSIM_WHERE) {
-  ascsim::Elementwise({"Copy", where}, ascsim::Operation::kMove,
-                      ascsim::Repeated(mask, repeats, kSetsMask),
+  ascsim::CopyRepeats({"Copy", where}, ascsim::Repeated(mask, repeats, kSetsMask),
                       dst.operand(params.dstStride, params.dstRepeatSize),
                       src.operand(params.srcStride, params.srcRepeatSize));
 }

@@ -30,5 +30,7 @@ extern "C" __global__ __aicore__ void scale(GM_ADDR x, GM_ADDR y, GM_ADDR worksp
   out.EnQue(b);
   b = out.DeQue<DTYPE_Y>();
   DataCopy(result, b, data.count);
-  out.FreeTensor(b);
+  out.FreeTensor(b) ASSERT(false);  // It parses, since ASSERT is empty on a card.
 }
+
+void LeftOverLauncher(void* stream) { aclrtSynchronizeStream(stream); }

@@ -1,0 +1,34 @@
+// DumpTensor for raw pointers and registers.
+#pragma once
+
+#include "kernel_operator.h"
+
+template <class T>
+static void asc_dump(const T* data, uint32_t label, uint32_t count, ASCSIM_WHERE) {
+  if (ASCSIM_DUMPS) ascsim::Dump({"asc_dump", where}, data, ascsim::TypeOf<T>(), label, count);
+}
+
+template <class T>
+static void asc_dump_gm(const T* data, uint32_t label, uint32_t count, ASCSIM_WHERE) {
+  asc_dump(data, label, count, where);
+}
+
+template <class T>
+static void asc_dump_ubuf(const T* data, uint32_t label, uint32_t count, ASCSIM_WHERE) {
+  asc_dump(data, label, count, where);
+}
+
+#if __NPU_ARCH__ == 3510
+template <class T>
+static void asc_dump(const AscendC::Reg::RegTensor<T>& source, uint32_t label, uint32_t count,
+                     ASCSIM_WHERE) {
+  if (!ASCSIM_DUMPS) return;
+  ascsim::DumpRegister({"asc_dump", where}, source.reg->bytes, ascsim::TypeOf<T>(), label, count);
+}
+
+template <class T>
+static void asc_dump_reg(const AscendC::Reg::RegTensor<T>& source, uint32_t label, uint32_t count,
+                         ASCSIM_WHERE) {
+  asc_dump(source, label, count, where);
+}
+#endif
