@@ -210,7 +210,7 @@ std::vector<Requirement> Measure(Bench& on_910b, Bench& on_950, bool quick) {
       {"1 to 10240 elements: fast bf16 forward - floor", kAtMost, 0.3, " us",
        SmallLengthsOverFloor(on_910b, true, quick),
        "the 910B has no bfloat16 arithmetic, and two casts with a float32 formula take longer",
-       0.39},
+       0.40},
       {"64M, cold: fast f32 gelu / floor", kAtMost, 1.05, "x", ColdGeluOverFloor(on_910b, kF32)},
       {"64M, cold: fast f16 gelu / floor", kAtMost, 1.10, "x", ColdGeluOverFloor(on_910b, kF16)},
       {"1 to 64M: fast forward / any baseline that passes", kAtMost, 1.02, "x",

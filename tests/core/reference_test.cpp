@@ -102,10 +102,10 @@ TEST(Cpu, RoundsEvery16BitResultCorrectly) {
       const View y(got.data(), dtype, std::ssize(got));
       ogive::Run(op, {&x, 1}, {&y, 1});
       for (const uint16_t bits : inputs) {
-        const double at = LoadElement(dtype, &bits, 0);
+        const double at = LoadElement(dtype, inputs.data(), bits);
         if (!std::isfinite(at)) continue;
-        uint16_t want = 0;
-        StoreElement(dtype, &want, 0, ValueRoundedToOdd(Describe(op).curve, at));
+        const double value = ValueRoundedToOdd(Describe(op).curve, at);
+        const uint16_t want = dtype == DType::kFloat16 ? ToFloat16(value) : ToBFloat16(value);
         ASSERT_EQ(got[bits], want) << Describe(op).name << " at " << at;
       }
     }

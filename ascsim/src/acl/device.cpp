@@ -53,7 +53,7 @@ uint32_t VisibleCubeCores() { return (VisibleVectorCores(HostChip()) + 1) / 2; }
 
 uint32_t StatedUnifiedBytes() {
   const Chip& chip = HostChip();
-  const bool states_all = chip.architecture == Architecture::kDav2201;
+  const bool states_all = chip.architecture == Architecture::kDav2201 && chip.name != kStandInName;
   return chip.unified_bytes - (states_all ? 0 : chip.reserved_unified_bytes);
 }
 
@@ -141,8 +141,9 @@ aclError aclrtGetDeviceInfo(uint32_t deviceId, aclrtDevAttr attr, int64_t* value
     case ACL_DEV_ATTR_NPU_ARCH:
       return answer(static_cast<uint64_t>(chip.architecture));
   }
-  return RefuseAloud(ACL_ERROR_RT_FEATURE_NOT_SUPPORT,
-                     fmt::format("{}: attribute {} is not modelled", __func__, static_cast<int>(attr)));
+  return RefuseAloud(
+      ACL_ERROR_RT_FEATURE_NOT_SUPPORT,
+      fmt::format("{}: attribute {} is not modelled", __func__, static_cast<int>(attr)));
 }
 
 aclError aclrtGetResInCurrentThread(aclrtDevResLimitType type, uint32_t* value) {

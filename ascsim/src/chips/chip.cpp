@@ -29,6 +29,10 @@ constexpr Chip kChips[] = {
     Make("Ascend950DT_9582", Architecture::kDav3510, 32, 1650, 128, 96),
 };
 
+// Not a model of the 310B: a 910B core with that chip's Unified Buffer, on which its kernels fit.
+constexpr Chip kStandInFor310B = {kStandInName, Architecture::kDav2201, 1,          1,       1800,
+                                  192 << 20,    uint64_t{64} << 30,     256 * kKiB, 8 * kKiB};
+
 bool SameName(std::string_view a, std::string_view b) {
   return std::equal(a.begin(), a.end(), b.begin(), b.end(), [](unsigned char x, unsigned char y) {
     return std::tolower(x) == std::tolower(y);
@@ -42,6 +46,7 @@ std::span<const Chip> AllChips() { return kChips; }
 const Chip& FindChip(std::string_view name) {
   if (SameName(name, "910b")) return DefaultChip(Architecture::kDav2201);
   if (name == "950") return DefaultChip(Architecture::kDav3510);
+  if (name == kStandInName) return kStandInFor310B;
   std::string known = "910b, 950";
   for (const Chip& chip : kChips) {
     if (SameName(chip.name, name)) return chip;

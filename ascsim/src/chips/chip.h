@@ -21,6 +21,9 @@ struct Chip {
   uint32_t reserved_unified_bytes;  // Its top, which the compiler keeps by default.
 };
 
+// FindChip knows this one too, for projects that declare only the 310B.
+inline constexpr std::string_view kStandInName = "the stand-in for the 310B";
+
 std::span<const Chip> AllChips();
 
 // Takes a SoC name in any case, "910b" or "950". Throws std::invalid_argument, listing the names.

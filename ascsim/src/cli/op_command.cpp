@@ -103,6 +103,7 @@ const Chip& ChooseChip(const op::Declaration& declaration, ModelFlags& model) {
         fmt::format("{} is declared for {}, which is not modelled; --chip runs it on another",
                     declaration.name, declared));
   }
+  if (only_310b && model.chip.empty()) model.chip = kStandInName;
   const Chip& chip =
       !model.chip.empty()
           ? FindChip(model.chip)
@@ -112,9 +113,9 @@ const Chip& ChooseChip(const op::Declaration& declaration, ModelFlags& model) {
     if (model.vector_cores == 0) model.vector_cores = 1;  // As many as the 310B has.
     fmt::print(
         stderr,
-        "ascsim: note: {} is declared for the 310B, which is not modelled. It runs on the {} "
-        "for its values; times and memory limits are not the 310B's.\n",
-        declaration.name, chip.name);
+        "ascsim: note: {} is declared for the 310B, which is not modelled. It runs on a dav-2201 "
+        "core for its values; times are not the 310B's.\n",
+        declaration.name);
   } else if (!Declares(declaration, chip.architecture)) {
     fmt::print(stderr, "ascsim: note: {} is declared for {}, and runs on the {} as you asked.\n",
                declaration.name, declared, chip.name);

@@ -11,13 +11,19 @@ namespace ogive::ascend {
 
 enum class Element : uint8_t { kFloat32, kFloat16, kBFloat16 };
 
-constexpr uint32_t kSlots = 2;  // Tiles in flight on each side of the arithmetic.
+constexpr uint32_t kMostSlots = 3;
+
+// Tiles in flight on each side of the arithmetic. A third hides more of the memory's latency but
+// makes tiles shorter, which the 910B pays for in every instruction.
+constexpr uint32_t SlotsOf(Architecture architecture) {
+  return architecture == Architecture::kDav3510 ? 3 : 2;
+}
 
 // Byte addresses in the Unified Buffer.
 struct Buffers {
-  uint32_t source[kSlots];
-  uint32_t second[kSlots];
-  uint32_t result[kSlots];
+  uint32_t source[kMostSlots];
+  uint32_t second[kMostSlots];
+  uint32_t result[kMostSlots];
   uint32_t x, y;  // A 16-bit tile in float32.
   uint32_t t, square, spare, sign_mask;
   uint32_t end;
@@ -50,7 +56,7 @@ constexpr Buffers LayOut(const Workload& work, const Needs& needs) {
   const uint32_t widened = computed > stored ? computed : 0;
   BufferDealer dealer;
   Buffers buffers{};
-  for (uint32_t slot = 0; slot < kSlots; ++slot) {
+  for (uint32_t slot = 0; slot < SlotsOf(work.architecture); ++slot) {
     buffers.source[slot] = dealer.Even(stored);
     buffers.result[slot] = dealer.Odd(stored);
     if (work.second == Second::kBias) buffers.second[slot] = dealer.Odd(stored);
@@ -84,7 +90,7 @@ constexpr Workload WorkloadOf(Architecture architecture, Second second, uint32_t
                    22 * (needs.steps + other_steps),
                    vectors_per_k * (needs.cycles + other_steps)};
   if (architecture == Architecture::kDav3510) {
-    work.tile_cycles = 60;
+    work.tile_cycles = 50;
     work.cycles_per_k = vectors_per_k * (needs.steps + other_steps) / 2;
   }
   // A whole number of the 950's register groups, or of 512-byte lines.

@@ -19,6 +19,7 @@ class Pipeline {
   using Device = OnDevice<Op>;
   using T = typename Device::Stored;
   using Event = AscendC::HardEvent;
+  static constexpr uint32_t kSlots = SlotsOf(kArchitecture);
   static constexpr bool kHasBias = Op::kSecond == Second::kBias;
 
  public:
@@ -40,18 +41,13 @@ class Pipeline {
   // Slots are used in turn, and a slot's number is the id of its flags. A flag that frees a slot
   // is set only if a later tile will wait for it, so none is left over for the next kernel.
   OGIVE_SCALAR void RunTiles(Slice slice) {
-    if (AscendC::GetBlockIdx() < tiling_.bypassing_cores) {
-      x_.SetL2CacheHint(AscendC::CacheMode::CACHE_MODE_DISABLE);
-      if constexpr (Op::kSecond == Second::kFactor) {
-        second_.SetL2CacheHint(AscendC::CacheMode::CACHE_MODE_DISABLE);
-      }
-    }
+    turn_ = static_cast<uint32_t>(AscendC::GetBlockIdx());
     Slice to_load = slice;
-    const Tile first = Take(to_load);
+    const Tile first = TakeToLoad(to_load);
     CopyIn(first, 0);
     Prepare(first);
     for (uint32_t slot = 1; slot < kSlots && to_load.begin < to_load.end; ++slot) {
-      CopyIn(Take(to_load), slot);
+      CopyIn(TakeToLoad(to_load), slot);
     }
     for (uint64_t index = 0; slice.begin < slice.end; ++index) {
       const Tile tile = Take(slice);
@@ -64,7 +60,7 @@ class Pipeline {
         AscendC::SetFlag<Event::MTE3_V>(slot);
         AscendC::SetFlag<Event::V_MTE2>(slot);
         AscendC::WaitFlag<Event::V_MTE2>(slot);
-        CopyIn(Take(to_load), slot);
+        CopyIn(TakeToLoad(to_load), slot);
       }
     }
   }
@@ -72,6 +68,19 @@ class Pipeline {
  private:
   OGIVE_SCALAR Tile Take(Slice& slice) const {
     return TakeTile<sizeof(T), kHasBias>(tiling_, slice);
+  }
+
+  // The cores take turns at reading past L2, so that none has all the slow reads.
+  OGIVE_SCALAR Tile TakeToLoad(Slice& slice) {
+    if (tiling_.bypassing_cores != 0) {
+      using AscendC::CacheMode;
+      const CacheMode mode = turn_ < tiling_.bypassing_cores ? CacheMode::CACHE_MODE_DISABLE
+                                                             : CacheMode::CACHE_MODE_NORMAL;
+      x_.SetL2CacheHint(mode);
+      if constexpr (Op::kSecond == Second::kFactor) second_.SetL2CacheHint(mode);
+      turn_ = (turn_ + tiling_.bypassing_cores) % static_cast<uint32_t>(AscendC::GetBlockNum());
+    }
+    return Take(slice);
   }
 
   OGIVE_SCALAR bool BiasStays() const { return kHasBias && tiling_.whole_rows != 0; }
@@ -153,6 +162,7 @@ class Pipeline {
   }
 
   const Tiling tiling_;
+  uint32_t turn_ = 0;
   AscendC::GlobalTensor<T> x_, second_, y_;
 };
 

@@ -30,12 +30,15 @@ constexpr uint64_t RoundUp(uint64_t a, uint64_t b) { return DivideUp(a, b) * b; 
 
 constexpr uint32_t kLineBytes = 512;  // Cores that share such a line of memory take turns on it.
 constexpr uint32_t kDirectCores = 16;
+constexpr uint32_t kEfficientCopyBytes = 16384;
+constexpr double kL2BytesPerCycle = 3300;  // These two are for all cores together.
+constexpr double kHbmBytesPerCycle = 1000;
 
 // The choices behind a plan. Any values give a valid one.
 struct Settings {
   uint32_t cores;            // At most so many.
   uint64_t tiles;            // At least so many for each core, as far as its share can be cut.
-  uint32_t bypassing_cores;  // So many read past L2.
+  uint32_t bypassing_cores;  // So many at a time read past L2.
   bool staggers;             // Cores that start sooner take more, on the large path too.
 };
 
@@ -54,7 +57,7 @@ inline Costs CostsOf(const Workload& work) {
   const double out = work.element_bytes / (is_950 ? 80.0 : 101.0);
   const double compute = work.cycles_per_k / 1024.0;
   // Where the copies set the pace, a tile costs part of their latency.
-  const uint32_t least_tile = compute > 2 * (in + out) ? 1 : 150;
+  const uint32_t least_tile = compute > 1.5 * (in + out) ? 1 : 150;
   return {is_950 ? 24.6 : 48.6, in, compute, out, 1.0 * std::max(work.tile_cycles, least_tile)};
 }
 
@@ -86,6 +89,26 @@ inline uint64_t Cut(uint64_t length, uint64_t pieces, uint64_t grain, uint64_t c
   return RoundUp(DivideUp(length, std::max(pieces, DivideUp(length, capacity))), grain);
 }
 
+// Shares that fall by `taper` from core to core. All but `cores` count 256ths of a grain.
+struct Slope {
+  uint64_t total, taper, cores;
+
+  uint64_t Lead() const { return DivideUp(total + cores * (cores - 1) / 2 * taper, cores); }
+
+  // When the last core ends, once the shares are rounded to whole grains.
+  uint64_t End() const {
+    const uint64_t whole = 1U << kFractionBits;
+    uint64_t end = 0;
+    for (uint64_t core = 0, start = 0; core < cores; ++core) {
+      const uint64_t exact = (core + 1) * Lead() - core * (core + 1) / 2 * taper;
+      const uint64_t next = (exact + whole / 2) / whole * whole;
+      end = std::max(end, core * taper + next - start);
+      start = next;
+    }
+    return end;
+  }
+};
+
 // Turns even shares of one tile into shares that all end together, on fewer cores if the last
 // would come too late to help. Returns false, and changes nothing, if the first would not fit.
 inline bool Taper(Plan& plan, double head_start, uint64_t largest_tile) {
@@ -94,13 +117,15 @@ inline bool Taper(Plan& plan, double head_start, uint64_t largest_tile) {
   const uint64_t total = DivideUp(tiling.count, tiling.grain) * kWhole;
   const auto taper =
       static_cast<uint64_t>(std::min<double>(head_start * kWhole / tiling.grain, total));
-  uint64_t cores = plan.cores;
-  while (cores * kWhole + cores * (cores - 1) / 2 * taper > total) --cores;
-  const uint64_t lead = DivideUp(total + cores * (cores - 1) / 2 * taper, cores);
-  const uint64_t tile = DivideUp(lead, kWhole) * tiling.grain;
+  Slope best = {total, taper, plan.cores};
+  while (best.cores * kWhole + best.cores * (best.cores - 1) / 2 * taper > total) --best.cores;
+  for (Slope fewer = best; --fewer.cores > 0;) {
+    if (fewer.End() <= best.End()) best = fewer;
+  }
+  const uint64_t tile = DivideUp(best.Lead(), kWhole) * tiling.grain;
   if (tile > largest_tile) return false;
-  plan.cores = static_cast<uint32_t>(cores);
-  tiling.lead = static_cast<uint32_t>(lead);
+  plan.cores = static_cast<uint32_t>(best.cores);
+  tiling.lead = static_cast<uint32_t>(best.Lead());
   tiling.taper = static_cast<uint32_t>(taper);
   tiling.tile = static_cast<uint32_t>(tile);
   return true;
@@ -184,7 +209,9 @@ inline Settings ChooseSettings(const Workload& work, uint64_t count, const Chip&
 
   // With more tiles, less of the other stages sticks out before and after the slowest.
   const double slowest = std::max(cost.in + cost.out, cost.compute) * n;
-  const uint64_t many = std::max<uint64_t>(2, BestSplit((serial - slowest) / cores, cost.tile));
+  const double through_l2 = (SourcesOf(work) + 1) * work.element_bytes * cores / kL2BytesPerCycle;
+  const double hidden = std::min(cost.compute, std::max(cost.in + cost.out, through_l2)) * n;
+  const uint64_t many = std::max<uint64_t>(2, BestSplit(hidden / cores, cost.tile));
   const double staggering = std::min(cost.next_core * (cores - 1), slowest / cores) / 2;
   const double medium = serial / cores;
   const double large =
@@ -197,7 +224,13 @@ inline Settings ChooseSettings(const Workload& work, uint64_t count, const Chip&
   }
   // Cores that wait for HBM end together in any case.
   const uint32_t bypassing = BypassingCores(work, n, cores, chip);
-  return {static_cast<uint32_t>(cores), tiles, bypassing, bypassing == 0};
+  // While the 950 waits for HBM, its three slots are best kept to the shortest efficient copy.
+  const double hbm = SourcesOf(work) * work.element_bytes * bypassing / kHbmBytesPerCycle;
+  const bool waits = work.architecture == Architecture::kDav3510 && hbm > cost.compute;
+  const auto short_tiles =
+      static_cast<uint64_t>(n * work.element_bytes / cores / kEfficientCopyBytes);
+  return {static_cast<uint32_t>(cores), waits ? std::max(tiles, short_tiles) : tiles, bypassing,
+          bypassing == 0};
 }
 
 inline Plan MakePlan(const Workload& work, uint64_t count, uint64_t columns, const Chip& chip) {

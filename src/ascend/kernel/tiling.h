@@ -45,7 +45,7 @@ struct Tiling {
   uint32_t taper;    // ...and each next one so many fewer.
   uint32_t tile;     // No tile is longer.
   uint16_t whole_rows;       // Not 0: a tile is whole rows, and the bias stays on the chip.
-  uint16_t bypassing_cores;  // The first so many read past L2, which has no room for their data.
+  uint16_t bypassing_cores;  // So many at a time read past L2, which has no room for all.
 };
 
 }  // namespace ogive::ascend

@@ -1,12 +1,17 @@
 // y = factor * x + 1 for a matrix, and factor * x otherwise: a project of the classic kind.
 #include "register/op_def_registry.h"
 #include "scale_tiling.h"
+#include "tiling/platform/platform_ascendc.h"
 
 namespace optiling {
 
 static ge::graphStatus TilingFunc(gert::TilingContext* context) {
   const gert::Shape& shape = context->GetInputShape(0)->GetStorageShape();
-  if (shape.GetShapeSize() > 1024) return ge::GRAPH_FAILED;
+  uint64_t room = 0;
+  platform_ascendc::PlatformAscendC(context->GetPlatformInfo())
+      .GetCoreMemSize(platform_ascendc::CoreMemType::UB, room);
+  // The 310B has 248 KB, less 256 bytes here.
+  if (shape.GetShapeSize() > 1024 || room / 1024 != 247) return ge::GRAPH_FAILED;
   float terms[2] = {*context->GetAttrs()->GetFloat(0), 1};
   ScaleTilingData tiling;
   tiling.set_count(shape.GetShapeSize());

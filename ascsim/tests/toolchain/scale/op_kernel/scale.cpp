@@ -13,7 +13,7 @@ extern "C" __global__ __aicore__ void scale(GM_ADDR x, GM_ADDR y, GM_ADDR worksp
   TQue<QuePosition::VECIN, 1> in;
   TQue<QuePosition::VECOUT, 1> out;
   pipe.InitBuffer(in, 1, 1024 * sizeof(DTYPE_X));
-  pipe.InitBuffer(out, 1, 1024 * sizeof(DTYPE_Y));
+  pipe.InitBuffer(out, 1, 240 * 1024);  // More than a 910B has.
 
   LocalTensor<DTYPE_X> a = in.AllocTensor<DTYPE_X>();
   DataCopy(a, source, data.count);
