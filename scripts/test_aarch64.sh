@@ -14,8 +14,10 @@ require_packages g++-aarch64-linux-gnu qemu-user libhwy-dev
 out=build/aarch64
 mkdir -p "$out/include"
 ln -sfn "$(pkg-config --variable=includedir libhwy)/hwy" "$out/include/hwy"
-printf '%s\n' src/core/*.cpp src/cpu/*.cpp src/formulas/*.cpp tests/cpu/aarch64_check.cpp |
-  xargs -P "$(nproc)" -I{} sh -c 'aarch64-linux-gnu-g++ -std=c++20 -O2 -ffp-contract=off \
-    -Iinclude -Isrc -isystem "$1/include" -c "$2" -o "$1/$(basename "$2").o"' sh "$out" {}
-aarch64-linux-gnu-g++ -static -pthread "$out"/*.o -o "$out/check"
-qemu-aarch64 "$out/check"
+root=$PWD
+cd "$out"
+printf '%s\0' "$root"/src/{core,cpu,formulas}/*.cpp "$root/tests/cpu/aarch64_check.cpp" |
+  xargs -0 -P "$(nproc)" -n 1 aarch64-linux-gnu-g++ -std=c++20 -O2 -ffp-contract=off \
+    -I"$root/include" -I"$root/src" -isystem include -c
+aarch64-linux-gnu-g++ -static -pthread ./*.o -o check
+qemu-aarch64 ./check

@@ -171,7 +171,7 @@ bool Model::PassesContest(const Kernel& kernel, Op op) {
 }
 
 lab::ErrorSummary Model::WholeLineErrors(const Kernel& kernel, Op op, uint64_t stride) const {
-  const lab::Evaluate evaluate = [&](std::span<const void* const> x, void* y, int64_t count) {
+  lab::Evaluate evaluate = [&](std::span<const void* const> x, void* y, int64_t count) {
     Evaluate(kernel, x.front(), y, count);
   };
   lab::SweepPlan plan;

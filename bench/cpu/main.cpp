@@ -67,7 +67,8 @@ void Report(Settings& settings, const std::string& title, const std::vector<Cont
             std::size_t bases, const Problem& problem, std::size_t checked = 0) {
   const auto times = TimeInterleaved(contenders, problem.count);
   std::vector<double> errors;
-  if (checked > 0) errors = WorstErrors({contenders.begin(), contenders.begin() + checked}, problem);
+  if (checked > 0)
+    errors = WorstErrors({contenders.begin(), contenders.begin() + checked}, problem);
   const bool per_call = problem.count < 1024;
   const double unit = per_call ? 1 : static_cast<double>(problem.count);
   std::printf("\n%s\n  %-24s %9s %9s %8s", title.c_str(), per_call ? "ns a call" : "ns an element",
@@ -112,9 +113,9 @@ void AgainstPeers(Settings& settings, const Problem& problem) {
 void OnAwkwardData(Settings& settings, Op op, Accuracy tier) {
   const std::string title = "awkward data: " + TitleOf({op}) + ", " + std::string(Name(tier));
   if (title.find(settings.only) == std::string::npos) return;
-  constexpr std::pair<const char*, float> kValues[] = {
-      {"all 1e-40", 1e-40f}, {"all 1e-20", 1e-20f}, {"all -14", -14.0f},
-      {"all -100", -100.0f}, {"all 1e38", 1e38f},   {"all NaN", NAN}};
+  constexpr std::pair<const char*, float> kValues[] = {{"all 1e-40", 1e-40f}, {"all 1e-20", 1e-20f},
+                                                       {"all -14", -14.0f},   {"all -100", -100.0f},
+                                                       {"all 1e38", 1e38f},   {"all NaN", NAN}};
   std::vector<Instance> instances;
   std::vector<Contender> contenders = {Ours(instances.emplace_back(Problem{op}), tier, "ordinary")};
   for (const auto& [name, value] : kValues) {
@@ -153,11 +154,13 @@ void RunAll(Settings& settings) {
     AgainstPeers(settings, {Op::kGeluBackward, dtype});
   }
   for (const Op op : {Op::kGeluTanhBackward, Op::kErfBackward}) AgainstPeers(settings, {op});
-  for (const int64_t count : {32, 33, 4096}) AgainstPeers(settings, {.op = Op::kGelu, .count = count});
+  for (const int64_t count : {32, 33, 4096})
+    AgainstPeers(settings, {.op = Op::kGelu, .count = count});
   for (const int threads : {1, 2}) {
     AgainstPeers(settings, {.op = Op::kGelu, .count = 1 << 26, .threads = threads});
   }
-  for (const Op op : {Op::kBiasGelu, Op::kGeglu}) AgainstPeers(settings, {.op = op, .count = 1 << 24});
+  for (const Op op : {Op::kBiasGelu, Op::kGeglu})
+    AgainstPeers(settings, {.op = op, .count = 1 << 24});
   for (const Op op : {Op::kGelu, Op::kGeluTanh, Op::kErf, Op::kGeluBackward}) {
     for (const Accuracy tier : kTiers) OnAwkwardData(settings, op, tier);
   }

@@ -150,7 +150,7 @@ def _from_dlpack(name: str, value: Any) -> NDArray[Any]:
         import ml_dtypes
     except ImportError as error:
         raise TypeError(f"{name} is bfloat16, which needs: pip install ml_dtypes") from error
-    return np.from_dlpack(relabelled).view(ml_dtypes.bfloat16)
+    return np.asarray(np.from_dlpack(relabelled).view(ml_dtypes.bfloat16))
 
 
 def _as_output(value: object) -> Any:

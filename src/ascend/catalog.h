@@ -77,11 +77,12 @@ void WithOperator(const KernelId& id, Visit visit) {
 }
 
 inline Workload WorkloadOf(const KernelId& id, Architecture architecture) {
-  Workload work{};
+  Workload work = {architecture, id.second, 0, 0, 0, 0};
   WithOperator(id, [&](auto op) {
     using Op = decltype(op);
-    work = architecture == Architecture::kDav3510 ? Op::template kWorkload<Architecture::kDav3510>
-                                                  : Op::template kWorkload<Architecture::kDav2201>;
+    work = Op::template kWorkload<Architecture::kDav2201>;
+    if (architecture == Architecture::kDav3510)
+      work = Op::template kWorkload<Architecture::kDav3510>;
   });
   return work;
 }

@@ -120,7 +120,7 @@ class Pool {
     pthread_sigmask(SIG_SETMASK, &blocked, &callers);
     try {
       for (; threads_ < wanted; ++threads_) std::thread([this] { Serve(); }).detach();
-    } catch (const std::system_error&) {
+    } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch)
       // The system allows no more threads; those that there are will do the work.
     }
     pthread_sigmask(SIG_SETMASK, &callers, nullptr);

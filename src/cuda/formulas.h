@@ -30,8 +30,7 @@ OGIVE_DEVICE float Horner(float x, float first, float second, Rest... rest) {
   return std::fma(Horner(x, second, rest...), x, first);
 }
 
-// The standard tier, which is cheap enough to serve as the fast one too. docs/cuda.md has its
-// measured errors.
+// The standard tier, which is cheap enough to serve as the fast one too.
 template <Curve kCurve>
 struct Standard {
   using Real = float;

@@ -35,7 +35,7 @@ struct Variant {
 
   Bytes Apply(const Bytes& x, const Bytes& second) const {
     Bytes y(x.size());
-    const void* inputs[] = {x.data(), second.data()};
+    const void* inputs[kMaxInputs] = {x.data(), second.data()};
     lab::Operate(info, dtype, 1, std::ssize(x) / size(), inputs, y.data(), options);
     return y;
   }
@@ -55,8 +55,8 @@ class EveryDevice : public testing::TestWithParam<std::string_view> {
   }
 
   static bool Offers(DType dtype, Accuracy accuracy) {
-    if (dtype == DType::kFloat64) return GetParam() == "cpu";
-    return accuracy != Accuracy::kPrecise || GetParam() == "cpu" || GetParam() == "cuda";
+    return (dtype != DType::kFloat64 && accuracy != Accuracy::kPrecise) || GetParam() == "cpu" ||
+           GetParam() == "cuda";
   }
 
   // Every one-output operator, GELU form, type and tier that the device offers.

@@ -113,7 +113,7 @@ class WorstCase : public Accuracies {};
 // OGIVE_SWEEP_STEP sets how many float32 patterns are passed over for each one tried.
 TEST_P(WorstCase, Float32HoldsAtTheInstructionsWorstErrors) {
   const char* given = std::getenv("OGIVE_SWEEP_STEP");
-  const uint64_t step = given == nullptr ? 8191 : std::max(1, std::atoi(given));
+  const uint64_t step = given == nullptr ? 8191 : std::max(1L, std::strtol(given, nullptr, 10));
   const uint64_t batch = step << 16;
   for (const OperatorInfo& info : std::span(kOperators).first(6)) {
     double worst = 0;

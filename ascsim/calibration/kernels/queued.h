@@ -73,7 +73,8 @@ __global__ __vector__ void queued(GM_ADDR inputs, GM_ADDR output, QueuePlan plan
                            AscendC::DataCopyPadExtParams<T>{false, 0, 0, 0});
       in_queues[input].EnQue(x[input]);
     }
-    for (int input = 0; input < Op::kInputs; ++input) x[input] = in_queues[input].template DeQue<T>();
+    for (int input = 0; input < Op::kInputs; ++input)
+      x[input] = in_queues[input].template DeQue<T>();
     LocalTensor<T> y = out_queue.template AllocTensor<T>();
     Op::Apply(y, x, scratch, count);
     out_queue.EnQue(y);

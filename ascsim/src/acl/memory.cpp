@@ -33,9 +33,10 @@ aclError Confine(const char* function, const void* address, size_t requested, si
   const uint64_t offset = reinterpret_cast<uintptr_t>(address) - buffer->address;
   const uint64_t padded = (buffer->bytes + 2 * kAllocationSlack - 1) & ~(kAllocationSlack - 1);
   if (offset > padded || requested > padded - offset) {
-    return RefuseAloud(ACL_ERROR_RT_PARAM_INVALID,
-                       fmt::format("{}: {} bytes at offset {} overrun a device buffer of {} bytes",
-                                   function, requested, static_cast<int64_t>(offset), buffer->bytes));
+    return RefuseAloud(
+        ACL_ERROR_RT_PARAM_INVALID,
+        fmt::format("{}: {} bytes at offset {} overrun a device buffer of {} bytes", function,
+                    requested, static_cast<int64_t>(offset), buffer->bytes));
   }
   bytes = std::min<uint64_t>(bytes, buffer->bytes - std::min(offset, buffer->bytes));
   return ACL_SUCCESS;

@@ -82,7 +82,8 @@ aclError aclrtDestroyStreamForce(aclrtStream stream) { return aclrtDestroyStream
 aclError aclrtSynchronizeStream(aclrtStream stream) {
   if (const aclError error = RequireStream(__func__, stream)) return error;
   bool faulted = stream == nullptr && std::exchange(default_stream_faulted, false);
-  Table<Stream>().With(stream, [&](Stream& state) { faulted = std::exchange(state.faulted, false); });
+  Table<Stream>().With(stream,
+                       [&](Stream& state) { faulted = std::exchange(state.faulted, false); });
   if (faulted) any_stream_faulted = false;
   return ReportFault(faulted);
 }
@@ -160,8 +161,10 @@ aclError aclrtEventElapsedTime(float* ms, aclrtEvent startEvent, aclrtEvent endE
   if (ms == nullptr) return RefuseNull(__func__);
   Event start;
   Event end;
-  if (const aclError error = WithEvent(__func__, startEvent, [&](Event& e) { start = e; })) return error;
-  if (const aclError error = WithEvent(__func__, endEvent, [&](Event& e) { end = e; })) return error;
+  if (const aclError error = WithEvent(__func__, startEvent, [&](Event& e) { start = e; }))
+    return error;
+  if (const aclError error = WithEvent(__func__, endEvent, [&](Event& e) { end = e; }))
+    return error;
   if (!start.recorded_us || !end.recorded_us) {
     return Refuse(ACL_ERROR_RT_EVENT_TIMESTAMP_INVALID, "an event has not been recorded");
   }

@@ -31,7 +31,7 @@ std::string RaceFix(Pipe from, int from_line, Pipe to, int to_line, bool has_pip
     return fmt::format("put PipeBarrier<PIPE_{}>() between line {} and line {}", PipeName(to),
                        from_line, to_line);
   }
-  const std::string flags = fmt::format(
+  std::string flags = fmt::format(
       "put SetFlag<HardEvent::{0}> after line {1} and WaitFlag<HardEvent::{0}> before line {2}",
       EventName(from, to), from_line, to_line);
   if (!has_pipe || space == Space::kGlobal) return flags;

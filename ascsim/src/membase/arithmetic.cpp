@@ -30,8 +30,8 @@ constexpr bool IsBitwise(Operation operation) {
 template <class T>
 T IntegerResult(Operation operation, T d, T a, T b) {
   // Sums and products wrap, so they are taken without a sign.
-  const auto wide_a = static_cast<uint64_t>(a);
-  const auto wide_b = static_cast<uint64_t>(b);
+  const auto wide_a = static_cast<uint64_t>(+a);
+  const auto wide_b = static_cast<uint64_t>(+b);
   const auto relu = [](uint64_t value) { return std::max(static_cast<T>(value), T{0}); };
   const auto divide = [](T x, T y) -> uint64_t {
     if (y == 0) return ~0ULL;

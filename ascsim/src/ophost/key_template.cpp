@@ -26,7 +26,9 @@ Values ListedValues(const KeyField& field) {
                  [](uint64_t value) { return value < KeyField::kInputMark; });
     return values;
   }
-  if (rest != end && *rest++ != KeyField::kList && rest != end) {
+  const bool has_ranges = rest != end && *rest != KeyField::kList;
+  if (rest != end) ++rest;
+  if (has_ranges && rest != end) {
     for (uint64_t ranges = *rest++; ranges > 0 && end - rest >= 2; --ranges, rest += 2) {
       if (rest[1] - rest[0] >= kMaxValuesOfField) {
         throw HostError(

@@ -167,7 +167,7 @@ class Adviser {
 
   void FullBarrier(const LineProfile& line) {
     const double idle_us = totals_.work_us - Busy(totals_.limiting_pipe);
-    if (!line.drains_all_pipes || PerBlock(line.calls) < 4 || !Matters(idle_us)) return;
+    if (PerBlock(line.full_drains) < 4 || !Matters(idle_us)) return;
     Say(idle_us / 2,
         "{} at {} waits for every pipe inside a loop, which stops them from overlapping. Order "
         "only the two pipes concerned, or keep the work on the vector pipe.",

@@ -84,11 +84,11 @@ struct LineProfile {
   std::string call;
   Pipe pipe = Pipe::kScalar;
   uint64_t calls = 0;
+  uint64_t full_drains = 0;  // How often it waited for every pipe.
   double busy_us = 0;
   uint64_t copied_bytes = 0;
   uint64_t misaligned_bursts = 0;  // Those that start inside a cache line and leave it.
   bool bypasses_l2 = false;
-  bool drains_all_pipes = false;
   bool sets_up_pipe = false;  // TPipe or InitBuffer.
 };
 

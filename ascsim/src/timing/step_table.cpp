@@ -215,7 +215,6 @@ Step StepTable::MakeStep(const Instruction& instruction) {
   step.line = LineOf(instruction, works_on_pipe ? step.pipe : Pipe::kScalar);
   LineProfile& line = program_.lines[step.line];
   line.bypasses_l2 |= step.bypasses_l2;
-  line.drains_all_pipes |= step.kind == StepKind::kDrainAll;
   line.sets_up_pipe |= instruction.kind == InstructionKind::kScalarWork &&
                        (instruction.scalar_work == ScalarWork::kPipeSetUp ||
                         instruction.scalar_work == ScalarWork::kBufferSetUp);
@@ -239,7 +238,6 @@ uint32_t StepTable::DrainBefore(const Instruction& instruction) {
     step.kind = StepKind::kDrainAll;
     step.line = LineOf(instruction, Pipe::kScalar);
     step.is_implied = true;
-    program_.lines[step.line].drains_all_pipes = true;
     return step;
   });
 }

@@ -66,6 +66,7 @@ class Timer : public LaunchTimer {
       for (const uint32_t index : lines) {
         LineProfile& line = profile_.lines[index];
         line.calls += step.is_implied ? 0 : total.runs;
+        line.full_drains += step.kind == StepKind::kDrainAll ? total.runs : 0;
         line.busy_us += recording_.parameters.Microseconds(cycles) / lines.size();
         line.copied_bytes += total.bytes;
         line.misaligned_bursts += total.straddles;

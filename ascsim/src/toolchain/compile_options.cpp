@@ -154,8 +154,8 @@ class Parser {
     } else if (IsAny(name, {"-mllvm", "-Xclang"})) {
       Value(name);  // These and the rest below steer code generation for the card.
     } else {
-      return StartsWithAny(flag, {"--cce-", "-Xaicore-", "-Xhost-", "--gcc-toolchain=",
-                                  "-ferror-limit=", "--sanitizer"});
+      return StartsWithAny(flag, {"--cce-", "-Xaicore-", "-Xhost-",
+                                  "--gcc-toolchain=", "-ferror-limit=", "--sanitizer"});
     }
     return true;
   }

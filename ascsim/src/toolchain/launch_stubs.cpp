@@ -10,10 +10,10 @@ namespace ascsim::toolchain {
 namespace {
 
 bool IsScalarWord(const Token& token) {
-  constexpr std::string_view kWords[] = {
-      "bool",    "char",    "short",    "int",      "long",    "signed",  "unsigned",
-      "float",   "double",  "size_t",   "int8_t",   "int16_t", "int32_t", "int64_t",
-      "uint8_t", "uint16_t", "uint32_t", "uint64_t"};
+  constexpr std::string_view kWords[] = {"bool",     "char",     "short",   "int",     "long",
+                                         "signed",   "unsigned", "float",   "double",  "size_t",
+                                         "int8_t",   "int16_t",  "int32_t", "int64_t", "uint8_t",
+                                         "uint16_t", "uint32_t", "uint64_t"};
   return std::find(std::begin(kWords), std::end(kWords), token.text) != std::end(kWords);
 }
 
@@ -28,8 +28,8 @@ std::string StubType(const std::vector<Token>& parameter) {
 }
 
 std::string StubDeclaration(const KernelDeclaration& kernel) {
-  std::string text =
-      fmt::format("extern \"C\" uint32_t aclrtlaunch_{}(uint32_t blocks, void* stream", kernel.name);
+  std::string text = fmt::format(
+      "extern \"C\" uint32_t aclrtlaunch_{}(uint32_t blocks, void* stream", kernel.name);
   for (size_t i = 0; i < kernel.parameters.size(); ++i) {
     text += fmt::format(", {} argument{}", StubType(kernel.parameters[i]), i);
   }

@@ -22,7 +22,7 @@ int UnrollFactor(const std::vector<Token>& tokens, size_t loop) {
     if (words.size() < 2 || !words[0].Is("pragma") || !words[1].Is("unroll")) continue;
     if (words.size() == 2) return kWhollyUnrolled;
     const Token& factor = words[words[2].Is("(") && words.size() > 3 ? 3 : 2];
-    return std::max(std::atoi(std::string(factor.text).c_str()), 1);
+    return std::clamp(std::strtol(std::string(factor.text).c_str(), nullptr, 0), 1L, 1L << 16);
   }
   return 1;
 }

@@ -65,6 +65,15 @@ Body Rows(uint64_t offset) {
 }
 
 // Each piece of advice appears for the fault, and following it both removes it and saves time.
+// One line makes many calls, but only one of them is a full barrier.
+void EndingLikeAPipe(Block& block) {
+  WithFullBarriers(false)(block);
+  const SourceLine line = Here();
+  for (const Pipe pipe : {Pipe::kScalar, Pipe::kScalar, Pipe::kScalar, Pipe::kAll}) {
+    block.Order(InstructionKind::kBarrier, pipe, line);
+  }
+}
+
 TEST(Advice, NamesTheFaultAndFollowingItHelps) {
   struct Version {
     Setting setting;
@@ -90,6 +99,7 @@ TEST(Advice, NamesTheFaultAndFollowingItHelps) {
        {all, TileLoop{}}},
       {"off 512-byte boundaries", {{}, Rows(32)}, {{}, Rows(0)}},
       {"waits for every pipe", {{}, WithFullBarriers(true)}, {{}, WithFullBarriers(false)}},
+      {"waits for every pipe", {{}, WithFullBarriers(true)}, {{}, EndingLikeAPipe}},
       {"CACHE_MODE_DISABLE",
        {cold, TileLoop{.tiles = 96, .tile_bytes = 32 * kKB}},
        {cold, TileLoop{.tiles = 96, .tile_bytes = 32 * kKB, .reads_bypass_l2 = true}}},

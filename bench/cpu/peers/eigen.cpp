@@ -11,7 +11,7 @@ void AddContenders(const ogive::bench::Problem& p, std::vector<ogive::bench::Con
   Array y(static_cast<float*>(p.y), p.count);
   if (p.op == Op::kErf) all.push_back({"Eigen", [=]() mutable { y = x.erf(); }});
   if (p.op == Op::kGelu) {
-    all.push_back({"Eigen, from erf",
-                   [=]() mutable { y = 0.5f * x * (1 + (x * float{M_SQRT1_2}).erf()); }});
+    all.push_back(
+        {"Eigen, from erf", [=]() mutable { y = 0.5f * x * (1 + (x * float{M_SQRT1_2}).erf()); }});
   }
 }

@@ -74,6 +74,7 @@ def patch(model: nn.Module, *, accuracy: Accuracy = "standard") -> int:
                 continue
             if child not in replacements:
                 replacements[child] = GELU(form, accuracy=accuracy)
-                vars(replacements[child]).update((key, vars(child)[key]) for key in module_state)
+                for key in module_state:
+                    object.__setattr__(replacements[child], key, vars(child)[key])
             setattr(parent, name, replacements[child])
     return len(replacements)

@@ -185,7 +185,7 @@ inline Plan PlanWith(const Workload& work, uint64_t count, uint64_t columns,
 
 // The whole number n that minimises work / n + overhead * n.
 inline uint64_t BestSplit(double work, double overhead) {
-  return static_cast<uint64_t>(std::sqrt(work / overhead + 0.25) + 0.5);
+  return static_cast<uint64_t>(std::llround(std::sqrt(work / overhead + 0.25)));
 }
 
 // L2 keeps the result and as much of the sources as fits beside it. The rest would only push

@@ -132,8 +132,8 @@ template <class... Parameters, class... Arguments>
 uint32_t FromStub(const KernelBuild& build, const char* name, SourceLine where,
                   void (*kernel)(Parameters...), uint32_t blocks, void* stream,
                   Arguments... arguments) {
-  Deduced<decltype(kernel)>{{name, where, build, blocks}, kernel, stream}(
-      FromStubArgument<Parameters>(arguments)...);
+  Deduced<decltype(kernel)>{
+      {name, where, build, blocks}, kernel, stream}(FromStubArgument<Parameters>(arguments)...);
   return 0;
 }
 

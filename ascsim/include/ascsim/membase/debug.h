@@ -21,7 +21,8 @@ struct Printable {
   template <class T>
   Printable(const T& value) {
     if constexpr (std::is_array_v<T> || std::is_pointer_v<T> || std::is_null_pointer_v<T>) {
-      whole = reinterpret_cast<int64_t>(static_cast<const volatile void*>(value));
+      const volatile void* address = value;
+      whole = reinterpret_cast<int64_t>(address);
       is_pointer = true;
     } else if constexpr (std::is_integral_v<T> || std::is_enum_v<T>) {
       whole = static_cast<int64_t>(value);

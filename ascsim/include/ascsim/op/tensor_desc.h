@@ -114,6 +114,7 @@ class Tensor : public CompileTimeTensorDesc {
   const void* GetAddr() const { return data_; }
 
   template <class T>
+  // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method): as in the vendor's class
   const T* GetData() const {
     return static_cast<const T*>(data_);
   }

@@ -120,7 +120,8 @@ def _neighbours(x: Values) -> Values:
     """The float32 values on both sides of these, half way to the next of the dense inputs."""
     steps = np.arange(-(_DENSE_STRIDE // 2), _DENSE_STRIDE // 2 + 1, dtype=np.int32)
     around = (x[np.isfinite(x) & (x != 0)].view(np.int32)[:, None] + steps).view(np.float32)
-    return around[np.isfinite(around)]
+    finite: Values = around[np.isfinite(around)]
+    return finite
 
 
 class Inputs:
