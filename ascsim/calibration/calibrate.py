@@ -199,9 +199,13 @@ def plot(results: list[Result]) -> str:
         text(left + width / 2, top + height + 34, "measured on a card, microseconds")
         for result in with_figure(results, figure):
             colour = colours[architecture(result.row)]
+            error = result.error(figure)
+            x = x_of(result.measured(figure) or 0)
+            y = middle - scale * max(-reach, min(reach, error))
+            if abs(error) > reach:  # It stays at the edge, with its figure.
+                text(x, y - 7, f"{error:+.0%}", fill=colour)
             parts.append(
-                f'<circle cx="{x_of(result.measured(figure) or 0):.1f}" '
-                f'cy="{middle - scale * result.error(figure):.1f}" r="3.5" stroke="{colour}" '
+                f'<circle cx="{x:.1f}" cy="{y:.1f}" r="3.5" stroke="{colour}" '
                 f'fill="{"none" if result.row["role"] == "held-out" else colour}">'
                 f"<title>{result.name} {result.row['kernel']}</title></circle>"
             )

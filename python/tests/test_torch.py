@@ -8,6 +8,7 @@ import subprocess
 import sys
 import weakref
 from functools import partial
+from pathlib import Path
 
 import pytest
 
@@ -365,3 +366,10 @@ def test_gpu_data_through_plain_dlpack():
     torch.testing.assert_close(y, x.erf())
     with pytest.raises(ValueError, match="up is on cpu but gate is on cuda:0"):
         ot.geglu(x, x.cpu())
+
+
+def test_the_readmes_example(capsys):
+    readme = (Path(__file__).parents[2] / "README.md").read_text()
+    (example,) = (b for b in re.findall(r"```python\n(.*?)```", readme, re.S) if "torch" in b)
+    exec(example, {})
+    assert capsys.readouterr().out == "1\n"

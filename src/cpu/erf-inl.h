@@ -1,6 +1,6 @@
 // erf and its slope in float32, with a = abs(x).
 //
-// Each measured error is the worst over all 2^32 inputs on a machine with FMA.
+// docs/accuracy.md has each formula's measured error.
 
 #if defined(OGIVE_CPU_ERF_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef OGIVE_CPU_ERF_INL_H
@@ -19,14 +19,12 @@ namespace ogive::cpu::HWY_NAMESPACE {
 template <class Floats>
 struct ErfFast {
   // 1 - P5(a)^4 up to a = 3.4, where it has rounded to 1. P5(0) is 1, so zero gives zero.
-  // @erf-fast
   static HWY_INLINE Floats Value(const Floats& x) {
     const Floats square = Ladder(AtMost(Abs(x), kErfFastEnd), kErfFastSteps, kErfFast);
     return TimesSignOf(NegMulAdd(square, square, 1.0f), x);
   }
 
   // A ladder in a^2 up to a = 3.3, and 0 beyond.
-  // @erf-backward-fast
   static HWY_INLINE Floats Slope(const Floats& x) {
     const Floats a = Abs(x);
     const Floats near = ZeroIfAbove(a, kErfSlopeFastEnd, a);
@@ -38,7 +36,6 @@ struct ErfFast {
 template <class Floats>
 struct ErfPrecise {
   // a + a * P6(a^2) up to a = 1, then 1 minus a ladder up to a = 4, where it has rounded to 1.
-  // @erf-precise
   static HWY_INLINE Floats Value(const Floats& x) {
     const Floats a = AtMost(Abs(x), kErfFarEnd);
     const Floats v = Ladder(a, kErfFarSteps, kErfFar);
@@ -48,7 +45,6 @@ struct ErfPrecise {
   }
 
   // 2 / sqrt(pi) * exp(-a^2), which is 0 in float32 beyond a = 10.25.
-  // @erf-backward-precise
   static HWY_INLINE Floats Slope(const Floats& x) {
     constexpr float kEnd = 10.25f;
     const Floats a = Abs(x);
@@ -63,7 +59,6 @@ struct ErfStandard {
   // A ladder for 1 - erf, rewritten for erf itself: squaring 1 - v turns v into v * (2 - v). That
   // keeps relative accuracy near zero, and does not magnify rounding errors. The last step is
   // 1 - (1 - v)^2 rounded once, so the result never passes 1, and is 1 at the clamp a = 4.
-  // @erf-standard
   static HWY_INLINE Floats Value(const Floats& x) {
     const Floats v = Ladder(AtMost(Abs(x), kErfStandardEnd), kErfStandardSteps, kErfStandard);
     return TimesSignOf(MulAdd(v, 1.0f - v, v), x);

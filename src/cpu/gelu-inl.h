@@ -6,8 +6,7 @@
 // and nothing cancels on the negative side. Past a formula's end, a is replaced by 0: that gives
 // the limits exactly, and an infinity never meets a factor of zero.
 //
-// Each measured error is the worst over all 2^32 inputs on a machine with FMA. A mixed error is
-// divided by max(1, abs(y)).
+// docs/accuracy.md has each formula's measured error.
 
 #if defined(OGIVE_CPU_GELU_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef OGIVE_CPU_GELU_INL_H
@@ -58,12 +57,10 @@ HWY_INLINE Floats ReflectedSlope(const Floats& x, float end, const Floats& near_
 
 template <class Floats>
 struct GeluFast {
-  // @gelu-fast
   static HWY_INLINE Floats Value(const Floats& x) {
     return LadderGelu(x, kGeluFastEnd, kGeluFastSteps, kGeluFast);
   }
 
-  // @gelu-backward-fast
   static HWY_INLINE Floats Slope(const Floats& x) {
     return LadderSlope(x, kGeluSlopeFastEnd, kGeluSlopeFastRoot, kGeluSlopeFastSteps,
                        kGeluSlopeFast);
@@ -72,12 +69,10 @@ struct GeluFast {
 
 template <class Floats>
 struct GeluStandard {
-  // @gelu-standard
   static HWY_INLINE Floats Value(const Floats& x) {
     return LadderGelu(x, kGeluStandardEnd, kGeluStandardSteps, kGeluStandard);
   }
 
-  // @gelu-backward-standard
   static HWY_INLINE Floats Slope(const Floats& x) {
     return LadderSlope(x, kGeluSlopeStandardEnd, kGeluSlopeStandardRoot, kGeluSlopeStandardSteps,
                        kGeluSlopeStandard);
@@ -99,13 +94,11 @@ struct GeluPrecise {
     return MulAdd(a, kHazardAsymptote, NegMulAdd(a, bend, 2.0f));
   }
 
-  // @gelu-precise
   static HWY_INLINE Floats Value(const Floats& x) {
     const Floats a = ZeroIfAbove(Abs(x), kEnd, Abs(x));
     return LessTail(x, a, Gaussian(a), Hazard(a));
   }
 
-  // @gelu-backward-precise
   static HWY_INLINE Floats Slope(const Floats& x) {
     constexpr float kDensityAtZero = std::numbers::inv_sqrtpi / std::numbers::sqrt2;
     const Floats a = ZeroIfAbove(Abs(x), kEnd, Abs(x));
@@ -116,12 +109,10 @@ struct GeluPrecise {
 
 template <class Floats>
 struct GeluTanhFast {
-  // @gelu-tanh-fast
   static HWY_INLINE Floats Value(const Floats& x) {
     return LadderGelu(x, kTanhFastEnd, kTanhFastSteps, kTanhFast);
   }
 
-  // @gelu-tanh-backward-fast
   static HWY_INLINE Floats Slope(const Floats& x) {
     return LadderSlope(x, kTanhSlopeFastEnd, kTanhSlopeFastRoot, kTanhSlopeFastSteps,
                        kTanhSlopeFast);
@@ -130,12 +121,10 @@ struct GeluTanhFast {
 
 template <class Floats>
 struct GeluTanhStandard {
-  // @gelu-tanh-standard
   static HWY_INLINE Floats Value(const Floats& x) {
     return LadderGelu(x, kTanhStandardEnd, kTanhStandardSteps, kTanhStandard);
   }
 
-  // @gelu-tanh-backward-standard
   static HWY_INLINE Floats Slope(const Floats& x) {
     return LadderSlope(x, kTanhSlopeStandardEnd, kTanhSlopeStandardRoot, kTanhSlopeStandardSteps,
                        kTanhSlopeStandard);
@@ -161,7 +150,6 @@ struct GeluTanhPrecise {
     return MulAdd(MulAdd(e.raised_power, e.excess, e.raised_power), kUndoHeadroom, 1.0f);
   }
 
-  // @gelu-tanh-precise
   static HWY_INLINE Floats Value(const Floats& x) {
     const Floats a = ZeroIfAbove(Abs(x), kEnd, Abs(x));
     const Exponential<Floats> e = Decay(a);
@@ -169,7 +157,6 @@ struct GeluTanhPrecise {
   }
 
   // D = Q * (1 - a * (a * w)' * (1 - Q))
-  // @gelu-tanh-backward-precise
   static HWY_INLINE Floats Slope(const Floats& x) {
     const Floats a = ZeroIfAbove(Abs(x), kEnd, Abs(x));
     const Exponential<Floats> e = Decay(a);
