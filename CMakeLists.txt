@@ -28,5 +28,7 @@ endif()
 if(OGIVE_BUILD_BENCHMARKS)
   add_subdirectory(bench)
 elseif(OGIVE_BUILD_TESTS)
-  add_subdirectory(bench/ascend)  # Its quick form is a test.
+  # Modelled times are tests too.
+  add_subdirectory(bench/ascend)
+  add_subdirectory(bench/linear)
 endif()

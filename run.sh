@@ -11,7 +11,7 @@ export CCACHE_BASEDIR=$PWD CCACHE_NOHASHDIR=1
 # Builds into build/ with the given CMake options, and puts the programs on PATH.
 build() {
   require_packages g++ cmake ninja-build pkg-config libhwy-dev libcli11-dev libfmt-dev \
-    nlohmann-json3-dev
+    nlohmann-json3-dev libopenblas0-pthread
   cmake --preset release --log-level=WARNING "$@" >/dev/null
   cmake --build build --parallel "$(nproc)"
   PATH=$PWD/build/bin:$PATH

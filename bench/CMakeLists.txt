@@ -1,3 +1,3 @@
-foreach(part cpu ascend)
+foreach(part cpu ascend linear)
   add_subdirectory(${part})
 endforeach()

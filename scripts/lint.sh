@@ -13,7 +13,8 @@ git ls-files -z '*.sh' .ci/run bench/cpu/run | xargs -0 shellcheck --external-so
 ruff check
 ruff format --check
 mypy
-run-clang-tidy-22 -quiet -p build -j "$(nproc)" '\.cpp$'
+# The build compiles nanobind's sources too, which are not ours to lint.
+run-clang-tidy-22 -quiet -p build -j "$(nproc)" '^(?!.*/site-packages/).*\.cpp$'
 # Clang cannot parse <<<>>> here, so Ascend C is linted through the headers that have none.
 for arch in 2201 3510; do
   for header in src/ascend/kernel/pipeline.h examples/common/tile.h; do

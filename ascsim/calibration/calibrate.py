@@ -24,6 +24,7 @@ from pathlib import Path
 PIPES = ("vec", "scalar", "mte2", "mte3")
 MEDIAN_TASK_ERROR = 0.07
 WORST_TASK_ERROR = 0.20
+WORST_MATMUL_ERROR = 0.15
 TASK_SLACK_US = 0.5
 WORST_VECTOR_ERROR = {"2201": 0.10, "3510": 0.20}
 CLEAR_DIFFERENCE = 1.15
@@ -83,6 +84,7 @@ class Model:
                 sys.exit(f"row {row['id']} ended with {run.returncode}:\n{run.stdout}{run.stderr}")
             (launch,) = read_csv(Path(folder, "OpBasicInfo.csv"))
             cores = read_csv(Path(folder, "PipeUtilization.csv"))
+        cores = [core for core in cores if core["sub_block_id"].startswith("vector")]
         times = {p: statistics.mean(float(c[f"aiv_{p}_time(us)"]) for c in cores) for p in PIPES}
         bar = re.search(r"\+/- ([\d.]+) us", run.stdout)
         if bar is None:
@@ -158,7 +160,8 @@ def misses(results: list[Result]) -> Iterator[str]:
     timed = with_figure(results, "task")
     for result in timed:
         card = result.measured("task") or 0
-        if abs(result.modelled["task"] - card) > max(WORST_TASK_ERROR * card, TASK_SLACK_US):
+        worst = WORST_MATMUL_ERROR if result.row["source"] == "matmul" else WORST_TASK_ERROR
+        if abs(result.modelled["task"] - card) > max(worst * card, TASK_SLACK_US):
             yield f"{result.name}: task time is off by {result.error('task'):+.1%}"
     for result in with_figure(results, "vec"):
         if abs(result.error("vec")) > WORST_VECTOR_ERROR[architecture(result.row)]:
@@ -228,11 +231,10 @@ def main() -> int:
     rows = read_csv(Path(__file__).with_name("measured.csv"))
     model = Model(options.ascsim, options.programs)
     with ThreadPoolExecutor(min(4, os.cpu_count() or 1)) as pool:
-        results = list(pool.map(model.run, (row for row in rows if row["role"] in ROLES)))
+        results = list(pool.map(model.run, rows))
     groups = {role: [r for r in results if r.row["role"] == role] for role in ROLES}
     for role, title in ROLES.items():
         print_table(title, groups[role])
-    print("\nNot run, as they need the cube:", *(r["id"] for r in rows if r["role"] not in ROLES))
     for role, title in ROLES.items():
         print_summary(title, groups[role])
     if options.plot:

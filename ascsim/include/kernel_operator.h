@@ -1,9 +1,11 @@
-// Ascend C for vector kernels, on the model. docs/ascsim-coverage.md lists what is here.
+// Ascend C, on the model. docs/ascsim-coverage.md lists what is here.
 //
 // The templates only describe their operands to compiled functions, which ask the running core
 // which chip it is. So kernels compile quickly, and no inline code differs between architectures.
 #pragma once
 
+#include "ascsim/cube/operands.h"
+#include "ascsim/cube/product.h"
 #include "ascsim/keywords.h"
 #include "ascsim/membase/copy.h"
 #include "ascsim/membase/debug.h"

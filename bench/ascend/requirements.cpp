@@ -50,7 +50,7 @@ std::vector<Operation> FastForward() {
 
 std::vector<Operation> EveryOperation() {
   std::vector<Operation> operations;
-  for (const OperatorInfo& info : kOperators) {
+  for (const OperatorInfo& info : kElementwiseOperators) {
     if (info.output_count != 1) continue;  // These run on the CPU only.
     for (const DType dtype : kAscendTypes) {
       for (const Accuracy accuracy : {Accuracy::kFast, Accuracy::kStandard}) {

@@ -5,7 +5,9 @@ import time
 from collections.abc import Callable, Mapping
 
 
-def interleaved(work: Mapping[str, Callable[[], object]], rounds: int) -> dict[str, list[float]]:
+def interleaved(
+    work: Mapping[str, Callable[[], object]], rounds: int, pause: float = 0
+) -> dict[str, list[float]]:
     """Return each contender's times in seconds, one a round.
 
     A round runs them all in a new order, so that a change in the machine's speed hits each alike.
@@ -15,6 +17,8 @@ def interleaved(work: Mapping[str, Callable[[], object]], rounds: int) -> dict[s
     for _ in range(rounds + 1):
         shuffle(order)
         for name in order:
+            if pause:
+                time.sleep(pause)
             start = time.perf_counter()
             work[name]()
             times[name].append(time.perf_counter() - start)

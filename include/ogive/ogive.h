@@ -48,6 +48,11 @@ OGIVE_API ogive_status ogive_gelu(const ogive_view* x, const ogive_view* y,
 OGIVE_API ogive_status ogive_gelu_tanh(const ogive_view* x, const ogive_view* y,
                                        const ogive_options* options);
 
+/* y = gelu(x * weight^T + bias). `bias` may be NULL. */
+OGIVE_API ogive_status ogive_linear_gelu(const ogive_view* x, const ogive_view* weight,
+                                         const ogive_view* bias, const ogive_view* y,
+                                         const ogive_options* options);
+
 /* Any operator, by the name that the command line uses: "gelu-backward", "bias-gelu". */
 OGIVE_API ogive_status ogive_run(const char* op, const ogive_view* inputs, int32_t input_count,
                                  const ogive_view* outputs, int32_t output_count,

@@ -39,6 +39,7 @@ enum class Op {
   kGeglu,             // gate, up -> gelu(gate) * up
   kBiasGeluBackward,  // x, bias, dy -> dx, dbias
   kGegluBackward,     // gate, up, dy -> dgate, dup
+  kLinearGelu,        // x [..., K], weight [N, K], perhaps bias [N] -> gelu(x weight^T + bias)
 };
 
 // Something that the model saw and that would go wrong on a card.
@@ -101,6 +102,14 @@ inline void Gelu(const ConstView& x, const View& y, const Options& options = {})
 
 inline void GeluTanh(const ConstView& x, const View& y, const Options& options = {}) {
   Run(Op::kGeluTanh, {&x, 1}, {&y, 1}, options);
+}
+
+// y is [..., N], and shares no memory with an input.
+inline void LinearGelu(const ConstView& x, const ConstView& weight,
+                       const std::optional<ConstView>& bias, const View& y,
+                       const Options& options = {}) {
+  const ConstView inputs[] = {x, weight, bias.value_or(ConstView())};
+  Run(Op::kLinearGelu, {inputs, bias ? 3U : 2U}, {&y, 1}, options);
 }
 
 struct DeviceInfo {

@@ -1,13 +1,16 @@
 // ogive._core: the operator table and one way to run any row of it. python/ogive/_core.pyi
 // describes each function.
 #include <nanobind/nanobind.h>
+#include <nanobind/stl/optional.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/string_view.h>
+#include <nanobind/stl/vector.h>
 
 #include <optional>
 #include <string>
 #include <string_view>
 
+#include "core/call.h"
 #include "core/names.h"
 #include "core/operators.h"
 #include "ogive/ogive.hpp"
@@ -36,23 +39,25 @@ Options ParseOptions(nb::handle approximate, nb::handle accuracy, nb::handle dev
           .device = device.is_none() ? "cpu" : Text(device, "device")};
 }
 
+using Shape = std::vector<int64_t>;
+
 // Inputs, then outputs.
 using Operands = Operand[kMaxInputs + kMaxOutputs];
 
-void RunWithoutGil(const OperatorInfo& info, const Operands& operands, const Options& options) {
+void RunWithoutGil(const OperatorInfo& info, const Operands& operands, std::size_t input_count,
+                   const Options& options) {
   ConstView inputs[kMaxInputs];
   View outputs[kMaxOutputs];
-  for (std::size_t i = 0; i < info.input_count; ++i) inputs[i] = operands[i].view();
-  for (std::size_t i = 0; i < info.output_count; ++i) {
-    outputs[i] = operands[info.input_count + i].view();
-  }
+  for (std::size_t i = 0; i < input_count; ++i) inputs[i] = operands[i].view();
+  for (std::size_t i = 0; i < info.output_count; ++i) outputs[i] = operands[input_count + i].view();
   const nb::gil_scoped_release release;
-  Run(info.op, {inputs, info.input_count}, {outputs, info.output_count}, options);
+  Run(info.op, {inputs, input_count}, {outputs, info.output_count}, options);
 }
 
 nb::object TryRunOnNumPy(const OperatorInfo& info, const nb::tuple& inputs, nb::handle out,
                          nb::handle approximate, nb::handle accuracy, nb::handle device) {
-  if (info.output_count != 1 || inputs.size() != info.input_count) return nb::none();
+  if (info.output_count != 1 || info.form == Form::kLinear || inputs.size() != info.input_count)
+    return nb::none();
   Operands operands;
   nb::object result = out.is_none() ? nb::object() : nb::borrow(out);
   for (std::size_t i = 0; i <= info.input_count; ++i) {
@@ -62,7 +67,7 @@ nb::object TryRunOnNumPy(const OperatorInfo& info, const nb::tuple& inputs, nb::
                                   : operands[i].TryOpenNumPy(inputs[i], Access::kRead);
     if (!opened || operands[i].view().dtype() != operands[0].view().dtype()) return nb::none();
   }
-  RunWithoutGil(info, operands, ParseOptions(approximate, accuracy, device));
+  RunWithoutGil(info, operands, info.input_count, ParseOptions(approximate, accuracy, device));
   return result;
 }
 
@@ -74,13 +79,14 @@ std::string Place(const Operand& operand) {
 void RunOnAny(const OperatorInfo& info, const nb::tuple& arrays, nb::handle approximate,
               nb::handle accuracy, nb::handle device, uintptr_t stream, uintptr_t gomp_parallel,
               int threads) {
-  if (arrays.size() != info.input_count + info.output_count) {
+  const std::size_t input_count = arrays.size() - info.output_count;
+  if (input_count < info.least_inputs() || input_count > info.input_count) {
     throw nb::type_error("wrong number of operands");
   }
   Options options = ParseOptions(approximate, accuracy, device);
   Operands operands;
   for (std::size_t i = 0; i < arrays.size(); ++i) {
-    const bool is_output = i >= info.input_count;
+    const bool is_output = i >= input_count;
     const std::string_view name = is_output ? "out" : info.inputs[i].name;
     operands[i].Open(arrays[i], is_output ? Access::kWrite : Access::kRead, name);
     const auto differs = [&](std::string_view mine, std::string_view first) {
@@ -107,7 +113,7 @@ void RunOnAny(const OperatorInfo& info, const nb::tuple& arrays, nb::handle appr
   }
   std::optional<OpenMpTeam> team;
   if (gomp_parallel != 0) team.emplace(gomp_parallel, threads);
-  RunWithoutGil(info, operands, options);
+  RunWithoutGil(info, operands, input_count, options);
 }
 
 template <std::size_t kSize>
@@ -185,6 +191,12 @@ NB_MODULE(_core, module) {  // NOLINT(performance-unnecessary-value-param): nano
   nb::register_exception_translator(TranslateError, unavailable);
 
   BindOperators(module);
+  module.def(
+      "linear_output_shape",
+      [](const Shape& x, const Shape& weight, const std::optional<Shape>& bias) {
+        return ogive::LinearOutputShape(x, weight, bias);
+      },
+      nb::arg(), nb::arg(), nb::arg().none());
   module.def("swap_bfloat16_label", SwapBFloat16Label);
   module.def("set_num_threads", ogive::SetNumThreads);
   module.def("get_num_threads", ogive::NumThreads);

@@ -23,6 +23,7 @@ __all__ = [
     "gelu",
     "gelu_backward",
     "get_num_threads",
+    "linear_gelu",
     "set_num_threads",
 ]
 
@@ -40,6 +41,7 @@ if TYPE_CHECKING:
         gelu,
         gelu_backward,
         get_num_threads,
+        linear_gelu,
         set_num_threads,
     )
 

@@ -112,6 +112,21 @@ def geglu(
     return apply(_TABLE["geglu"], (gate, up), out, approximate, accuracy, device)
 
 
+def linear_gelu(
+    x: object,
+    weight: object,
+    bias: object = None,
+    approximate: Approximate = "none",
+    *,
+    out: object = None,
+    accuracy: Accuracy = "standard",
+    device: str | None = None,
+) -> Any:
+    """Return gelu(x @ weight.T + bias), for x of shape (..., K) and weight of shape (N, K)."""
+    inputs = (x, weight) if bias is None else (x, weight, bias)
+    return apply(_TABLE["linear-gelu"], inputs, out, approximate, accuracy, device)
+
+
 def erf_backward(
     x: object,
     dy: object,

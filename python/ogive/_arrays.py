@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from ogive import _core
 
+LINEAR = "linear-gelu"
 _HOST_DEVICES = (1, 3)  # DLPack's kDLCPU and kDLCUDAHost
 _CUDA_DEVICES = (2, 13)  # kDLCUDA and kDLCUDAManaged
 _LEGACY_STREAM = 1  # In DLPack and in CUDA alike.
@@ -38,6 +39,18 @@ def apply(
     return results[0] if len(results) == 1 else results
 
 
+def linear_shape(inputs: tuple[Any, ...]) -> list[int]:
+    """Return the shape of linear-gelu's result, or raise ValueError."""
+    x, weight, *bias = (tuple(value.shape) for value in inputs)
+    return _core.linear_output_shape(x, weight, bias[0] if bias else None)
+
+
+def _new_outputs(op: _core.Operator, inputs: tuple[Any, ...], library: Any) -> tuple[Any, ...]:
+    if op.name == LINEAR:
+        return (library.empty(linear_shape(inputs), dtype=inputs[0].dtype),)
+    return tuple(library.empty_like(inputs[position]) for position in op.outputs_like)
+
+
 def _given_outputs(op: _core.Operator, out: Any) -> tuple[Any, ...]:
     if out is None:
         return ()
@@ -56,12 +69,15 @@ def _run_on_host(
     device: str | None,
 ) -> tuple[Any, ...]:
     arrays: tuple[NDArray[Any], ...] = ()
-    for name, value in zip(op.inputs, inputs, strict=True):
+    for name, value in zip(op.inputs, inputs, strict=False):
         arrays += (_as_input(name, value, arrays[0].dtype if arrays else None),)
+    if op.name == LINEAR and any(np.ma.is_masked(value) for value in inputs):
+        raise ValueError("linear-gelu sums over its inputs, so it takes no masked elements")
     if not given:
-        outputs = tuple(np.empty_like(arrays[position]) for position in op.outputs_like)
+        outputs = _new_outputs(op, arrays, np)
         op.run(arrays + outputs, approximate, accuracy, device)
-        return tuple(_as_kind_of(inputs[0], output, inputs) for output in outputs)
+        maskers = () if op.name == LINEAR else inputs
+        return tuple(_as_kind_of(inputs[0], output, maskers) for output in outputs)
 
     targets = tuple(_as_output(value) for value in given)
     outputs = tuple(_usable(t) if isinstance(t, np.ndarray) else t for t in targets)
@@ -83,10 +99,9 @@ def _run_on_gpu(
     """Queue the work on the first input's own stream, where its library will look for it."""
     first = inputs[0]
     if not given:
-        empty_like = getattr(_namespace(first), "empty_like", None)
-        if empty_like is None:
+        if not hasattr(_namespace(first), "empty_like"):
             raise TypeError(f"cannot make a new {type(first).__name__} on the GPU; pass out=")
-        given = tuple(empty_like(inputs[position]) for position in op.outputs_like)
+        given = _new_outputs(op, inputs, _namespace(first))
     stream = getattr(first, "__cuda_array_interface__", {}).get("stream") or _LEGACY_STREAM
     operands = tuple(
         value.__dlpack__(stream=stream) if _dlpack_device(value) in _CUDA_DEVICES else value
@@ -185,7 +200,7 @@ def _as_kind_of(model: Any, result: NDArray[Any], inputs: tuple[Any, ...]) -> An
 def _as_subclass(model: NDArray[Any], result: NDArray[Any], inputs: tuple[Any, ...]) -> Any:
     if not isinstance(model, np.ma.MaskedArray):
         return model.__array_wrap__(result)
-    mask = np.zeros(model.shape, bool)
+    mask = np.zeros(model.shape if inputs else result.shape, bool)
     for value in inputs:
         mask |= np.ma.getmask(value)
     # A row that was summed over a masked element is masked too.

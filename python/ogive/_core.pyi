@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from typing import Any, final
 
 class UnavailableError(RuntimeError): ...
@@ -18,7 +19,7 @@ class Operator:
 
     @property
     def outputs_like(self) -> tuple[int, ...]:
-        """For each output, the position of an input that has its shape."""
+        """For each output, the position of an input that has its shape. Not for linear-gelu."""
 
     def try_run_on_numpy(
         self,
@@ -49,6 +50,9 @@ class Operator:
         """
 
 def operators() -> dict[str, Operator]: ...
+def linear_output_shape(
+    x: Sequence[int], weight: Sequence[int], bias: Sequence[int] | None, /
+) -> list[int]: ...
 def swap_bfloat16_label(array: object, /) -> Any: ...
 def version() -> str: ...
 def devices() -> list[tuple[str, bool, bool, str]]: ...

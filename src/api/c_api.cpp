@@ -68,19 +68,19 @@ Options ToOptions(const ogive_options* given) {
   return options;
 }
 
-void RunFromC(const OperatorInfo& info, const ogive_view* inputs, const ogive_view* outputs,
-              const ogive_options* options) {
+void RunFromC(const OperatorInfo& info, const ogive_view* inputs, std::size_t input_count,
+              const ogive_view* outputs, const ogive_options* options) {
   ConstView read[kMaxInputs];
   View written[kMaxOutputs];
-  for (std::size_t i = 0; i < info.input_count; ++i) read[i] = ToView(inputs, i, info.inputs[i]);
+  for (std::size_t i = 0; i < input_count; ++i) read[i] = ToView(inputs, i, info.inputs[i]);
   for (std::size_t i = 0; i < info.output_count; ++i)
     written[i] = ToView(outputs, i, info.outputs[i]);
-  Run(info.op, {read, info.input_count}, {written, info.output_count}, ToOptions(options));
+  Run(info.op, {read, input_count}, {written, info.output_count}, ToOptions(options));
 }
 
 ogive_status RunUnary(Op op, const ogive_view* x, const ogive_view* y,
                       const ogive_options* options) {
-  return Guarded([&] { RunFromC(Describe(op), x, y, options); });
+  return Guarded([&] { RunFromC(Describe(op), x, 1, y, options); });
 }
 
 }  // namespace
@@ -99,13 +99,27 @@ ogive_status ogive_gelu_tanh(const ogive_view* x, const ogive_view* y,
   return ogive::RunUnary(ogive::Op::kGeluTanh, x, y, options);
 }
 
+ogive_status ogive_linear_gelu(const ogive_view* x, const ogive_view* weight,
+                               const ogive_view* bias, const ogive_view* y,
+                               const ogive_options* options) {
+  return ogive::Guarded([&] {
+    const ogive::OperatorInfo& info = ogive::Describe(ogive::Op::kLinearGelu);
+    const auto view = [&](const ogive_view* given, std::size_t input) -> ogive::ConstView {
+      return ogive::ToView(given, 0, info.inputs[input]);
+    };
+    ogive::LinearGelu(view(x, 0), view(weight, 1),
+                      bias != nullptr ? std::optional(view(bias, 2)) : std::nullopt,
+                      ogive::ToView(y, 0, info.outputs[0]), ogive::ToOptions(options));
+  });
+}
+
 ogive_status ogive_run(const char* op, const ogive_view* inputs, int32_t input_count,
                        const ogive_view* outputs, int32_t output_count,
                        const ogive_options* options) {
   return ogive::Guarded([&] {
     const ogive::OperatorInfo& info = ogive::ParseOperator(op == nullptr ? "" : op);
     ogive::CheckOperandCounts(info, input_count, output_count);
-    ogive::RunFromC(info, inputs, outputs, options);
+    ogive::RunFromC(info, inputs, input_count, outputs, options);
   });
 }
 

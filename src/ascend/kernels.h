@@ -5,6 +5,7 @@
 
 #include "ascend/catalog.h"
 #include "ascend/kernel/plan.h"
+#include "ascend/linear/plan.h"
 
 namespace ogive::ascend {
 
@@ -27,5 +28,17 @@ inline void LaunchKernel(const KernelId& id, const Operands& operands, const Chi
   const Workload work = WorkloadOf(id, BuiltArchitecture());
   LaunchKernel(id, operands, MakePlan(work, operands.count, operands.columns, chip), stream);
 }
+
+struct LinearOperands {
+  void* x;
+  void* weight;
+  void* bias;  // May be null.
+  void* y;
+  void* workspace;  // Of linear::WorkspaceBytes.
+};
+
+// `activation` names the bias-gelu kernel, of a 16-bit type, whose formula is to be used.
+void LaunchLinear(const KernelId& activation, const LinearOperands& operands,
+                  const linear::Tiling& tiling, void* stream);
 
 }  // namespace ogive::ascend

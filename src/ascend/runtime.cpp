@@ -1,7 +1,9 @@
 #include "ascend/runtime.h"
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
+#include <list>
 #include <memory>
 #include <string>
 #include <vector>
@@ -31,14 +33,17 @@ void StartAcl() {
   if (status != ACL_ERROR_REPEAT_INITIALIZE) Check(status, "aclInit");
 }
 
-Chip CurrentChip() {
+int64_t AskDevice(aclrtDevAttr attribute) {
   int32_t device = 0;
   Check(aclrtGetDevice(&device), "aclrtGetDevice");
-  int64_t cores = 0;
-  Check(aclrtGetDeviceInfo(device, ACL_DEV_ATTR_VECTOR_CORE_NUM, &cores), "aclrtGetDeviceInfo");
-  int64_t l2_bytes = 0;
-  Check(aclrtGetDeviceInfo(device, ACL_DEV_ATTR_L2_CACHE_SIZE, &l2_bytes), "aclrtGetDeviceInfo");
-  return {static_cast<uint32_t>(cores), static_cast<uint64_t>(l2_bytes)};
+  int64_t value = 0;
+  Check(aclrtGetDeviceInfo(device, attribute, &value), "aclrtGetDeviceInfo");
+  return value;
+}
+
+Chip CurrentChip() {
+  return {static_cast<uint32_t>(AskDevice(ACL_DEV_ATTR_VECTOR_CORE_NUM)),
+          static_cast<uint64_t>(AskDevice(ACL_DEV_ATTR_L2_CACHE_SIZE))};
 }
 
 using Stream = std::unique_ptr<void, decltype([](void* stream) { aclrtDestroyStream(stream); })>;
@@ -55,16 +60,20 @@ class DeviceTensor {
   explicit DeviceTensor(const ConstView& like)
       : count_(CountOf(like.shape())), element_bytes_(SizeOf(like.dtype())) {
     const std::size_t bytes = count_ * element_bytes_;
+    if (bytes == 0) return;
     Check(aclrtMalloc(&data_, bytes, ACL_MEM_MALLOC_HUGE_FIRST),
           "allocating " + std::to_string(bytes) + " bytes of device memory");
   }
-  ~DeviceTensor() { aclrtFree(data_); }
+  ~DeviceTensor() {
+    if (data_ != nullptr) aclrtFree(data_);
+  }
   DeviceTensor(const DeviceTensor&) = delete;
   DeviceTensor& operator=(const DeviceTensor&) = delete;
 
   void* data() const { return data_; }
 
   void Upload(const ConstView& from) {
+    if (count_ == 0) return;
     if (IsDense(from)) return Copy(data_, from.data(), count_, ACL_MEMCPY_HOST_TO_DEVICE);
     InPieces([&](int64_t begin, int64_t end, void* staging) {
       Gather(from, begin, end, staging);
@@ -105,9 +114,24 @@ KernelId KernelOf(const Call& call) {
   return SelectKernel(call.info, call.curve, call.dtype, call.options.accuracy);
 }
 
-void Queue(const Call& call, const void* x, const void* second, void* y, void* stream) {
-  const Operands operands = {const_cast<void*>(x), const_cast<void*>(second), y,
-                             static_cast<uint64_t>(call.count),
+// Of each input in device memory, or null.
+using Inputs = std::array<void*, kMaxInputs>;
+
+void QueueLinear(const Call& call, const Inputs& inputs, void* y, void* stream) {
+  const auto [m, n, k] = call.linear_shape();
+  const linear::Tiling tiling =
+      linear::MakeTiling(BuiltArchitecture(), AskDevice(ACL_DEV_ATTR_CUBE_CORE_NUM), m, n, k);
+  const auto floats = static_cast<int64_t>(WorkspaceBytes(BuiltArchitecture(), tiling) / 4);
+  const DeviceTensor workspace({nullptr, DType::kFloat32, floats});
+  LaunchLinear(KernelOf(call), {inputs[0], inputs[1], inputs[2], y, workspace.data()}, tiling,
+               stream);
+  // The workspace must outlive the kernel.
+  if (floats > 0) Check(aclrtSynchronizeStream(stream), "the kernel", ErrorCode::kKernelFault);
+}
+
+void Queue(const Call& call, const Inputs& inputs, void* y, void* stream) {
+  if (call.info.form == Form::kLinear) return QueueLinear(call, inputs, y, stream);
+  const Operands operands = {inputs[0], inputs[1], y, static_cast<uint64_t>(call.count),
                              static_cast<uint64_t>(call.columns())};
   LaunchKernel(KernelOf(call), operands, CurrentChip(), stream);
 }
@@ -135,29 +159,31 @@ DeviceScope::~DeviceScope() {
 }
 
 void RunOnHostMemory(const Call& call, Transfer transfer) {
-  const bool has_second = KernelOf(call).second != Second::kNone;
+  KernelOf(call);  // Even an empty tensor is refused if there is no kernel.
   if (call.count == 0) return;
-  DeviceTensor x(call.inputs[0]);
-  DeviceTensor y(call.outputs[0]);
-  const auto second = has_second ? std::make_unique<DeviceTensor>(call.inputs[1]) : nullptr;
-  if (transfer == Transfer::kBothWays) {
-    x.Upload(call.inputs[0]);
-    if (second) second->Upload(call.inputs[1]);
+  std::list<DeviceTensor> copies;
+  Inputs inputs{};
+  for (std::size_t i = 0; i < call.inputs.size(); ++i) {
+    inputs[i] = copies.emplace_back(call.inputs[i]).data();
+    if (transfer == Transfer::kBothWays) copies.back().Upload(call.inputs[i]);
   }
+  DeviceTensor y(call.outputs[0]);
   const Stream stream = CreateStream();
-  Queue(call, x.data(), second ? second->data() : nullptr, y.data(), stream.get());
+  Queue(call, inputs, y.data(), stream.get());
   Check(aclrtSynchronizeStream(stream.get()), "the kernel", ErrorCode::kKernelFault);
   if (transfer == Transfer::kBothWays) y.Download(call.outputs[0]);
 }
 
 void RunOnDeviceMemory(const Call& call) {
-  const bool has_second = KernelOf(call).second != Second::kNone;
+  KernelOf(call);  // Even an empty tensor is refused if there is no kernel.
   if (call.count == 0) return;
   if (!call.is_dense) {
     ThrowUnavailable("on device memory the Ascend kernels take dense row-major tensors only");
   }
-  Queue(call, call.inputs[0].data(), has_second ? call.inputs[1].data() : nullptr,
-        call.outputs[0].data(), call.options.stream);
+  Inputs inputs{};
+  std::ranges::transform(call.inputs, inputs.begin(),
+                         [](const ConstView& view) { return const_cast<void*>(view.data()); });
+  Queue(call, inputs, call.outputs[0].data(), call.options.stream);
 }
 
 }  // namespace ogive::ascend

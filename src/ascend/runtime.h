@@ -28,7 +28,7 @@ enum class Transfer : uint8_t {
 };
 
 // Each runs on the calling thread's device. The first waits for the result; the second only queues
-// the kernel on the call's stream.
+// the kernel on the call's stream, except that linear-gelu on the 910B waits too.
 void RunOnHostMemory(const Call& call, Transfer transfer = Transfer::kBothWays);
 void RunOnDeviceMemory(const Call& call);
 

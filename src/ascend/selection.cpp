@@ -20,6 +20,11 @@ KernelId SelectKernel(const OperatorInfo& info, Curve curve, DType dtype, Accura
     ThrowUnavailable("there is no Ascend kernel for " + std::string(info.name) +
                      "; run it on the cpu device");
   }
+  const bool is_linear = info.form == Form::kLinear;
+  if (is_linear && SizeOf(dtype) != 2) {
+    ThrowUnavailable("the Ascend kernels of linear-gelu take f16 and bf16, not " +
+                     std::string(Name(dtype)));
+  }
   if (dtype == DType::kFloat64) {
     ThrowUnavailable("the Ascend kernels take f32, f16 and bf16, not f64; f64 runs on the cpu");
   }
@@ -27,9 +32,9 @@ KernelId SelectKernel(const OperatorInfo& info, Curve curve, DType dtype, Accura
     ThrowUnavailable("the Ascend kernels have no 'precise' accuracy; choose 'standard' or 'fast'");
   }
   return {FunctionOf(curve, info.form == Form::kBackward),
-          info.form == Form::kForward ? Second::kNone
-          : info.form == Form::kBias  ? Second::kBias
-                                      : Second::kFactor,
+          info.form == Form::kForward             ? Second::kNone
+          : info.form == Form::kBias || is_linear ? Second::kBias
+                                                  : Second::kFactor,
           dtype == DType::kFloat32   ? Element::kFloat32
           : dtype == DType::kFloat16 ? Element::kFloat16
                                      : Element::kBFloat16,

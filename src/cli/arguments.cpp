@@ -127,7 +127,8 @@ std::optional<lab::Tolerance> ToleranceOf(const Arguments& arguments) {
 }
 
 lab::JudgePlan JudgePlanOf(const Arguments& arguments) {
-  lab::JudgePlan plan{ParseOperator(arguments.op), OptionsOf(arguments).approximate, {}, {}};
+  lab::JudgePlan plan{
+      ParseElementwiseOperator(arguments.op), OptionsOf(arguments).approximate, {}, {}};
   plan.settings.chip = arguments.chip;
   plan.settings.dtypes = DTypesOf(arguments);
   plan.settings.worst_case = arguments.numerics == "worst-case";

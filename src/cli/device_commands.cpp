@@ -53,7 +53,7 @@ int DevicesCommand(const Arguments& arguments) {
 }
 
 int BenchCommand(const Arguments& arguments) {
-  const OperatorInfo& info = ParseOperator(arguments.op);
+  const OperatorInfo& info = ParseElementwiseOperator(arguments.op);
   if (info.output_count != 1) ThrowInvalid(arguments.op + " has two outputs; time its parts");
   const DType dtype = DTypeOf(arguments);
   const std::vector<int64_t> sizes = SizesOf(arguments);

@@ -48,7 +48,7 @@ void WriteExported(const std::filesystem::path& path, const exporter::File& file
 }  // namespace
 
 int ExportCommand(const Arguments& arguments) {
-  const OperatorInfo& info = ParseOperator(arguments.op);
+  const OperatorInfo& info = ParseElementwiseOperator(arguments.op);
   const Options options = OptionsOf(arguments);
   if (arguments.output.empty()) ThrowInvalid("-o needs the name of a folder");
   RequireChip(arguments.chip);

@@ -61,16 +61,15 @@ int GenCommand(const Arguments& arguments) {
 
 int VerifyCommand(const Arguments& arguments) {
   const OperatorInfo& info = ParseOperator(arguments.op);
-  if (arguments.files.size() != info.input_count + 1) {
-    ThrowInvalid(
-        fmt::format("verify {} takes {} input file(s) and then the output, but got {} file(s)",
-                    info.name, info.input_count, arguments.files.size()));
+  const std::size_t inputs = arguments.files.size() - 1;
+  if (inputs < info.least_inputs() || inputs > info.input_count) {
+    ThrowInvalid(fmt::format("verify {} takes {} and then the output, but got {} file(s)",
+                             info.name, InputNames(info), arguments.files.size()));
   }
   const Options options = OptionsOf(arguments);
   const std::optional<lab::Tolerance> tolerance = ToleranceOf(arguments);
   const std::string held_to = StandardText(arguments);
-  lab::Operands operands(info, std::span(arguments.files).first(info.input_count),
-                         FileOptionsOf(arguments));
+  lab::Operands operands(info, std::span(arguments.files).first(inputs), FileOptionsOf(arguments));
   const lab::Standard standard(info, options.approximate, operands.dtype(), options.accuracy,
                                tolerance);
   const lab::ErrorSummary errors = lab::VerifyFiles(info, operands, arguments.files.back(),

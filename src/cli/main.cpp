@@ -3,6 +3,7 @@
 #include <csignal>
 
 #include "cli/commands.h"
+#include "core/names.h"
 #include "tensorio/tensor.h"
 
 namespace ogive::cli {
@@ -10,15 +11,12 @@ namespace {
 
 using Handler = int (*)(const Arguments&);
 
-std::string OperatorList() {
+std::string OperatorList(std::span<const OperatorInfo> operators) {
   std::string list;
-  for (const OperatorInfo& info : kOperators) {
+  for (const OperatorInfo& info : operators) {
     if (info.output_count != 1) continue;
-    list.append(list.empty() ? "" : "\n")
-        .append(info.name)
-        .append(" (")
-        .append(info.inputs[0].name);
-    list.append(info.input_count > 1 ? ", " : "").append(info.inputs[1].name).append(")");
+    list.append(list.empty() ? "" : "\n").append(info.name);
+    list.append(" (").append(InputNames(info)).append(")");
   }
   return list;
 }
@@ -51,10 +49,11 @@ class Command {
     return times == Times::kRepeated ? option->take_all() : option;
   }
 
-  CLI::Option* Operator(const char* name = "OP") {
+  CLI::Option* Operator(const char* name = "OP",
+                        std::span<const OperatorInfo> operators = kElementwiseOperators) {
     Add("--approximate", arguments_.approximate, "none|tanh",
-        "Which GELU bias-gelu and geglu apply");
-    return Add(name, arguments_.op, "", OperatorList())->required();
+        "Which GELU the fused operators apply");
+    return Add(name, arguments_.op, "", OperatorList(operators))->required();
   }
 
   CLI::Option* Device(const char* default_name = "cpu") {
@@ -138,7 +137,7 @@ class Command {
 };
 
 void DeclareRun(Command& command, Arguments&) {
-  command.Operator();
+  command.Operator("OP", kOperators);
   command.TensorFiles("INPUT", "The operator's inputs: .npy, .safetensors or raw .bin");
   command.Output("FILE", "The result, in the format of its extension. It may be an input");
   command.Device();
@@ -157,7 +156,7 @@ void DeclareGen(Command& command, Arguments& arguments) {
 }
 
 void DeclareVerify(Command& command, Arguments&) {
-  command.Operator();
+  command.Operator("OP", kOperators);
   command.TensorFiles("FILE", "The operator's inputs, then the output to check");
   command.AccuracyOrTolerance();
 }

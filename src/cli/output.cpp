@@ -101,7 +101,7 @@ std::vector<int64_t> ResultPrinter::Position(int64_t index) const {
 Json ResultPrinter::ToJson(const lab::Result& result) const {
   Json json = {
       {"x", Number(result.x)}, {"got", Number(result.got)}, {"want", Number(result.expected.want)}};
-  if (info_.input_count > 1) json["second"] = Number(result.second);
+  if (info_.input_count == 2) json["second"] = Number(result.second);
   if (shape_) {
     json["index"] = result.index;
     json["position"] = Position(result.index);
@@ -111,8 +111,9 @@ Json ResultPrinter::ToJson(const lab::Result& result) const {
 
 std::string ResultPrinter::ToText(const lab::Result& result) const {
   const int digits = dtype_ == DType::kFloat64 ? 17 : 9;
-  std::string text = fmt::format("{} = {:.{}g}", info_.inputs[0].name, result.x, digits);
-  if (info_.input_count > 1)
+  const std::string_view first = info_.form == Form::kLinear ? "sum" : info_.inputs[0].name;
+  std::string text = fmt::format("{} = {:.{}g}", first, result.x, digits);
+  if (info_.input_count == 2)
     text += fmt::format(", {} = {:.{}g}", info_.inputs[1].name, result.second, digits);
   if (shape_) text = tensorio::ShapeText(Position(result.index)) + ", " + text;
   return fmt::format("{}: got {:.{}g}, want {:.{}g}", text, result.got, digits,

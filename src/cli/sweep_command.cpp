@@ -32,7 +32,7 @@ lab::Evaluate KernelEvaluator(const lab::BuiltKernel& kernel, const OperatorInfo
 }  // namespace
 
 int SweepCommand(const Arguments& arguments) {
-  const OperatorInfo& info = ParseOperator(arguments.op);
+  const OperatorInfo& info = ParseElementwiseOperator(arguments.op);
   if (info.output_count != 1) ThrowInvalid(arguments.op + " has two outputs; sweep its parts");
   if (info.input_count == 1 && !arguments.second_inputs.empty()) {
     ThrowInvalid(arguments.op + " has no second input for --second to fix");

@@ -110,13 +110,17 @@ bool SameShape(std::span<const int64_t> a, std::span<const int64_t> b) {
                     [](int64_t x, int64_t y) { return x == y; });
 }
 
-void CheckAgainstFirst(const OperatorInfo& info, const Operand& first, const Operand& other) {
+void CheckSameType(const OperatorInfo& info, const Operand& first, const Operand& other) {
   if (other.view->dtype() != first.view->dtype()) {
     Refuse(info, [&] {
       return NameOf(other) + " is " + std::string(Name(other.view->dtype())) + " but " +
              NameOf(first) + " is " + std::string(Name(first.view->dtype()));
     });
   }
+}
+
+void CheckAgainstFirst(const OperatorInfo& info, const Operand& first, const Operand& other) {
+  CheckSameType(info, first, other);
   std::span<const int64_t> wanted = first.view->shape();
   if (other.info->is_row) {
     if (wanted.empty()) {
@@ -163,8 +167,8 @@ void CheckOutputIsApart(const OperatorInfo& info, const Operand* operands, std::
     const Overlap overlap = OverlapOf(output, other);
     if (overlap == Overlap::kNone) continue;
     // A row is read again for every row of x, so it is never safe to work on in place.
-    const bool may_be_in_place =
-        i < info.input_count && !other.info->is_row && !output.info->is_row;
+    const bool may_be_in_place = info.form != Form::kLinear && i < info.input_count &&
+                                 !other.info->is_row && !output.info->is_row;
     if (overlap == Overlap::kSameView && may_be_in_place) continue;
     Refuse(info, [&] {
       return NameOf(output) + Verb(overlap) + NameOf(other) +
@@ -198,15 +202,68 @@ int64_t CountIfPlain(const OperatorInfo& info, std::span<const ConstView> inputs
   return is_plain(output) ? count : -1;
 }
 
+Call ValidateLinear(const OperatorInfo& info, Curve curve, std::span<const ConstView> inputs,
+                    std::span<const View> outputs, const Options& options) {
+  const ConstView y = outputs[0];
+  Operand operands[kMaxInputs + 1];
+  bool is_dense = true;
+  for (std::size_t i = 0; i <= inputs.size(); ++i) {
+    const bool is_output = i == inputs.size();
+    CheckView(info, is_output ? y : inputs[i], is_output ? info.outputs[0] : info.inputs[i],
+              operands[i]);
+    CheckSameType(info, operands[0], operands[i]);
+    is_dense &= operands[i].is_dense;
+  }
+  const std::vector<int64_t> wanted =
+      LinearOutputShape(inputs[0].shape(), inputs[1].shape(),
+                        inputs.size() > 2 ? std::optional(inputs[2].shape()) : std::nullopt);
+  if (!SameShape(y.shape(), wanted)) {
+    Refuse(info, [&] {
+      return "y has shape " + ShapeText(y.shape()) + " but must have " + ShapeText(wanted) +
+             ", since x has " + ShapeText(inputs[0].shape()) + " and weight has " +
+             ShapeText(inputs[1].shape());
+    });
+  }
+  CheckOutputIsApart(info, operands, inputs.size());
+  return {info,     curve,  y.dtype(), inputs, outputs, operands[inputs.size()].count,
+          is_dense, options};
+}
+
 }  // namespace
 
+std::vector<int64_t> LinearOutputShape(std::span<const int64_t> x, std::span<const int64_t> weight,
+                                       std::optional<std::span<const int64_t>> bias) {
+  const auto refuse = [&](const char* name, std::span<const int64_t> shape, const char* rule) {
+    Refuse(Describe(Op::kLinearGelu), [&] {
+      return name + (" has shape " + ShapeText(shape)) + " and weight has shape " +
+             ShapeText(weight) + ", but " + rule;
+    });
+  };
+  if (x.empty() || weight.size() != 2 || x.back() != weight[1]) {
+    refuse("x", x, "they must be (..., K) and (N, K)");
+  }
+  if (bias && !SameShape(*bias, weight.first(1))) {
+    refuse("bias", *bias, "they must be (N,) and (N, K)");
+  }
+  const int64_t rows = CheckedCount(x.first(x.size() - 1));
+  if (rows < 0 || std::max({rows, weight[0], weight[1]}) > INT32_MAX) {
+    refuse("x", x, "M, N and K must each be below 2^31");
+  }
+  std::vector<int64_t> y(x.begin(), x.end());
+  y.back() = weight[0];
+  return y;
+}
+
 void CheckOperandCounts(const OperatorInfo& info, int64_t inputs, int64_t outputs) {
-  if (std::cmp_equal(inputs, info.input_count) && std::cmp_equal(outputs, info.output_count))
+  const bool has_all = std::cmp_equal(inputs, info.input_count);
+  if ((has_all || std::cmp_equal(inputs, info.least_inputs())) &&
+      std::cmp_equal(outputs, info.output_count)) {
     return;
+  }
   Refuse(info, [&] {
-    return "takes " + std::to_string(info.input_count) + " input(s) and " +
-           std::to_string(info.output_count) + " output(s), not " + std::to_string(inputs) +
-           " and " + std::to_string(outputs);
+    return (info.form == Form::kLinear ? "takes 2 or " : "takes ") +
+           std::to_string(info.input_count) + " input(s) and " + std::to_string(info.output_count) +
+           " output(s), not " + std::to_string(inputs) + " and " + std::to_string(outputs);
   });
 }
 
@@ -219,6 +276,7 @@ Call Validate(Op op, std::span<const ConstView> inputs, std::span<const View> ou
   CheckOperandCounts(info, std::ssize(inputs), std::ssize(outputs));
   CheckOptions(info, options);
   const Curve curve = CurveOf(info, options.approximate);
+  if (info.form == Form::kLinear) return ValidateLinear(info, curve, inputs, outputs, options);
   if (const int64_t count = CountIfPlain(info, inputs, outputs[0]); count > 0) {
     return {info, curve, inputs[0].dtype(), inputs, outputs, count, true, options};
   }

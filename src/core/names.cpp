@@ -35,6 +35,14 @@ std::string ShapeText(std::span<const int64_t> shape) {
   return "(" + text + (shape.size() == 1 ? ",)" : ")");
 }
 
+std::string InputNames(const OperatorInfo& info) {
+  std::string text(info.inputs[0].name);
+  for (std::size_t i = 1; i < info.input_count; ++i) {
+    text.append(i < info.least_inputs() ? ", " : ", optional ").append(info.inputs[i].name);
+  }
+  return text;
+}
+
 DType ParseDType(std::string_view name) {
   constexpr std::pair<std::string_view, DType> kLongNames[] = {{"float32", DType::kFloat32},
                                                                {"float16", DType::kFloat16},
@@ -58,6 +66,12 @@ Approximate ParseApproximate(std::string_view name) {
 
 const OperatorInfo& ParseOperator(std::string_view name) {
   return Parse("operator", name, kOperators, [](const OperatorInfo& info) { return info.name; });
+}
+
+const OperatorInfo& ParseElementwiseOperator(std::string_view name) {
+  const OperatorInfo& info = ParseOperator(name);
+  if (info.form != Form::kLinear) return info;
+  ThrowInvalid(std::string(name) + " is not elementwise, so only run and verify take it");
 }
 
 void ThrowInvalid(const std::string& message) { throw Error(ErrorCode::kInvalidArgument, message); }

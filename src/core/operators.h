@@ -4,6 +4,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <string_view>
 
 #include "ogive/ogive.hpp"
@@ -20,6 +21,7 @@ enum class Form : uint8_t {
   kGate,          // y = f(gate) * up
   kBiasBackward,  // dx = f'(x + bias) * dy; dbias = dx summed over the rows in a fixed order
   kGateBackward,  // dgate = f'(gate) * up * dy; dup = f(gate) * dy
+  kLinear,        // y = f(x * weight^T + bias); the only form that is not elementwise
 };
 
 inline constexpr std::size_t kMaxInputs = 3;
@@ -39,6 +41,9 @@ struct OperatorInfo {
   std::size_t output_count;
   std::array<OperandInfo, kMaxInputs> inputs;
   std::array<OperandInfo, kMaxOutputs> outputs;
+
+  // A linear layer may lack its bias.
+  constexpr std::size_t least_inputs() const { return input_count - (form == Form::kLinear); }
 };
 
 // clang-format off
@@ -53,8 +58,12 @@ inline constexpr OperatorInfo kOperators[] = {
   {Op::kGeglu,            "geglu",              Curve::kGelu,     Form::kGate,         2, 1, {{{"gate"}, {"up"}}},              {{{"y"}}}},
   {Op::kBiasGeluBackward, "bias-gelu-backward", Curve::kGelu,     Form::kBiasBackward, 3, 2, {{{"x"}, {"bias", true}, {"dy"}}}, {{{"dx"}, {"dbias", true}}}},
   {Op::kGegluBackward,    "geglu-backward",     Curve::kGelu,     Form::kGateBackward, 3, 2, {{{"gate"}, {"up"}, {"dy"}}},      {{{"dgate"}, {"dup"}}}},
+  {Op::kLinearGelu,       "linear-gelu",        Curve::kGelu,     Form::kLinear,       3, 1, {{{"x"}, {"weight"}, {"bias"}}},   {{{"y"}}}},
 };
 // clang-format on
+
+inline constexpr std::span<const OperatorInfo> kElementwiseOperators(kOperators,
+                                                                     std::size(kOperators) - 1);
 
 constexpr const OperatorInfo& Describe(Op op) { return kOperators[static_cast<std::size_t>(op)]; }
 

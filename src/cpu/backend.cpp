@@ -9,6 +9,7 @@
 #include "core/layout.h"
 #include "cpu/bias_gradient.h"
 #include "cpu/float_mode.h"
+#include "cpu/linear.h"
 #include "cpu/parallel.h"
 #include "cpu/plan.h"
 #include "cpu/walk.h"
@@ -35,6 +36,7 @@ void Run(const Call& call) {
   const DefaultFloatMode mode;
   if (call.info.form == Form::kBiasBackward) return RunBiasGradient(call);
   if (call.count == 0) return;
+  if (call.info.form == Form::kLinear) return RunLinear(call);
   const Plan plan(call);
   const bool is_one_stretch =
       call.is_dense && (call.info.form != Form::kBias || call.columns() == call.count);

@@ -46,5 +46,7 @@ add_library(ogive_cuda OBJECT backend.cpp)
 target_link_libraries(ogive_cuda PUBLIC ogive_cuda_plan CUDA::cudart_static
                       INTERFACE $<TARGET_OBJECTS:ogive_cuda_kernels>)
 add_dependencies(ogive_cuda ogive_cuda_kernels)
-target_link_libraries(ogive PRIVATE ogive_cuda)
+add_library(ogive_cublas OBJECT cublas.cpp)
+target_link_libraries(ogive_cublas PRIVATE ogive_core CUDA::toolkit)
+target_link_libraries(ogive PRIVATE ogive_cuda ogive_cublas)
 target_compile_definitions(ogive PRIVATE OGIVE_WITH_CUDA)

@@ -1,6 +1,7 @@
 // Chooses the GPU, and stages host data through it.
 #include <cuda_runtime_api.h>
 
+#include <algorithm>
 #include <charconv>
 #include <memory>
 #include <optional>
@@ -10,6 +11,7 @@
 #include "core/backends.h"
 #include "core/layout.h"
 #include "core/names.h"
+#include "cuda/cublas.h"
 #include "cuda/launch.h"
 
 namespace ogive::cuda {
@@ -88,6 +90,53 @@ void OnGpu(std::optional<int> gpu, Work work) {
   Check(cudaSetDevice(before), "restore the current device");
 }
 
+// The sums go straight into y if they are of its type. Otherwise some rows at a time pass through
+// memory from the stream's pool.
+void QueueLinear(const Call& call, cudaStream_t stream) {
+  constexpr int64_t kMostSums = 1 << 24;
+  if (call.count == 0) return;
+  if (!call.is_dense) {
+    ThrowUnavailable("on device memory linear-gelu takes dense row-major tensors only");
+  }
+  const auto [m, n, k] = call.linear_shape();
+  const auto size = static_cast<int64_t>(SizeOf(call.dtype));
+  const int64_t step = size > 2 ? m : std::clamp<int64_t>(kMostSums / n, 1, m);
+  void* room = nullptr;
+  if (size == 2) Check(cudaMallocAsync(&room, step * n * 4, stream), "allocate the sums");
+  const auto release = [stream](void* sums) { cudaFreeAsync(sums, stream); };
+  std::unique_ptr<void, decltype(release)> owner(room, release);
+
+  const void* bias = call.inputs.size() > 2 ? call.inputs[2].data() : nullptr;
+  for (int64_t top = 0; top < m; top += step) {
+    const int64_t rows = std::min(step, m - top);
+    void* y = static_cast<std::byte*>(call.outputs[0].data()) + top * n * size;
+    void* sums = size == 2 ? room : y;
+    if (k == 0) {
+      Check(cudaMemsetAsync(sums, 0, rows * n * std::max<int64_t>(size, 4), stream), "clear sums");
+    } else {
+      Multiply(sums, static_cast<const std::byte*>(call.inputs[0].data()) + top * k * size,
+               call.inputs[1].data(), call.dtype, {rows, n, k}, stream);
+    }
+    const uintptr_t starts = reinterpret_cast<uintptr_t>(y) | reinterpret_cast<uintptr_t>(bias) |
+                             static_cast<uintptr_t>(n * size);
+    const ActivationPlan plan{
+        sums, bias, y, call.curve, rows * n, Divisor(n), starts % kPacketBytes == 0};
+    Check(Launch(call, plan, stream), "launch a kernel");
+  }
+  if (owner) Check(cudaFreeAsync(owner.release(), stream), "free the sums");
+}
+
+void Queue(const Call& call, cudaStream_t stream) {
+  if (call.info.form != Form::kLinear) return Check(Launch(call, stream), "launch a kernel");
+  const auto is_aligned = [&](const ConstView& view) {
+    return reinterpret_cast<uintptr_t>(view.data()) % SizeOf(call.dtype) == 0;
+  };
+  if (!std::ranges::all_of(call.inputs, is_aligned) || !is_aligned(call.outputs[0])) {
+    ThrowInvalid("linear-gelu: on a GPU every operand must be aligned to its element");
+  }
+  QueueLinear(call, stream);
+}
+
 // A dense copy on the GPU of a host view.
 class Staged {
  public:
@@ -137,8 +186,7 @@ void RunOnHostData(const Call& call) {
     inputs.emplace_back(staged.back().view());
   }
   for (const View& view : call.outputs) outputs.push_back(staged.emplace_back(view).view());
-  Check(Launch(Validate(call.info.op, inputs, outputs, call.options), cudaStreamPerThread),
-        "launch a kernel");
+  Queue(Validate(call.info.op, inputs, outputs, call.options), cudaStreamPerThread);
   for (std::size_t i = 0; i < outputs.size(); ++i) {
     staged[inputs.size() + i].Download(call.outputs[i]);
   }
@@ -154,9 +202,8 @@ void Run(const Call& call, std::string_view model) {
                      std::to_string(count) + " GPU(s)");
   }
   if (call.options.memory == Memory::kHost) return OnGpu(named, [&] { RunOnHostData(call); });
-  OnGpu(GpuOfData(call, named), [&] {
-    Check(Launch(call, static_cast<cudaStream_t>(call.options.stream)), "launch a kernel");
-  });
+  OnGpu(GpuOfData(call, named),
+        [&] { Queue(call, static_cast<cudaStream_t>(call.options.stream)); });
 }
 
 std::vector<DeviceInfo> Devices() {

@@ -84,7 +84,8 @@ class Kernel {
     if (thread >= kStripPackets * kWidth || column >= plan.columns) return;
     Real sum = 0;
     for (int lane = 0; lane < kRowLanes; ++lane) sum += sums[lane][thread];
-    static_cast<T*>(plan.data[kOperands])[column * plan.axes[0].strides[kOperands]] = Narrow(sum);
+    static_cast<T*>(plan.data[kOperands])[column * plan.axes[0].strides[kOperands]] =
+        Narrow<T>(sum);
   }
 
  private:
@@ -96,14 +97,6 @@ class Kernel {
   static constexpr int kPerThread = PacketsPerThread(kForm);
 
   using Wide = std::conditional_t<sizeof(T) == 8, double, float>;
-
-  OGIVE_DEVICE static T Narrow(Real value) {
-    if constexpr (sizeof(T) == 2) {
-      return {static_cast<uint16_t>(NarrowPair(T{}, static_cast<float>(value), 0))};
-    } else {
-      return static_cast<T>(value);
-    }
-  }
 
   OGIVE_DEVICE static void LoadPackets(T* const (&at)[kOperands], Packet (&in)[kInputs]) {
     OGIVE_UNROLL
@@ -136,7 +129,7 @@ class Kernel {
     for (int k = 0; k < kInputs; ++k) arguments[k] = Widen(*at[k]);
     Evaluate<kForm>(Tier(plan.curve), arguments, results);
     OGIVE_UNROLL
-    for (int k = 0; k < kOutputs; ++k) *at[kInputs + k] = Narrow(results[k]);
+    for (int k = 0; k < kOutputs; ++k) *at[kInputs + k] = Narrow<T>(results[k]);
     return results[0];
   }
 };

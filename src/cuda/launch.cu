@@ -1,3 +1,4 @@
+#include "cuda/activation.h"
 #include "cuda/kernel.h"
 #include "cuda/launch.h"
 
@@ -26,6 +27,23 @@ cudaError_t Launch(const Call& call, cudaStream_t stream) {
     using K = decltype(kernel);
     void* arguments[] = {&plan};
     status = cudaLaunchKernel(Entry<K>, dim3(plan.blocks), dim3(K::kThreads), arguments, 0, stream);
+  });
+  return status;
+}
+
+template <class K>
+__global__ void __launch_bounds__(kBlockThreads)
+    ActivationEntry(const __grid_constant__ ActivationPlan plan) {
+  K::Map(plan, blockIdx.x, threadIdx.x);
+}
+
+cudaError_t Launch(const Call& call, ActivationPlan plan, cudaStream_t stream) {
+  cudaError_t status = cudaSuccess;
+  VisitActivation(call, [&](auto kernel) {
+    using K = decltype(kernel);
+    void* arguments[] = {&plan};
+    status = cudaLaunchKernel(ActivationEntry<K>, dim3(K::Blocks(plan)), dim3(kBlockThreads),
+                              arguments, 0, stream);
   });
   return status;
 }

@@ -67,6 +67,15 @@ OGIVE_DEVICE float Unpack(BFloat16, const Packet& packet, int i) {
 }
 
 template <class T, class Real>
+OGIVE_DEVICE T Narrow(Real value) {
+  if constexpr (sizeof(T) == 2) {
+    return {static_cast<uint16_t>(NarrowPair(T{}, static_cast<float>(value), 0))};
+  } else {
+    return static_cast<T>(value);
+  }
+}
+
+template <class T, class Real>
 OGIVE_DEVICE Packet Pack(const Real* values) {
   Packet packet;
   OGIVE_UNROLL

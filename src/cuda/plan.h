@@ -87,4 +87,15 @@ struct Plan {
 // No blocks means that there is nothing to launch. Throws Error.
 Plan MakePlan(const Call& call);
 
+// For linear-gelu's second half, on dense rows.
+struct ActivationPlan {
+  const void* sums;
+  const void* bias;  // May be null.
+  void* y;
+  Curve curve;
+  int64_t count;
+  Divisor columns;
+  bool in_packets;  // All is aligned, and no packet spans two rows.
+};
+
 }  // namespace ogive::cuda

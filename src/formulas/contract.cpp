@@ -31,6 +31,8 @@ constexpr double kFloatMin = FormatOf(DType::kFloat32).smallest_normal;
 // float64 comes from the C library, as the reference does; this leaves room for two of them.
 constexpr double kFloat64Tolerance = 4e-15;
 
+constexpr double kSteepestSlope = 1.13;  // Of either form of GELU.
+
 // A relative or ULP bound, which gives way to an absolute one among the subnormals.
 double DownToNormal(double bound, double y) { return std::abs(y) < kFloatMin ? kFloatMin : bound; }
 
@@ -39,6 +41,20 @@ Expectation Times(const Expectation& value, double factor) {
 }
 
 }  // namespace
+
+std::array<double, 2> LinearSum(DType dtype, std::span<const double> x,
+                                std::span<const double> weight, double bias) {
+  double sum = bias;
+  double magnitude = std::abs(bias);
+  for (std::size_t i = 0; i < x.size(); ++i) {
+    sum += x[i] * weight[i];
+    magnitude += std::abs(x[i] * weight[i]);
+  }
+  // A whole unit for each step rather than half, since matrix units may truncate, or flush.
+  const Format format = FormatOf(dtype == DType::kFloat64 ? dtype : DType::kFloat32);
+  const double step = format.epsilon * magnitude + format.smallest_normal;
+  return {sum, std::isfinite(sum) ? static_cast<double>(x.size() + 1) * step : 0};
+}
 
 double UlpAt(DType dtype, double value) {
   const Format format = FormatOf(dtype);
@@ -105,11 +121,15 @@ Expectation Contract::Expect(std::span<const double> inputs, std::size_t output)
       expected =
           output == 0 ? Times(SlopeAt(x), inputs[1] * inputs[2]) : Times(ValueAt(x), inputs[2]);
       break;
+    case Form::kLinear:
+      expected = ValueAt(x);
+      expected.tolerance += kSteepestSlope * inputs[1];
+      break;
   }
   // A backward bound already holds its product's rounding, unless that product is subnormal.
   const bool has_own_rounding =
       SizeOf(dtype_) == 2 || form_ == Form::kGate || form_ == Form::kGateBackward;
-  const bool is_product = form_ != Form::kForward && form_ != Form::kBias;
+  const bool is_product = form_ != Form::kForward && form_ != Form::kBias && form_ != Form::kLinear;
   if (has_own_rounding || (is_product && std::abs(expected.want) < SmallestNormal(dtype_))) {
     expected = Rounded(expected);
   }
@@ -149,7 +169,7 @@ bool Contract::Holds(std::span<const double> inputs, const Expectation& expected
   const auto check = [=](Contract contract, std::size_t input_count) {
     bool all_hold = true;
     for (std::size_t i = 0; i < x.size(); ++i) {
-      const double inputs[] = {x[i], second};
+      const double inputs[kMaxInputs] = {x[i], second};
       const Expectation here = contract.Expect({inputs, input_count});
       all_hold &= contract.Holds({inputs, input_count}, here, got[i]);
       expected[i] = here;

@@ -2,6 +2,7 @@
 // from it a tier may be. `verify`, `sweep`, the judge and every back end's tests use this alone.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <span>
 
@@ -20,7 +21,7 @@ class Contract {
       : curve_(curve), form_(form), dtype_(dtype), accuracy_(accuracy) {}
 
   // For one element of each input, in the operator's order. dbias is a sum, so it has no entry
-  // here.
+  // here. Form::kLinear takes what LinearSum gives.
   Expectation Expect(std::span<const double> inputs, std::size_t output = 0) const;
 
   // Whether `got` keeps the contract: the tolerance, the special values and the range.
@@ -41,6 +42,10 @@ class Contract {
   DType dtype_;
   Accuracy accuracy_;
 };
+
+// One element of x * weight^T + bias, and how far from it a sum in any order may end up.
+std::array<double, 2> LinearSum(DType dtype, std::span<const double> x,
+                                std::span<const double> weight, double bias);
 
 // The gap between neighbouring values of `dtype` at the magnitude of `value`.
 double UlpAt(DType dtype, double value);

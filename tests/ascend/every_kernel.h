@@ -27,7 +27,7 @@ struct NamedKernel {
 inline std::vector<NamedKernel> EveryKernel() {
   std::vector<NamedKernel> kernels;
   std::vector<std::type_index> seen;
-  for (const OperatorInfo& info : kOperators) {
+  for (const OperatorInfo& info : kElementwiseOperators) {
     if (info.output_count != 1) continue;
     const bool has_two_forms = info.form == Form::kBias || info.form == Form::kGate;
     for (const Curve curve : {info.curve, has_two_forms ? Curve::kGeluTanh : info.curve}) {

@@ -62,7 +62,7 @@ class EveryDevice : public testing::TestWithParam<std::string_view> {
   // Every one-output operator, GELU form, type and tier that the device offers.
   template <class Check>
   void ForEachVariant(Check check) {
-    for (const OperatorInfo& info : kOperators) {
+    for (const OperatorInfo& info : kElementwiseOperators) {
       const bool has_two_forms = info.form == Form::kBias || info.form == Form::kGate;
       for (const Approximate approximate : {Approximate::kNone, Approximate::kTanh}) {
         if (info.output_count != 1 || (approximate == Approximate::kTanh && !has_two_forms))

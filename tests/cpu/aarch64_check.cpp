@@ -48,7 +48,7 @@ int64_t CountFailures(const OperatorInfo& info, DType dtype, Accuracy accuracy) 
 int main() {
   using namespace ogive;
   int64_t failures = 0;
-  for (const OperatorInfo& info : kOperators) {
+  for (const OperatorInfo& info : kElementwiseOperators) {
     if (info.output_count != 1) continue;
     for (const DType dtype : {DType::kFloat32, DType::kFloat16, DType::kBFloat16}) {
       for (const Accuracy accuracy : kAccuracies) failures += CountFailures(info, dtype, accuracy);

@@ -28,7 +28,7 @@ class EveryTarget : public testing::TestWithParam<int64_t> {
 TEST_P(EveryTarget, KeepsTheContract) {
   const std::string name = GetParam() == HWY_AVX3 ? "AVX-512" : hwy::TargetName(GetParam());
   ASSERT_TRUE(Devices()[0].detail.starts_with(name)) << Devices()[0].detail;
-  for (const OperatorInfo& info : kOperators) {
+  for (const OperatorInfo& info : kElementwiseOperators) {
     if (info.output_count != 1) continue;
     for (const DType dtype : {DType::kFloat32, DType::kFloat16, DType::kBFloat16}) {
       for (const Accuracy accuracy : kAccuracies) {

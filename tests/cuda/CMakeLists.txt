@@ -17,6 +17,6 @@ if(OGIVE_WITH_CUDA)
 
   # The back end's host code, linked to a stand-in for the CUDA run-time.
   add_executable(cuda_backend_test backend_test.cpp $<TARGET_OBJECTS:ogive_cuda>)
-  target_link_libraries(cuda_backend_test PRIVATE cuda_host_grid CUDA::toolkit GTest::gtest_main)
+  target_link_libraries(cuda_backend_test PRIVATE cuda_host_grid ogive_contract CUDA::toolkit GTest::gtest_main)
   gtest_discover_tests(cuda_backend_test TEST_PREFIX cuda.)
 endif()

@@ -97,7 +97,7 @@ class Accuracies : public AtEachPlace {
 TEST_P(Accuracies, EveryOperatorTypeAndTierKeepsTheContract) {
   for (const DType dtype : kDTypes) {
     const std::vector<double> xs = Arguments(dtype);
-    for (const OperatorInfo& info : kOperators) {
+    for (const OperatorInfo& info : kElementwiseOperators) {
       for (const Accuracy accuracy : kAccuracies) {
         Check(info, dtype, {.accuracy = accuracy}, xs);
         if (info.op < Op::kBiasGelu) continue;
@@ -115,7 +115,7 @@ TEST_P(WorstCase, Float32HoldsAtTheInstructionsWorstErrors) {
   const char* given = std::getenv("OGIVE_SWEEP_STEP");
   const uint64_t step = given == nullptr ? 8191 : std::max(1L, std::strtol(given, nullptr, 10));
   const uint64_t batch = step << 16;
-  for (const OperatorInfo& info : std::span(kOperators).first(6)) {
+  for (const OperatorInfo& info : kElementwiseOperators.first(6)) {
     double worst = 0;
     for (const HostErrors errors :
          {HostErrors{1, 1}, HostErrors{-1, -1}, HostErrors{1, -1}, HostErrors{-1, 1}}) {

@@ -12,7 +12,9 @@
 #include <utility>
 #include <vector>
 
+#include "../contract/linear_case.h"
 #include "core/backends.h"
+#include "cuda/cublas.h"
 #include "cuda/launch.h"
 #include "host_grid.h"
 
@@ -84,6 +86,14 @@ cudaError_t cudaFree(void* data) {
   return Attempt([] {});
 }
 
+cudaError_t cudaMallocAsync(void** data, size_t bytes, cudaStream_t) {
+  return cudaMalloc(data, bytes);
+}
+cudaError_t cudaFreeAsync(void* data, cudaStream_t) { return cudaFree(data); }
+cudaError_t cudaMemsetAsync(void* data, int byte, size_t bytes, cudaStream_t) {
+  return Attempt([&] { std::memset(data, byte, bytes); });
+}
+
 cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* where, const void* data) {
   return Attempt([&] {
     const bool is_known = machine.gpu_of.contains(data);
@@ -99,6 +109,22 @@ cudaError_t Launch(const Call& call, cudaStream_t stream) {
     machine.launches.emplace_back(machine.current, stream);
     LaunchOnHost(call);
   });
+}
+
+cudaError_t Launch(const Call& call, ActivationPlan plan, cudaStream_t) {
+  return Attempt([&] { LaunchOnHost(call, plan); });
+}
+
+void Multiply(void* sums, const void* x, const void* weight, DType dtype, const LinearShape& shape,
+              cudaStream_t) {
+  for (int64_t i = 0; i < shape.m * shape.n; ++i) {
+    double sum = 0;
+    for (int64_t k = 0; k < shape.k; ++k) {
+      sum += LoadElement(dtype, x, i / shape.n * shape.k + k) *
+             LoadElement(dtype, weight, i % shape.n * shape.k + k);
+    }
+    StoreElement(dtype == DType::kFloat64 ? dtype : DType::kFloat32, sums, i, sum);
+  }
 }
 
 namespace {
@@ -196,6 +222,24 @@ TEST_F(Backend, AGpuOlderThanTheKernelsIsListedAsUnavailable) {
   EXPECT_EQ(all[0].name + " " + all[0].detail, "cuda Card 0, sm_90");
   EXPECT_EQ(all[1].name + " " + all[1].detail,
             "cuda:1 Card 1, sm_70; the kernels need sm_80 or later");
+}
+
+TEST_F(Backend, LinearGeluKeepsItsBoundAndFreesWhatItTakes) {
+  const auto run = [](Op op, auto inputs, auto outputs, const Options& options) {
+    cuda::Run(Validate(op, inputs, outputs, options), "");
+  };
+  for (const DType dtype : kDTypes) {
+    for (const LinearShape shape : {LinearShape{70, 40, 9}, {33, 21, 5}, {3, 8, 0}, {0, 8, 4}}) {
+      for (const bool has_bias : {false, true}) {
+        LinearCase(shape, dtype, has_bias).Check({.accuracy = Accuracy::kPrecise}, run);
+        LinearCase(shape, dtype, has_bias).Check({}, run);
+        LinearCase(shape, dtype, has_bias).Check({.approximate = Approximate::kTanh}, run);
+      }
+    }
+  }
+  // More rows than the room for sums holds.
+  LinearCase({4099, 4096, 1}, DType::kFloat16, true).Check({}, run);
+  EXPECT_TRUE(machine.gpu_of.empty());
 }
 
 }  // namespace

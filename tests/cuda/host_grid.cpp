@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include "cuda/activation.h"
 #include "cuda/kernel.h"
 
 namespace ogive::cuda {
@@ -26,6 +27,14 @@ void RunGridOnHost(const Plan& plan) {
 void LaunchOnHost(const Call& call) {
   const Plan plan = MakePlan(call);
   VisitKernel(call, [&](auto kernel) { RunGridOnHost<decltype(kernel)>(plan); });
+}
+
+void LaunchOnHost(const Call& call, const ActivationPlan& plan) {
+  VisitActivation(call, [&](auto kernel) {
+    for (int64_t block = 0; block < kernel.Blocks(plan); ++block) {
+      for (int thread = 0; thread < kBlockThreads; ++thread) kernel.Map(plan, block, thread);
+    }
+  });
 }
 
 }  // namespace ogive::cuda

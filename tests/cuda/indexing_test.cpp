@@ -142,7 +142,7 @@ class Indexing : public AtEachPlace {
 TEST_P(Indexing, EveryArrangementIsRightAndWritesNothingElse) {
   for (const Arrangement& how : kArrangements) {
     for (const DType dtype : kDTypes) {
-      for (const OperatorInfo& info : kOperators) {
+      for (const OperatorInfo& info : kElementwiseOperators) {
         SCOPED_TRACE(testing::Message() << how.why << ", " << info.name << ", " << Name(dtype));
         const Operands operands = Arrange(info, dtype, how);
         if (info.op == Op::kGeglu && dtype == DType::kBFloat16) {
@@ -161,7 +161,7 @@ TEST_P(Indexing, PacketsSingleElementsAndInPlaceGiveTheSameBits) {
   const Arrangement aligned{"", {150, 48}, {}, {}, 0, 0, true};
   const Arrangement transposed{"", {150, 48}, {1, 150}, {}, 0, 0, false};
   for (const DType dtype : kDTypes) {
-    for (const OperatorInfo& info : kOperators) {
+    for (const OperatorInfo& info : kElementwiseOperators) {
       SCOPED_TRACE(testing::Message() << info.name << ", " << Name(dtype));
       Operands wide = Arrange(info, dtype, aligned);
       wide.outputs[0] = View(const_cast<void*>(wide.inputs[0].data()), dtype, aligned.shape);
@@ -182,7 +182,7 @@ TEST_P(Indexing, AnEmptyTensorLaunchesNothingButStillClearsDbias) {
   for (const Extents& shape : {Extents{0}, Extents{0, 8}, Extents{8, 0}}) {
     const Arrangement how{"", shape, {},   shape.size() == 2 ? Extents{16, 2} : Extents{},
                           0,  0,     false};
-    for (const OperatorInfo& info : kOperators) {
+    for (const OperatorInfo& info : kElementwiseOperators) {
       const Operands operands = Arrange(info, DType::kFloat32, how);
       const bool has_dbias = info.form == Form::kBiasBackward && shape.back() > 0;
       EXPECT_EQ(PlanOf(info.op, operands).blocks, has_dbias ? 1 : 0);

@@ -14,7 +14,8 @@ BUILD = Path(os.environ.get("OGIVE_BUILD_DIR", Path(__file__).parents[2] / "buil
 LIBRARY = BUILD / "lib/libogive.so"
 ARCHITECTURES = ["sm_80", "sm_90"]
 # Six forms of precise in four types; in three types, six of each GELU and two of erf.
-KERNELS = 6 * 4 + 3 * (6 + 6 + 2)
+# Then linear-gelu's activation: precise in four types, and each GELU in three.
+KERNELS = 6 * 4 + 3 * (6 + 6 + 2) + 4 + 3 * 2
 
 
 def output_of(*command, **options):
@@ -61,7 +62,8 @@ def test_every_operand_moves_sixteen_bytes_at_a_time(cuobjdump, architecture):
     # Packets loaded and stored by a thread, in the order of ogive::Form. Forward takes two.
     packets = [(2, 2), (2, 1), (2, 1), (2, 1), (3, 1), (3, 2)]
     for name, code in by_kernel(cuobjdump("-sass", "-arch", architecture)).items():
-        loads, stores = packets[int(re.search(r"Form\)(\d)", name)[1])]
+        form = re.search(r"Form\)(\d)", name)
+        loads, stores = (2, 1) if "Activation" in name else packets[int(form[1])]
         assert len(re.findall(r"\bLDG\.E\S*\.128", code)) >= loads, name
         assert len(re.findall(r"\bSTG\.E\S*\.128", code)) >= stores, name
         if "Standard" in name:

@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "ascsim/float16.h"
+#include "ascsim/source_line.h"
 
 #ifndef __NPU_ARCH__
 #define __NPU_ARCH__ 2201
@@ -34,11 +35,17 @@
 #define GM_ADDR uint8_t*
 #endif
 
-// Only vector cores are modelled.
-#define ASCEND_IS_AIV constexpr(true)
-#define ASCEND_IS_AIC constexpr(false)
-#define ASCEND_IS_NOT_AIV constexpr(false)
-#define ASCEND_IS_NOT_AIC constexpr(true)
+namespace ascsim {
+// The vendor's compiler builds a kernel once for each kind of core. Here one build asks.
+bool IsCubeCore();
+// `ascsim cc` starts the body of a __cube__ or __mix__ kernel with this.
+void DeclareCores(uint32_t cube_cores, uint32_t vector_cores, SourceLine where = Here());
+}  // namespace ascsim
+
+#define ASCEND_IS_AIC (::ascsim::IsCubeCore())
+#define ASCEND_IS_AIV (!::ascsim::IsCubeCore())
+#define ASCEND_IS_NOT_AIV ASCEND_IS_AIC
+#define ASCEND_IS_NOT_AIC ASCEND_IS_AIV
 
 #ifndef likely
 #define likely(condition) __builtin_expect(!!(condition), 1)

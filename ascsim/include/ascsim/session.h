@@ -36,7 +36,7 @@ struct SessionOptions {
 // What the ASCSIM_* variables ask for. Throws std::invalid_argument, naming a bad one.
 SessionOptions OptionsFromEnvironment();
 
-// Modelled microseconds. Pipe times are busy times, as means over the cores used.
+// Modelled microseconds. Pipe times are busy times, as means over the cores of a kind.
 struct ModelledTime {
   double task_us = 0;
   double error_us = 0;
@@ -44,6 +44,8 @@ struct ModelledTime {
   double scalar_us = 0;
   double mte2_us = 0;
   double mte3_us = 0;
+  double cube_us = 0;         // The others are of vector cores.
+  uint64_t global_bytes = 0;  // What the cores read from global memory and wrote to it.
 };
 
 struct LaunchSummary {

@@ -29,13 +29,13 @@ void PlatformAscendC::GetCoreMemSize(const CoreMemType& memType, uint64_t& size)
       return;
     case CoreMemType::L0_A:
     case CoreMemType::L0_B:
-      size = 64 << 10;
+      size = HostChip().l0_operand_bytes;
       return;
     case CoreMemType::L0_C:
-      size = (is_2201 ? 128 : 256) << 10;
+      size = HostChip().l0c_bytes;
       return;
     case CoreMemType::L1:
-      size = (512 << 10) - kept_for_mixed_kernels;
+      size = HostChip().l1_bytes - kept_for_mixed_kernels;
       return;
     case CoreMemType::L2:
       size = HostChip().l2_bytes;

@@ -19,15 +19,17 @@ struct LaunchState {
   Reporter reporter;
   std::vector<Footprint> footprints;
   GarbageOutputs garbage;
+  Meetings meetings;
+  std::shared_ptr<BlockHistory> newest_block;  // A block's cores start in order.
   bool has_values = false;
 };
 
 class CoreChecker final : public CoreObserver {
  public:
-  CoreChecker(LaunchState& launch, uint32_t block)
+  CoreChecker(LaunchState& launch, uint32_t index)
       : launch_(launch),
-        core_{launch.reporter, block, {}},
-        pipes_(core_),
+        core_{launch.reporter, index, {}},
+        pipes_(core_, launch.newest_block, launch.meetings),
         garbage_(core_, launch.footprints, launch.garbage),
         footprint_(core_, launch.footprints) {}
 
@@ -97,8 +99,11 @@ class LaunchChecker final : public LaunchObserver {
  public:
   LaunchChecker(const Launch& launch, FindingSink& sink) : state_(launch, sink) {}
 
-  std::unique_ptr<CoreObserver> ObserveCore(uint32_t block) override {
-    return std::make_unique<CoreChecker>(state_, block);
+  std::unique_ptr<CoreObserver> ObserveCore(uint32_t core) override {
+    if (const Launch& launch = state_.reporter.launch(); launch.MemberOf(core) == 0) {
+      state_.newest_block = std::make_shared<BlockHistory>(launch.mix.size());
+    }
+    return std::make_unique<CoreChecker>(state_, core);
   }
 
   void OnLaunchEnd() override {

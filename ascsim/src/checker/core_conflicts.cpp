@@ -15,7 +15,8 @@ struct Run {
   ByteRange bytes;
 };
 
-// Of the runs seen so far, the two of different cores that end last.
+// Of the runs seen so far, the two of different blocks that end last. The race detector sees
+// to the cores of one block.
 class FurthestRuns {
  public:
   void Add(const Run& run) {
@@ -59,10 +60,12 @@ class ConflictSweep {
  private:
   FurthestRuns& Furthest(Touch touch) { return furthest_[static_cast<size_t>(touch)]; }
 
+  std::string CoreOf(const Run& run) const { return reporter_.launch().NameOf(run.stripe->core); }
+
   std::string Side(const Run& run) const {
     const Stripe& stripe = *run.stripe;
-    return fmt::format("{:5} by core {}  {}  {}  {}", Writes(stripe.touch) ? "write" : "read",
-                       stripe.block, Place(stripe.site.where()), stripe.site.name,
+    return fmt::format("{:5} by {}  {}  {}  {}", Writes(stripe.touch) ? "write" : "read",
+                       CoreOf(run), Place(stripe.site.where()), stripe.site.name,
                        reporter_.GlobalBytes(run.bytes));
   }
 
@@ -90,9 +93,9 @@ class ConflictSweep {
       fix = "put SyncAll() between the two, or give each core a slice of its own";
     }
     reporter_.Report(FindingId::kCoreConflict, severity, where,
-                     fmt::format("core {} writes {}, which core {} {}, in no fixed order",
-                                 writer.stripe->block, reporter_.GlobalBytes(shared),
-                                 other.stripe->block, both_write ? "also writes" : "reads"),
+                     fmt::format("{} writes {}, which {} {}, in no fixed order", CoreOf(writer),
+                                 reporter_.GlobalBytes(shared), CoreOf(other),
+                                 both_write ? "also writes" : "reads"),
                      fix, std::move(notes));
   }
 
@@ -101,9 +104,9 @@ class ConflictSweep {
     if (!reporter_.IsFirst(FindingId::kCoreConflict, Severity::kError, where)) return;
     reporter_.Report(
         FindingId::kCoreConflict, Severity::kError, where,
-        fmt::format("cores {} and {} make scalar stores to one 64-byte cache line; each writes the "
+        fmt::format("{} and {} make scalar stores to one 64-byte cache line; each writes the "
                     "whole line back, so one's values are lost",
-                    before.stripe->block, run.stripe->block),
+                    CoreOf(before), CoreOf(run)),
         "start each core's slice on a multiple of 64 bytes, or write it with DataCopyPad",
         {Side(run), Side(before)});
   }

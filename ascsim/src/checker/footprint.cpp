@@ -24,7 +24,7 @@ Touch TouchOf(const Instruction& instruction, const Access& access) {
 // Widens `left` if `right` is the same rows' next columns, or repeats some of them.
 bool JoinColumns(Stripe& left, const Stripe& right) {
   const auto shape = [](const Stripe& s) {
-    return std::tie(s.site, s.touch, s.block, s.phase, s.stride, s.count);
+    return std::tie(s.site, s.touch, s.core, s.phase, s.stride, s.count);
   };
   if (shape(left) != shape(right) || right.first.begin < left.first.begin ||
       right.first.begin > left.first.end) {
@@ -52,9 +52,9 @@ void SweepRuns(std::span<const Stripe> stripes,
 }
 
 void FootprintRecorder::Record(const Instruction& instruction) {
-  if (instruction.kind == InstructionKind::kSyncCores) {
+  if (phase_ != core_.phase) {
     Flush();
-    ++phase_;
+    phase_ = core_.phase;
   }
   for (const Access& access : instruction.accesses) {
     if (access.space != Space::kGlobal) continue;
@@ -69,7 +69,7 @@ void FootprintRecorder::Record(const Instruction& instruction) {
       run.end = std::min(run.end, buffer.address + buffer.bytes);
       if (run.begin >= run.end) return;
       Add(site, touch, index, run);
-      if (touch == Touch::kWrite && outgoing != nullptr && core_.block > 0) {
+      if (touch == Touch::kWrite && outgoing != nullptr && core_.index > 0) {
         AddUnchangedEnds(site, index, run, outgoing);
       }
     });
@@ -104,7 +104,7 @@ void FootprintRecorder::Add(const Site& site, Touch touch, int buffer, ByteRange
     }
     return;
   }
-  growing_.push_back({buffer, {site, touch, core_.block, phase_, {}, 0, 0}, run});
+  growing_.push_back({buffer, {site, touch, core_.block(), core_.index, phase_, {}, 0, 0}, run});
 }
 
 void FootprintRecorder::CloseRun(Growing& growing) {

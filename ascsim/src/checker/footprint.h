@@ -27,6 +27,7 @@ struct Stripe {
   Site site;
   Touch touch = Touch::kRead;
   uint32_t block = 0;
+  uint32_t core = 0;
   uint32_t phase = 0;  // How many times the cores had met.
   ByteRange first;
   uint64_t stride = 0;

@@ -43,11 +43,11 @@ void GarbageOutputs::Add(const CoreContext& core, const Site& writer, const Garb
 std::vector<std::string> GarbageOutputs::OriginNotes(const CoreContext& core,
                                                      const Origin& origin) const {
   const bool is_global = origin.space == Space::kGlobal;
-  std::vector notes = {fmt::format("read  at {}  {}  {}, core {}", Place(origin.reader.where()),
+  std::vector notes = {fmt::format("read  at {}  {}  {}, {}", Place(origin.reader.where()),
                                    origin.reader.name,
                                    is_global ? reporter_.GlobalBytes(origin.bytes)
                                              : core.buffers.Bytes(origin.space, origin.bytes),
-                                   core.block)};
+                                   core.name())};
   if (!is_global) notes.push_back(core.buffers.Describe(origin.space, origin.bytes.begin));
   return notes;
 }

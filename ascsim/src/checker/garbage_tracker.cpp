@@ -45,6 +45,14 @@ Landing LandInVector(const VectorWork& work, ByteRange part, uint64_t from, uint
 }  // namespace
 
 void GarbageTracker::Follow(const Instruction& instruction) {
+  if (instruction.kind == InstructionKind::kAwaitSignal && core_.reporter.launch().mix.cube > 0) {
+    // A cube core may have written over garbage since, which the values will show.
+    unified_.Update(0, core_.reporter.launch().chip->unified_bytes, [](Garbage& garbage) {
+      if (garbage.state == Garbage::kCertain) {
+        garbage.state = Garbage::kSuspect;
+      }
+    });
+  }
   pieces_.clear();
   for (const Access& access : instruction.accesses) {
     if (!access.is_write) FindPieces(instruction, access);

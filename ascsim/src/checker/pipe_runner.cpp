@@ -18,7 +18,7 @@ constexpr int kHandWrittenFlagIds = 6;
 Pipe PipeOf(const Instruction& instruction) {
   if (instruction.kind == InstructionKind::kSetFlag) return instruction.flag.from;
   if (instruction.kind == InstructionKind::kWaitFlag) return instruction.flag.to;
-  return instruction.pipe;
+  return instruction.pipe == Pipe::kAll ? Pipe::kScalar : instruction.pipe;
 }
 
 std::string FlagName(Flag flag) {
@@ -37,8 +37,9 @@ void PipeRunner::Dispatch(const Instruction& instruction) {
   switch (instruction.kind) {
     case InstructionKind::kScalarWork:
       return;
-    case InstructionKind::kSyncCores:
-      return DrainAll(instruction);
+    case InstructionKind::kSignal:
+      if (instruction.pipe == Pipe::kAll) DrainAll(instruction);
+      break;
     case InstructionKind::kBarrier:
       if (instruction.pipe == Pipe::kAll) return DrainAll(instruction);
       break;
@@ -146,6 +147,12 @@ bool PipeRunner::TryToRun(const Instruction& instruction, const Ticket& ticket) 
       ++mutex.unlocks;
       return true;
     }
+    case InstructionKind::kSignal:
+      Send(instruction.signal, pipe);
+      return true;
+    case InstructionKind::kAwaitSignal:
+      Receive(instruction.signal, pipe);
+      return true;
     case InstructionKind::kBarrier:
       clocks_.Order(pipe, pipe);
       return true;
@@ -153,6 +160,19 @@ bool PipeRunner::TryToRun(const Instruction& instruction, const Ticket& ticket) 
       races_.Start(instruction, ticket.turn);
       return true;
   }
+}
+
+void PipeRunner::Send(const Signal& signal, Pipe pipe) {
+  Meeting& meeting = meetings_[signal.serial];
+  Join(meeting.clocks[core_.block()], clocks_.Publish(pipe));
+  meeting.phase = std::max(meeting.phase, core_.phase + (signal.spans_blocks ? 1 : 0));
+}
+
+void PipeRunner::Receive(const Signal& signal, Pipe pipe) {
+  Meeting& meeting = meetings_[signal.serial];
+  clocks_.Learn(pipe, meeting.clocks[core_.block()]);
+  core_.phase = std::max(core_.phase, meeting.phase);
+  if (++meeting.taken == signal.receivers) meetings_.erase(signal.serial);
 }
 
 void PipeRunner::Stall(const Instruction& instruction, const Ticket& ticket) {
@@ -200,8 +220,8 @@ void PipeRunner::Deadlock(std::string_view when) {
   for (const std::list<Stalled>& queue : stalled_) {
     if (queue.empty()) continue;
     const Instruction& wait = queue.front().instruction;
-    notes.push_back(fmt::format("pipe {:4}  {}  {} waits for {}, core {}", PipeName(PipeOf(wait)),
-                                Place(wait.where), wait.name, AwaitedName(wait), core_.block));
+    notes.push_back(fmt::format("pipe {:4}  {}  {} waits for {}, {}", PipeName(PipeOf(wait)),
+                                Place(wait.where), wait.name, AwaitedName(wait), core_.name()));
     if (first == nullptr || queue.front().ticket.turn < first->ticket.turn) first = &queue.front();
   }
   notes.emplace_back(when);
@@ -242,7 +262,7 @@ void PipeRunner::ReportMisuse(Severity severity, SourceLine where, std::string m
                               std::string fix) {
   if (!core_.reporter.IsFirst(FindingId::kFlagMisuse, severity, where)) return;
   core_.reporter.Report(FindingId::kFlagMisuse, severity, where, std::move(message), std::move(fix),
-                        {fmt::format("core {}", core_.block)});
+                        {core_.name()});
 }
 
 }  // namespace ascsim

@@ -1,5 +1,5 @@
 // Runs one core's instructions on its pipes in an order that a card could take, carrying clocks
-// along flags, mutexes and barriers. Reports deadlocks and misused flags.
+// along flags, signals, mutexes and barriers. Reports deadlocks and misused flags.
 #pragma once
 
 #include <array>
@@ -16,9 +16,21 @@
 
 namespace ascsim {
 
+// What the senders of a signal knew, kept until its receivers have taken it.
+struct Meeting {
+  std::map<uint32_t, Clock> clocks;  // By block. Between blocks, only the phase carries over.
+  uint32_t phase = 0;
+  uint32_t taken = 0;
+};
+using Meetings = std::map<uint32_t, Meeting>;  // By the signal's serial.
+
 class PipeRunner {
  public:
-  explicit PipeRunner(CoreContext& core) : core_(core), races_(core, clocks_) {}
+  PipeRunner(CoreContext& core, std::shared_ptr<BlockHistory> history, Meetings& meetings)
+      : core_(core),
+        meetings_(meetings),
+        clocks_(core.member()),
+        races_(core, clocks_, std::move(history)) {}
 
   // The scalar unit hands the instruction to its pipe. Both throw KernelFault on a deadlock.
   void Dispatch(const Instruction& instruction);
@@ -56,6 +68,8 @@ class PipeRunner {
   void CountFlag(const Instruction& instruction);
   void CountMutex(const Instruction& instruction, Ticket& ticket);
   bool TryToRun(const Instruction& instruction, const Ticket& ticket);
+  void Send(const Signal& signal, Pipe pipe);
+  void Receive(const Signal& signal, Pipe pipe);
   void Stall(const Instruction& instruction, const Ticket& ticket);
   void RunStalled();
   void DrainAll(const Instruction& instruction);
@@ -63,6 +77,7 @@ class PipeRunner {
   void ReportMisuse(Severity severity, SourceLine where, std::string message, std::string fix);
 
   CoreContext& core_;
+  Meetings& meetings_;
   PipeClocks clocks_;
   RaceDetector races_;
   std::map<std::tuple<Pipe, Pipe, uint8_t, bool>, FlagState> flags_;

@@ -16,6 +16,12 @@ constexpr size_t kGlobalStretches = 512;
 // between long loops. Register instructions further apart than this get only a warning.
 constexpr uint64_t kReorderWindow = 64;
 
+// The cube waits by itself for an earlier Mmad on the same results if they are this many fractals.
+constexpr uint32_t kSelfOrderingFractals = 10;
+
+// A cube core's history keeps the Unified Buffers of the other members one above the other.
+uint64_t OriginOf(uint32_t member) { return uint64_t{member} << 32; }
+
 std::string_view Verb(bool writes) { return writes ? "writes" : "reads"; }
 
 std::string RaceMessage(const char* later, bool later_writes, const char* earlier,
@@ -51,6 +57,13 @@ std::string RaceFix(Pipe from, int from_line, Pipe to, int to_line, bool has_pip
   return flags;
 }
 
+std::string CrossCoreFix(const Stamp& from, const Stamp& to) {
+  return fmt::format(
+      "put CrossCoreSetFlag<{}, PIPE_{}> after line {} and CrossCoreWaitFlag before line {}",
+      from.member != 0 && to.member != 0 ? 1 : 2, PipeName(from.pipe), from.site.line,
+      to.site.line);
+}
+
 }  // namespace
 
 void RaceDetector::Start(const Instruction& instruction, uint32_t turn) {
@@ -58,34 +71,26 @@ void RaceDetector::Start(const Instruction& instruction, uint32_t turn) {
             0,
             turn,
             instruction.pipe,
+            member_,
             instruction.copy.is_atomic,
+            instruction.unit_flag != 0,
             instruction.kind == InstructionKind::kVectorFunction &&
                 instruction.vector.form != VectorForm::kLibraryFirst};
   // A line reports one race, so the telling ones go first: what the call reads, and then who last
   // read what it overwrites. Their fixes order the earlier write too.
   for (const bool writes : {false, true}) {
     for (const Access& access : instruction.accesses) {
-      if (access.is_write != writes) continue;
-      const auto check = [&](uint64_t begin, uint64_t end, const History& history) {
-        for (const Stamp& read : history.reads) {
-          if (writes && read.tick != 0)
-            Check({instruction, access, {begin, end}, now, read, false});
-        }
-        Check({instruction, access, {begin, end}, now, history.write, true});
-      };
-      ForEachRun(access, [&](ByteRange run) {
-        histories_[static_cast<size_t>(access.space)].Visit(run.begin, run.end, check);
-        if (access.space == Space::kGlobal) older_global_history_.Visit(run.begin, run.end, check);
-      });
+      if (access.is_write == writes) CheckAgainstHistory(instruction, access, now);
     }
   }
 
   // Recorded only now, so that an instruction does not race with itself.
   now.tick = clocks_.Now(instruction.pipe);
   for (const Access& access : instruction.accesses) {
-    IntervalMap<History>& histories = histories_[static_cast<size_t>(access.space)];
+    IntervalMap<History>& histories = (*block_)[member_][access.space];
+    const uint64_t origin = OriginOf(access.member);
     ForEachRun(access, [&](ByteRange run) {
-      histories.Update(run.begin, run.end, [&](History& history) {
+      histories.Update(origin + run.begin, origin + run.end, [&](History& history) {
         if (access.is_write) {
           history = {now, {}};
         } else {
@@ -94,17 +99,55 @@ void RaceDetector::Start(const Instruction& instruction, uint32_t turn) {
       });
     });
     if (access.space == Space::kGlobal && histories.stretches() > kGlobalStretches) {
-      older_global_history_ = std::exchange(histories, {});
+      (*block_)[member_].older_global = std::exchange(histories, {});
     }
   }
   for (const UnorderedPair& pair : instruction.function.unordered) ReportUnordered(pair);
 }
 
+void RaceDetector::CheckAgainstHistory(const Instruction& instruction, const Access& access,
+                                       const Stamp& now) {
+  const auto against = [&](const IntervalMap<History>& histories, uint64_t origin) {
+    const auto check = [&](uint64_t begin, uint64_t end, const History& history) {
+      const ByteRange bytes{begin - origin, end - origin};
+      for (const Stamp& read : history.reads) {
+        if (access.is_write && read.tick != 0)
+          Check({instruction, access, bytes, now, read, false});
+      }
+      if (history.write.tick != 0) Check({instruction, access, bytes, now, history.write, true});
+    };
+    ForEachRun(access, [&](ByteRange run) {
+      histories.Visit(origin + run.begin, origin + run.end, check);
+    });
+  };
+  BlockHistory& block = *block_;
+  if (access.space == Space::kGlobal) {
+    for (CoreHistory& core : block) {
+      against(core[Space::kGlobal], 0);
+      against(core.older_global, 0);
+    }
+    return;
+  }
+  against(block[member_][access.space], OriginOf(access.member));
+  if (access.space != Space::kUnified) return;
+  if (access.member != 0) against(block[access.member][Space::kUnified], 0);
+  if (member_ != 0) against(block[0][Space::kUnified], OriginOf(member_));
+}
+
 void RaceDetector::Check(const Conflict& conflict) {
   const Stamp& now = conflict.now;
   const Stamp& earlier = conflict.earlier;
-  if (now.turn != 0 && earlier.turn > now.turn) ReportOvertaking(conflict);
-  if (earlier.tick <= clocks_.Known(now.pipe)[Index(earlier.pipe)]) return;
+  const bool is_own = earlier.member == member_;
+  if (is_own && now.turn != 0 && earlier.turn > now.turn) ReportOvertaking(conflict);
+  if (earlier.tick <= clocks_.Known(now.pipe)[Index(earlier.member, earlier.pipe)]) return;
+  if (!is_own) {
+    if (!now.is_atomic || !earlier.is_atomic) ReportRace(conflict, Severity::kError);
+    return;
+  }
+  if (now.has_unit_flag && earlier.has_unit_flag && now.pipe != earlier.pipe) {
+    if (now.pipe == Pipe::kFix) clocks_.Order(Pipe::kCube, Pipe::kFix);
+    return;
+  }
 
   const Launch& launch = core_.reporter.launch();
   if (earlier.pipe != now.pipe) {
@@ -124,6 +167,8 @@ void RaceDetector::Check(const Conflict& conflict) {
     return ReportRace(conflict, conflict.earlier_writes ? Severity::kError : Severity::kWarning,
                       "with --cce-auto-sync=off, nothing orders two vector instructions");
   }
+  const ProductWork& product = conflict.instruction.product;
+  if (now.pipe == Pipe::kCube && product.m * product.n >= kSelfOrderingFractals) return;
   if (RewritesSameBytes(conflict)) {
     return ReportRace(conflict, Severity::kWarning, "with this input both write the same values");
   }
@@ -144,9 +189,9 @@ std::vector<std::string> RaceDetector::Sides(const Conflict& conflict) const {
   const std::string bytes = space == Space::kGlobal ? core_.reporter.GlobalBytes(conflict.bytes)
                                                     : core_.buffers.Bytes(space, conflict.bytes);
   const auto side = [&](const Stamp& stamp, bool writes) {
-    return fmt::format("{:5} by pipe {:4}  {}  {}  {}, core {}", writes ? "write" : "read",
+    return fmt::format("{:5} by pipe {:4}  {}  {}  {}, {}", writes ? "write" : "read",
                        PipeName(stamp.pipe), Place(stamp.site.where()), stamp.site.name, bytes,
-                       core_.block);
+                       core_.reporter.launch().NameOf(core_.index - member_ + stamp.member));
   };
   std::vector notes = {side(conflict.now, conflict.access.is_write),
                        side(conflict.earlier, conflict.earlier_writes)};
@@ -164,8 +209,10 @@ void RaceDetector::ReportRace(const Conflict& conflict, Severity severity,
   core_.reporter.Report(FindingId::kRace, severity, now.where(),
                         RaceMessage(now.name, conflict.access.is_write, earlier.name,
                                     conflict.earlier_writes, conflict.access.space),
-                        RaceFix(conflict.earlier.pipe, earlier.line, conflict.now.pipe, now.line,
-                                core_.has_pipe, conflict.access.space),
+                        conflict.earlier.member != member_
+                            ? CrossCoreFix(conflict.earlier, conflict.now)
+                            : RaceFix(conflict.earlier.pipe, earlier.line, conflict.now.pipe,
+                                      now.line, core_.has_pipe, conflict.access.space),
                         std::move(notes));
 }
 
@@ -198,8 +245,8 @@ void RaceDetector::ReportUnordered(const UnorderedPair& pair) {
   const Severity severity = reads_stale ? Severity::kError : Severity::kWarning;
   if (!core_.reporter.IsFirst(FindingId::kRace, severity, second_line)) return;
   const auto side = [&](const Access& access, SourceLine where) {
-    return fmt::format("{}  {} {} {}, core {}", Place(where), access.operand, Verb(access.is_write),
-                       core_.buffers.Bytes(Space::kUnified, shared), core_.block);
+    return fmt::format("{}  {} {} {}, {}", Place(where), access.operand, Verb(access.is_write),
+                       core_.buffers.Bytes(Space::kUnified, shared), core_.name());
   };
   const auto type = [](const Access& access) { return access.is_write ? "VEC_STORE" : "VEC_LOAD"; };
   core_.reporter.Report(

@@ -1,8 +1,9 @@
-// Finds accesses of one core to the same bytes that nothing orders.
+// Finds accesses of one block's cores to the same bytes that nothing orders.
 #pragma once
 
 #include <array>
 #include <cstdint>
+#include <memory>
 #include <vector>
 
 #include "checker/interval_map.h"
@@ -11,30 +12,43 @@
 
 namespace ascsim {
 
+struct Stamp {
+  Site site;
+  uint32_t tick = 0;  // Zero: no access yet.
+  uint32_t turn = 0;
+  Pipe pipe = Pipe::kScalar;
+  uint8_t member = 0;
+  bool is_atomic = false;
+  bool has_unit_flag = false;
+  bool by_pointer = false;  // In a vector function, where auto-sync does not look.
+  bool operator==(const Stamp&) const = default;
+};
+
+// A pipe's work completes as a prefix, so its latest read stands for the earlier ones.
+struct History {
+  Stamp write;
+  std::array<Stamp, kPipeCount> reads;
+  bool operator==(const History&) const = default;
+};
+
+struct CoreHistory {
+  std::array<IntervalMap<History>, static_cast<size_t>(Space::kL0C) + 1> spaces;
+  IntervalMap<History> older_global;
+
+  IntervalMap<History>& operator[](Space space) { return spaces[static_cast<size_t>(space)]; }
+};
+using BlockHistory = std::vector<CoreHistory>;  // By member.
+
 class RaceDetector {
  public:
-  RaceDetector(CoreContext& core, PipeClocks& clocks) : core_(core), clocks_(clocks) {}
+  RaceDetector(CoreContext& core, PipeClocks& clocks, std::shared_ptr<BlockHistory> block)
+      : core_(core), clocks_(clocks), block_(std::move(block)), member_(core.member()) {}
 
   // The instruction's pipe starts it. `turn` is its place in program order while any pipe is
   // stalled at a wait that precedes its set, and otherwise 0.
   void Start(const Instruction& instruction, uint32_t turn);
 
  private:
-  struct Stamp {
-    Site site;
-    uint32_t tick = 0;  // Zero: no access yet.
-    uint32_t turn = 0;
-    Pipe pipe = Pipe::kScalar;
-    bool is_atomic = false;
-    bool by_pointer = false;  // In a vector function, where auto-sync does not look.
-    bool operator==(const Stamp&) const = default;
-  };
-  // A pipe's work completes as a prefix, so its latest read stands for the earlier ones.
-  struct History {
-    Stamp write;
-    std::array<Stamp, kPipeCount> reads;
-    bool operator==(const History&) const = default;
-  };
   struct Conflict {
     const Instruction& instruction;
     const Access& access;
@@ -44,6 +58,7 @@ class RaceDetector {
     bool earlier_writes;
   };
 
+  void CheckAgainstHistory(const Instruction& instruction, const Access& access, const Stamp& now);
   void Check(const Conflict& conflict);
   bool RewritesSameBytes(const Conflict& conflict) const;
   std::vector<std::string> Sides(const Conflict& conflict) const;
@@ -53,8 +68,8 @@ class RaceDetector {
 
   CoreContext& core_;
   PipeClocks& clocks_;
-  std::array<IntervalMap<History>, static_cast<size_t>(Space::kL0C) + 1> histories_;
-  IntervalMap<History> older_global_history_;
+  std::shared_ptr<BlockHistory> block_;
+  uint8_t member_;
 };
 
 }  // namespace ascsim

@@ -12,11 +12,6 @@ namespace {
 // A kernel may make a tensor at a new address for every tile; only the latest ones are named.
 constexpr size_t kMostLocalBuffers = 256;
 
-std::string_view SpaceName(Space space) {
-  constexpr std::array kNames = {"global memory", "Unified Buffer", "L1", "L0A", "L0B", "L0C"};
-  return kNames.at(static_cast<size_t>(space));
-}
-
 }  // namespace
 
 std::string_view PipeName(Pipe pipe) {
@@ -99,14 +94,14 @@ std::string LocalBuffers::Bytes(Space space, ByteRange range) const {
   const LocalBuffer* buffer = Find(space, range.begin);
   const uint64_t start = buffer != nullptr ? buffer->address : 0;
   return fmt::format("bytes [{}, {}) of the {}", range.begin - start, range.end - start,
-                     buffer != nullptr ? "buffer" : SpaceName(space));
+                     buffer != nullptr ? "buffer" : NameOf(space));
 }
 
 std::string LocalBuffers::Describe(Space space, uint64_t address) const {
   const LocalBuffer* buffer = Find(space, address);
   if (buffer == nullptr) return "no tensor was made at that address";
   return fmt::format("the buffer is {} bytes at {} offset {:#x}, allocated at {}", buffer->bytes,
-                     SpaceName(space), buffer->address, Place(buffer->where));
+                     NameOf(space), buffer->address, Place(buffer->where));
 }
 
 }  // namespace ascsim

@@ -74,11 +74,16 @@ class LocalBuffers {
 
 // What the checks of one core share.
 struct CoreContext {
+  std::string name() const { return reporter.launch().NameOf(index); }
+  uint32_t block() const { return reporter.launch().BlockOf(index); }
+  uint32_t member() const { return reporter.launch().MemberOf(index); }
+
   Reporter& reporter;
-  uint32_t block;
+  uint32_t index;
   LocalBuffers buffers;
   const std::byte* unified = nullptr;  // Null when the launch computes no values.
   bool has_pipe = false;               // The kernel made a TPipe.
+  uint32_t phase = 0;                  // How many meetings of all blocks it comes after.
 };
 
 }  // namespace ascsim

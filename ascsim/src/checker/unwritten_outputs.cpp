@@ -57,8 +57,8 @@ Finding DescribeHole(const Reporter& reporter, const GlobalBuffer& buffer, const
                       ? "copy the tail with DataCopyPad; DataCopy moves whole 32-byte blocks"
                       : "make the slices and tiles cover every element, the remainder included"};
   if (neighbour != nullptr) {
-    finding.notes.push_back(fmt::format("the nearest write is {} at {}, core {}",
-                                        neighbour->site.name, Place(where), neighbour->block));
+    finding.notes.push_back(fmt::format("the nearest write is {} at {}, {}", neighbour->site.name,
+                                        Place(where), reporter.launch().NameOf(neighbour->core)));
   }
   return finding;
 }

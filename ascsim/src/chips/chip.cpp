@@ -13,8 +13,9 @@ constexpr uint32_t kKiB = 1024;
 constexpr Chip Make(std::string_view name, Architecture architecture, uint32_t cube_cores,
                     uint32_t mhz, uint64_t l2_mib, uint64_t global_gib) {
   const uint32_t unified_bytes = (architecture == Architecture::kDav2201 ? 192 : 256) * kKiB;
+  const uint32_t l0c_bytes = (architecture == Architecture::kDav2201 ? 128 : 256) * kKiB;
   return {name,         architecture,     cube_cores,    2 * cube_cores, mhz,
-          l2_mib << 20, global_gib << 30, unified_bytes, 8 * kKiB};
+          l2_mib << 20, global_gib << 30, unified_bytes, 8 * kKiB,       l0c_bytes};
 }
 
 // Source: the platform configuration files of the vendor's open run-time.

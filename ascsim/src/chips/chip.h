@@ -19,6 +19,10 @@ struct Chip {
   uint64_t global_bytes;
   uint32_t unified_bytes;           // The whole Unified Buffer of one vector core.
   uint32_t reserved_unified_bytes;  // Its top, which the compiler keeps by default.
+  // Of one cube core.
+  uint32_t l0c_bytes = 128 << 10;
+  uint32_t l1_bytes = 512 << 10;
+  uint32_t l0_operand_bytes = 64 << 10;  // L0A and L0B each.
 };
 
 // FindChip knows this one too, for projects that declare only the 310B.

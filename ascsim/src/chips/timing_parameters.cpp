@@ -19,13 +19,15 @@ constexpr LaunchParameters kLaunch2201{
     .dispatch_ns = 27,         // 1.08 us on 20, with the means 0.06 us above these medians.
     .core_start_cycles = 520,  // [dump] 1050 cycles of set-up, less TPipe and the tiling read.
     .sync_cores_ns = 400,      // [guess] A write and a read through L2, twice.
+    .signal_ns = 200,          // [guess] Half that.
 };
 
 constexpr LaunchParameters kLaunch3510{
     .fixed_ns = 890,           // c35 to c39: task time less core time.
     .dispatch_ns = 14.9,       // c42 to c44, x15, x16.
     .core_start_cycles = 520,  // c42 less the fixed part.
-    .sync_cores_ns = 400,      // [guess] As on 2201.
+    .sync_cores_ns = 400,      // [guess] Both as on 2201.
+    .signal_ns = 200,
 };
 
 constexpr ScalarParameters kScalar2201{
@@ -82,6 +84,24 @@ constexpr MemoryParameters kMemory3510{
     .hbm_write_gb_per_s = 1150,  // c27 and c35 to c39, less their reads.
 };
 
+// The rows' sources also give the busy time of each of the cube core's pipes. Its way to
+// global memory is taken to be a vector core's, which c16 bears out.
+constexpr CubeParameters kCube2201{
+    .product_cycles = 10,          // c16: 522 cycles of M for 512 fractal products.
+    .load_cycles = 21,             // c16: 427 cycles of MTE1 for five calls and 48 KB.
+    .left_bytes_per_cycle = 256,   // [devkit]
+    .right_bytes_per_cycle = 128,  // [devkit]
+    .result_bytes_per_cycle = 0,   // There is no such path.
+};
+
+constexpr CubeParameters kCube3510{
+    .product_cycles = 3,            // [devkit] The Matmul sample: 1027 cycles for 1024.
+    .load_cycles = 37,              // c40: 330 cycles of MTE1 for two calls and 64 KB.
+    .left_bytes_per_cycle = 256,    // [devkit]
+    .right_bytes_per_cycle = 256,   // [devkit]
+    .result_bytes_per_cycle = 128,  // c41: M stalls 1190 cycles a block, past one Mmad's 1024.
+};
+
 // A chip's HBM rate against that of the measured chip of its family. No bin but those two has a
 // published rate. [guess] It follows the number of stacks, and so the capacity; the 950DT has
 // other memory, whose rate the vendor's platform files put at 2.6 times that of the 950PR.
@@ -129,6 +149,7 @@ TimingParameters ParametersOf(const Chip& chip, double mhz) {
       .launch = is_2201 ? kLaunch2201 : kLaunch3510,
       .scalar = is_2201 ? kScalar2201 : Scalar3510(),
       .memory = is_2201 ? kMemory2201 : kMemory3510,
+      .cube = is_2201 ? kCube2201 : kCube3510,
   };
   MemoryParameters& memory = parameters.memory;
   memory.l2_bytes_per_cycle *= chip.vector_cores / (is_2201 ? 48.0 : 64.0);  // [guess]

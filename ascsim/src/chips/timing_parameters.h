@@ -18,6 +18,7 @@ struct LaunchParameters {
   double dispatch_ns;        // Between the starts of successive blocks.
   double core_start_cycles;  // From a block's start to its first statement.
   double sync_cores_ns;      // From the last core's arrival at SyncAll until all go on.
+  double signal_ns;          // The same for a flag between the cores of one block.
 };
 
 // Cycles that the scalar unit spends on each kind of call.
@@ -52,6 +53,14 @@ struct MemoryParameters {
   double l2_bytes_per_cycle;
   double hbm_read_gb_per_s;
   double hbm_write_gb_per_s;  // Among reads, so with the bus turn-arounds.
+};
+
+struct CubeParameters {
+  double product_cycles;         // An Mmad's start-up. It then takes a cycle for each 16 x 16 x 16.
+  double load_cycles;            // A LoadData's start-up.
+  double left_bytes_per_cycle;   // From L1 to L0A...
+  double right_bytes_per_cycle;  // ...and to L0B.
+  double result_bytes_per_cycle;  // From L0C to the Unified Buffers.
 };
 
 // The memory-to-memory vector unit of 2201.
@@ -94,6 +103,7 @@ struct TimingParameters {
   LaunchParameters launch;
   ScalarParameters scalar;
   MemoryParameters memory;
+  CubeParameters cube;
 
   double Cycles(double ns) const { return ns * mhz / 1000; }
   double Microseconds(double cycles) const { return cycles / mhz; }

@@ -1,11 +1,12 @@
 #include "device/block_scheduler.h"
 
+#include <algorithm>
 #include <utility>
 
 namespace ascsim {
 
-BlockScheduler::BlockScheduler(uint32_t blocks, std::function<void()> worker)
-    : blocks_(blocks), worker_(std::move(worker)) {}
+BlockScheduler::BlockScheduler(uint32_t cores, std::function<void()> worker)
+    : cores_(cores), worker_(std::move(worker)) {}
 
 bool BlockScheduler::Run() {
   Work();
@@ -14,19 +15,23 @@ bool BlockScheduler::Run() {
   return !aborted_;
 }
 
-bool BlockScheduler::TakeBlock(uint32_t& block) {
-  if (aborted_ || next_block_ == blocks_) return false;
-  block = next_block_++;
+bool BlockScheduler::TakeCore(uint32_t& core) {
+  if (aborted_ || next_core_ == cores_ || FirstReady() != waiting_.end()) return false;
+  core = next_core_++;
   return true;
 }
 
-bool BlockScheduler::Meet(uint32_t block) {
-  waiting_.push_back(block);
-  if (waiting_.size() == blocks_) released_ = std::exchange(waiting_, {});
+bool BlockScheduler::WaitUntil(uint32_t core, std::function<bool()> is_ready) {
+  waiting_.push_back({core, is_ready});
   PassTurn();
-  AwaitTurn(block);
+  AwaitTurn(core);
   if (aborted_) throw Cancelled{};
-  return !stranded_;
+  return is_ready();
+}
+
+std::list<BlockScheduler::Waiter>::iterator BlockScheduler::FirstReady() {
+  return std::find_if(waiting_.begin(), waiting_.end(),
+                      [](const Waiter& waiter) { return waiter.is_ready(); });
 }
 
 void BlockScheduler::Work() {
@@ -35,25 +40,30 @@ void BlockScheduler::Work() {
 }
 
 void BlockScheduler::PassTurn() {
+  // A long launch starts a thread for most of its cores, and a stack stays until it is joined.
+  std::erase_if(threads_, [&](std::thread& thread) {
+    if (thread.get_id() == std::this_thread::get_id() || std::erase(ended_, thread.get_id()) == 0) {
+      return false;
+    }
+    thread.join();
+    return true;
+  });
+
   const std::lock_guard lock(mutex_);
-  turn_ = kNobody;
-  if (!aborted_ && next_block_ < blocks_) {
+  auto next = FirstReady();
+  if (next == waiting_.end() && !aborted_ && next_core_ < cores_) {
+    turn_ = kNobody;
     threads_.emplace_back([this] {
       AwaitTurn(kNobody);
-      Work();
+      worker_();
+      ended_.push_back(std::this_thread::get_id());
+      PassTurn();
     });
     return;
   }
-  if (released_.empty() && !waiting_.empty()) {
-    stranded_ = true;
-    released_ = std::exchange(waiting_, {});
-  }
-  if (released_.empty()) {
-    turn_ = kFinished;
-  } else {
-    turn_ = released_.front();
-    released_.pop_front();
-  }
+  if (next == waiting_.end()) next = waiting_.begin();  // It is stranded, or to be cancelled.
+  turn_ = next == waiting_.end() ? kFinished : next->core;
+  if (next != waiting_.end()) waiting_.erase(next);
   turn_changed_.notify_all();
 }
 

@@ -2,55 +2,61 @@
 
 #include <condition_variable>
 #include <cstdint>
-#include <deque>
 #include <functional>
+#include <list>
 #include <mutex>
 #include <thread>
 #include <vector>
 
 namespace ascsim {
 
-// Runs a launch's blocks one at a time, in a fixed order, on the calling thread. Only when a block
-// waits for the others does it start another thread, to serve as the next block's stack. Threads
-// take turns, so they act as fibers that debuggers and sanitizers understand.
+// Runs a launch's cores one at a time, in a fixed order, on the calling thread. Only when a core
+// waits for others does it start another thread, to serve as the next core's stack. Threads take
+// turns, so they act as fibers that debuggers and sanitizers understand.
 class BlockScheduler {
  public:
-  // Thrown through a waiting block when another one has failed.
+  // Thrown through a waiting core when another one has failed.
   struct Cancelled {};
 
-  // `worker` runs blocks for as long as TakeBlock gives one.
-  BlockScheduler(uint32_t blocks, std::function<void()> worker);
+  // `worker` runs cores for as long as TakeCore gives one.
+  BlockScheduler(uint32_t cores, std::function<void()> worker);
 
-  // True if every block ran to its end.
+  // True if every core ran to its end.
   bool Run();
 
-  bool TakeBlock(uint32_t& block);
-  // Returns once all blocks have called it; false if some have ended instead.
-  bool Meet(uint32_t block);
-  // Starts no more blocks, and cancels those that wait.
+  bool TakeCore(uint32_t& core);
+  bool HasStarted(uint32_t core) const { return core < next_core_; }
+  // Lets the cores that have waited longer go first. False if `is_ready` can never become true.
+  bool WaitUntil(uint32_t core, std::function<bool()> is_ready);
+  // Starts no more cores, and cancels those that wait.
   void Abort() { aborted_ = true; }
 
  private:
   static constexpr int64_t kNobody = -1;
   static constexpr int64_t kFinished = -2;
 
+  struct Waiter {
+    uint32_t core;
+    std::function<bool()> is_ready;
+  };
+
+  std::list<Waiter>::iterator FirstReady();
   void Work();
   void PassTurn();
   void AwaitTurn(int64_t turn);
 
-  const uint32_t blocks_;
+  const uint32_t cores_;
   const std::function<void()> worker_;
   // The thread whose turn it is owns these.
-  uint32_t next_block_ = 0;
+  uint32_t next_core_ = 0;
   bool aborted_ = false;
-  bool stranded_ = false;
-  std::deque<uint32_t> waiting_;
-  std::deque<uint32_t> released_;
+  std::list<Waiter> waiting_;
 
   std::mutex mutex_;
   std::condition_variable turn_changed_;
   int64_t turn_ = kNobody;
   std::vector<std::thread> threads_;
+  std::vector<std::thread::id> ended_;
 };
 
 }  // namespace ascsim

@@ -7,7 +7,7 @@
 #include <stdexcept>
 #include <utility>
 
-#include "device/block_scheduler.h"
+#include "device/block_memory.h"
 #include "device/containment.h"
 #include "device/global_memory.h"
 #include "device/guarded_memory.h"
@@ -38,26 +38,42 @@ uint32_t UsableBytes(const Chip& chip, const KernelBuild& build) {
          (build.reserves_vf_stack ? stack : 0);
 }
 
+bool IsVectorWork(const Instruction& instruction) {
+  return instruction.pipe == Pipe::kVector || (instruction.kind == InstructionKind::kScalarAccess &&
+                                               instruction.accesses[0].space == Space::kUnified);
+}
+
+// A block's cores start in order, with none of another block between them.
+std::shared_ptr<BlockMemory> MemoryOfBlock(LaunchContext& context, uint32_t core) {
+  if (context.launch.IsCube(core)) {
+    context.newest_block = std::make_shared<BlockMemory>(context.launch);
+  }
+  return context.newest_block;
+}
+
 }  // namespace
 
-Core::Core(LaunchContext& context, uint32_t block, const Containment& containment)
+Core::Core(LaunchContext& context, uint32_t index, const Containment& containment)
     : context_(context),
       containment_(containment),
-      block_(block),
-      unified_(UnifiedBufferOfThisThread(chip().unified_bytes)),
+      index_(index),
+      is_cube_(launch().IsCube(index)),
+      block_memory_(MemoryOfBlock(context, index)),
+      unified_(block_memory_ ? block_memory_->Unified(launch().MemberOf(index))
+                             : UnifiedBufferOfThisThread(chip().unified_bytes)),
       usable_unified_bytes_(UsableBytes(chip(), context.build)),
       arithmetic_{.fuses_multiply_add = is_3510(),
                   .flushes_subnormals = is_3510(),
                   .coarse_reciprocal = !is_3510(),
                   .worst_case = context.options.numerics == Numerics::kWorstCase},
       last_line_(context.launch.where) {
-  std::memset(unified_, static_cast<int>(kPoison), chip().unified_bytes);
+  if (!block_memory_) std::memset(unified_, static_cast<int>(kPoison), chip().unified_bytes);
   for (LaunchObserver* observer : context.observers) {
-    observers_.push_back(observer->ObserveCore(block));
+    observers_.push_back(observer->ObserveCore(index));
     observers_.back()->OnCoreStart(computes_values() ? unified_ : nullptr);
   }
   current_core = this;
-  block_idx = block;
+  block_idx = launch().BlockOf(index);
   block_num = context.launch.blocks;
 }
 
@@ -69,6 +85,28 @@ Core& Core::Current() {
 }
 
 Core* Core::CurrentOrNull() { return current_core; }
+
+bool Core::Has(Pipe pipe) const {
+  if (pipe == Pipe::kVector) return !is_cube_;
+  return is_cube_ || (pipe != Pipe::kMte1 && pipe != Pipe::kCube && pipe != Pipe::kFix);
+}
+
+bool Core::Runs(Call call, Unit unit) const {
+  if ((unit == Unit::kCube) == is_cube_) return true;
+  if (launch().mix.size() > 1) return false;
+  if (is_cube_) {
+    Fail(FindingId::kUnsupportedOnChip, call.where,
+         fmt::format("{} needs a vector core, and this kernel starts none", call.name),
+         "mark the kernel __mix__(1, 2)");
+  }
+  Fail(FindingId::kNotModelled, call.where,
+       fmt::format("{} needs a cube core, and the model starts one only when asked", call.name),
+       "mark the kernel __cube__ or __mix__(1, 2), or give it a KERNEL_TASK_TYPE_DEFAULT");
+}
+
+std::byte* Core::Memory(Space space) const {
+  return space == Space::kUnified ? unified_ : block_memory_->OfCube(space);
+}
 
 uint64_t Core::UnifiedOffset(const void* pointer) const {
   const auto address = reinterpret_cast<uintptr_t>(pointer);
@@ -90,6 +128,10 @@ void Core::IssueScalarWork(Call call, ScalarWork work) {
 
 void Core::Notify(const Instruction& instruction) {
   Reach(instruction.where);
+  if (is_cube_ && IsVectorWork(instruction) &&
+      !Runs({instruction.name, instruction.where}, Unit::kVector)) {
+    return;
+  }
   context_.lines.Add(instruction.where);
   for (const auto& observer : observers_) observer->OnInstruction(instruction);
 }
@@ -97,8 +139,8 @@ void Core::Notify(const Instruction& instruction) {
 void Core::Announce(const LocalBuffer& buffer) {
   // Kernels remake static tensors in loops; neither this list nor an observer's may grow with that.
   const auto known = std::find_if(buffers_.begin(), buffers_.end(), [&](const LocalBuffer& other) {
-    return other.address == buffer.address && other.bytes == buffer.bytes &&
-           other.where.line == buffer.where.line;
+    return other.space == buffer.space && other.address == buffer.address &&
+           other.bytes == buffer.bytes && other.where.line == buffer.where.line;
   });
   if (known != buffers_.end()) {
     std::rotate(known, known + 1, buffers_.end());
@@ -108,20 +150,23 @@ void Core::Announce(const LocalBuffer& buffer) {
   for (const auto& observer : observers_) observer->OnBuffer(buffer);
 }
 
-void Core::Forget(uint32_t address) {
-  std::erase_if(buffers_, [&](const LocalBuffer& buffer) { return buffer.address == address; });
+void Core::Forget(Space space, uint32_t address) {
+  std::erase_if(buffers_, [&](const LocalBuffer& buffer) {
+    return buffer.space == space && buffer.address == address;
+  });
 }
 
-const LocalBuffer* Core::BufferIn(uint64_t begin, uint64_t end) const {
+const LocalBuffer* Core::BufferIn(uint64_t begin, uint64_t end, Space space) const {
   const auto found = std::find_if(buffers_.rbegin(), buffers_.rend(), [&](const LocalBuffer& b) {
-    return b.address < end && begin < b.address + b.bytes;
+    return b.space == space && b.address < end && begin < b.address + b.bytes;
   });
   return found == buffers_.rend() ? nullptr : &*found;
 }
 
-const LocalBuffer* Core::BufferEndingAt(uint64_t end) const {
-  const auto found = std::find_if(buffers_.rbegin(), buffers_.rend(),
-                                  [&](const LocalBuffer& b) { return b.address + b.bytes == end; });
+const LocalBuffer* Core::BufferEndingAt(uint64_t end, Space space) const {
+  const auto found = std::find_if(buffers_.rbegin(), buffers_.rend(), [&](const LocalBuffer& b) {
+    return b.space == space && b.address + b.bytes == end;
+  });
   return found == buffers_.rend() ? nullptr : &*found;
 }
 
@@ -200,21 +245,8 @@ void Core::Report(Finding finding) { context_.findings.Report(std::move(finding)
 
 void Core::Report(FindingId id, Severity severity, SourceLine where, std::string message,
                   std::string fix, std::vector<std::string> notes) {
-  notes.push_back(fmt::format("in kernel {}, core {}", launch().kernel, block_));
+  notes.push_back(fmt::format("in kernel {}, {}", launch().kernel, name()));
   Report(MakeFinding(id, severity, where, std::move(message), std::move(fix), std::move(notes)));
-}
-
-void Core::MeetOtherCores(SourceLine where) {
-  if (launch().blocks > chip().vector_cores) {
-    Fail(FindingId::kDeadlock, where,
-         fmt::format("SyncAll waits for {} blocks, but {} runs only {} at a time", launch().blocks,
-                     chip().name, chip().vector_cores),
-         "launch no more blocks than the chip has vector cores");
-  }
-  if (!context_.scheduler.Meet(block_)) {
-    Fail(FindingId::kDeadlock, where, "SyncAll waits for a block that has already returned",
-         "make every block call SyncAll the same number of times");
-  }
 }
 
 void Core::Finish() {

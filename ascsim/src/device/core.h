@@ -1,4 +1,4 @@
-// One vector core, for as long as it runs one block.
+// One core, for as long as it runs one block.
 #pragma once
 
 #include <cstddef>
@@ -13,6 +13,7 @@
 #include "ascsim/session.h"
 #include "device/fault.h"
 #include "device/lines_reached.h"
+#include "device/signals.h"
 #include "membase/arithmetic.h"
 #include "stream/observer.h"
 
@@ -32,6 +33,14 @@ inline Instruction InstructionOf(Call call, InstructionKind kind, Pipe pipe) {
   return instruction;
 }
 
+enum class Unit : uint8_t { kVector, kCube };
+
+// Thrown by the first core when its kernel asks for other cores than the launch began with.
+struct Relaunch {
+  CoreMix mix;
+};
+
+class BlockMemory;
 class BlockScheduler;
 class Containment;
 class PipeState;
@@ -46,6 +55,8 @@ struct LaunchContext {
   std::vector<LaunchObserver*> observers;
   double time_limit_s;
   LinesReached lines{};
+  Signals signals{};
+  std::shared_ptr<BlockMemory> newest_block{};
 };
 
 // The special registers that outlive an instruction.
@@ -82,7 +93,7 @@ struct CoreRegisters {
 
 class Core {
  public:
-  Core(LaunchContext& context, uint32_t block, const Containment& containment);
+  Core(LaunchContext& context, uint32_t index, const Containment& containment);
   ~Core();
   Core(const Core&) = delete;
   Core& operator=(const Core&) = delete;
@@ -94,13 +105,27 @@ class Core {
   const Launch& launch() const { return context_.launch; }
   const Chip& chip() const { return *context_.launch.chip; }
   bool is_3510() const { return chip().architecture == Architecture::kDav3510; }
-  uint32_t block() const { return block_; }
+  uint32_t index() const { return index_; }
+  std::string name() const { return launch().NameOf(index_); }
+  bool is_cube() const { return is_cube_; }
   bool computes_values() const { return context_.options.compute_values; }
   bool is_timed() const { return context_.options.time; }
   ArithmeticMode arithmetic() const { return arithmetic_; }
   CoreRegisters& registers() { return registers_; }
   // The bookkeeping of TPipe and its queues. Null until a TPipe is made.
   std::shared_ptr<PipeState>& pipe() { return pipe_; }
+
+  FindingSink& findings() const { return context_.findings; }
+  BlockScheduler& scheduler() const { return context_.scheduler; }
+  Signals& signals() const { return context_.signals; }
+
+  bool Has(Pipe pipe) const;
+  // All cores of a block run the same code, and each skips the calls that are for the other kind.
+  // Fails the launch if there is no core of that kind.
+  bool Runs(Call call, Unit unit) const;
+  // Only in a launch with cube cores.
+  BlockMemory& block_memory() const { return *block_memory_; }
+  std::byte* Memory(Space space) const;
 
   // The Unified Buffer: chip().unified_bytes of them. A `__ubuf__` pointer points in here.
   std::byte* unified() const { return unified_; }
@@ -113,11 +138,11 @@ class Core {
   void Issue(const Instruction& instruction);
   void IssueScalarWork(Call call, ScalarWork work);
   void Announce(const LocalBuffer& buffer);
-  void Forget(uint32_t address);
-  // The latest announced buffer that holds any of these Unified Buffer offsets, or null.
-  const LocalBuffer* BufferIn(uint64_t begin, uint64_t end) const;
+  void Forget(Space space, uint32_t address);
+  // The latest announced buffer that holds any of these offsets, or null.
+  const LocalBuffer* BufferIn(uint64_t begin, uint64_t end, Space space = Space::kUnified) const;
   const LocalBuffer* BufferAt(uint64_t offset) const { return BufferIn(offset, offset + 1); }
-  const LocalBuffer* BufferEndingAt(uint64_t end) const;
+  const LocalBuffer* BufferEndingAt(uint64_t end, Space space) const;
 
   // The device allocation that `address` lies in or beside, or null. Valid until the next call.
   const GlobalBuffer* GlobalBufferAt(const void* address, bool for_writing);
@@ -141,9 +166,6 @@ class Core {
   // The last place that the kernel is known to have reached. Issue keeps it up to date.
   SourceLine last_line() const { return last_line_; }
 
-  // Returns once every block of the launch has called it.
-  void MeetOtherCores(SourceLine where);
-
   // The kernel function has returned.
   void Finish();
 
@@ -164,7 +186,9 @@ class Core {
 
   LaunchContext& context_;
   const Containment& containment_;
-  uint32_t block_;
+  uint32_t index_;
+  bool is_cube_;
+  std::shared_ptr<BlockMemory> block_memory_;
   std::byte* unified_;
   uint32_t usable_unified_bytes_;
   ArithmeticMode arithmetic_;

@@ -76,8 +76,8 @@ void RequireLaunchable(const KernelCall& call, const Chip& chip) {
 [[noreturn]] void FailAsCrashed(const Core& core, const Crash& crash) {
   if (crash.signal == SIGXCPU) core.FailAsHung();
   std::vector<std::string> notes{fmt::format(
-      "this is the last line that core {} is known to have reached; gdb stops at the exact one",
-      core.block())};
+      "this is the last line that {} is known to have reached; gdb stops at the exact one",
+      core.name())};
   const std::string& kernel = core.launch().kernel;
   if (crash.signal != SIGSEGV && crash.signal != SIGBUS) {
     const char* cause = crash.signal == SIGFPE    ? "divided an integer by zero"
@@ -97,8 +97,8 @@ void RequireLaunchable(const KernelCall& call, const Chip& chip) {
        "check the raw pointers and array indices after this line", notes);
 }
 
-void RunBlock(const KernelCall& call, LaunchContext& context, uint32_t block, Containment& guard) {
-  Core core(context, block, guard);
+void RunCore(const KernelCall& call, LaunchContext& context, uint32_t index, Containment& guard) {
+  Core core(context, index, guard);
   try {
     if (const std::optional<Crash> crash = guard.Run([&] { call.body(call.context); })) {
       FailAsCrashed(core, *crash);
@@ -112,12 +112,12 @@ void RunBlock(const KernelCall& call, LaunchContext& context, uint32_t block, Co
   core.Finish();
 }
 
-void RunBlocks(const KernelCall& call, LaunchContext& context) {
+void RunCores(const KernelCall& call, LaunchContext& context) {
   const DefaultFloatingPoint floating_point;
   Containment guard(context.time_limit_s);
   try {
-    for (uint32_t block = 0; context.scheduler.TakeBlock(block);) {
-      RunBlock(call, context, block, guard);
+    for (uint32_t index = 0; context.scheduler.TakeCore(index);) {
+      RunCore(call, context, index, guard);
     }
   } catch (const KernelFault& fault) {
     context.findings.Report(fault.finding());
@@ -142,8 +142,18 @@ void CloseArguments(const Launch& launch, FindingSink& findings) {
   }
 }
 
+// Only a warning, since one of the vendor's own samples does it.
+void ReportLeftOverSignal(const LaunchContext& context) {
+  const std::optional<SourceLine> where = context.signals.FirstLeftOver();
+  if (!where) return;
+  context.findings.Report(MakeFinding(
+      FindingId::kFlagMisuse, Severity::kWarning, *where,
+      "a cross-core flag is still set when the kernel ends; the manual leaves the effect undefined",
+      "give each CrossCoreSetFlag a CrossCoreWaitFlag on every core that it reaches"));
+}
+
 // Throws KernelFault for what goes wrong outside the blocks.
-bool Run(const KernelCall& call, Session::State& session, LaunchSummary& summary) {
+bool Run(const KernelCall& call, CoreMix mix, Session::State& session, LaunchSummary& summary) {
   const Chip& chip = CurrentChip(static_cast<Architecture>(call.build.architecture));
   RequireLaunchable(call, chip);
   const Launch launch{call.name,
@@ -152,14 +162,15 @@ bool Run(const KernelCall& call, Session::State& session, LaunchSummary& summary
                       call.blocks,
                       call.build.auto_sync,
                       call.build.vf_fusion,
-                      ReachableBuffers(call)};
+                      ReachableBuffers(call),
+                      mix};
   const SessionOptions options = session.options;
 
   std::function<void()> worker;
-  BlockScheduler scheduler(call.blocks, [&] { worker(); });
+  BlockScheduler scheduler(launch.cores(), [&] { worker(); });
   LaunchContext context{
       launch, call.build, options, session, scheduler, {}, TimeLimit(options, launch)};
-  worker = [&] { RunBlocks(call, context); };
+  worker = [&] { RunCores(call, context); };
 
   std::unique_ptr<LaunchObserver> checker;
   std::unique_ptr<LaunchTimer> timer;
@@ -170,6 +181,7 @@ bool Run(const KernelCall& call, Session::State& session, LaunchSummary& summary
   summary.lines_reached = context.lines.Digest();
   if (!completed) return false;
   for (LaunchObserver* observer : context.observers) observer->OnLaunchEnd();
+  ReportLeftOverSignal(context);
   CloseArguments(launch, session);
   if (timer) {
     LaunchProfile profile = timer->TakeProfile();
@@ -190,7 +202,11 @@ bool RunKernel(const KernelCall& call) {
                         fmt::format("{}:{}", call.where.file, call.where.line)};
   bool completed = false;
   try {
-    completed = Run(call, session, summary);
+    try {
+      completed = Run(call, CoreMix{}, session, summary);
+    } catch (const Relaunch& wanted) {
+      completed = Run(call, wanted.mix, session, summary);
+    }
   } catch (const KernelFault& fault) {
     session.Report(fault.finding());
   }

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "device/guarded_memory.h"
+#include "membase/copy.h"
 #include "membase/memory_rules.h"
 #include "membase/type_rules.h"
 
@@ -51,6 +52,26 @@ bool CheckShape(Core& core, Call call, CopyShape& shape) {
   return shape.runs > 0 && shape.run_bytes > 0;
 }
 
+Access LocalSide(Core& core, Call call, const LocalView& view, bool is_write, uint32_t runs,
+                 uint64_t run_bytes, int64_t gap) {
+  const Access access = CopySide(core.is_cube() ? Space::kL1 : Space::kUnified, is_write,
+                                 view.address, runs, run_bytes, gap);
+  RequireOperand(core, call, access, view);
+  return access;
+}
+
+void FillPadding(std::byte* begin, std::byte* end, uint64_t bits, uint32_t element_bytes) {
+  for (std::byte* at = begin; at < end; ++at) {
+    *at = static_cast<std::byte>(bits >> 8 * ((at - begin) % std::min(element_bytes, 8U)));
+  }
+}
+
+bool Reaches(const Core& core, Call call, const LocalView& view) {
+  return core.Runs(call, SpaceOf(view.position) == Space::kUnified ? Unit::kVector : Unit::kCube);
+}
+
+}  // namespace
+
 Access CopySide(Space space, bool is_write, uint64_t address, uint32_t runs, uint64_t run_bytes,
                 int64_t gap) {
   Access access = DenseAccess(is_write ? "dst" : "src", is_write, address,
@@ -59,13 +80,6 @@ Access CopySide(Space space, bool is_write, uint64_t address, uint32_t runs, uin
     access.runs = runs;
     access.run_stride = static_cast<int64_t>(run_bytes) + gap;
   }
-  return access;
-}
-
-Access LocalSide(Core& core, Call call, const LocalView& view, bool is_write, uint32_t runs,
-                 uint64_t run_bytes, int64_t gap) {
-  const Access access = CopySide(Space::kUnified, is_write, view.address, runs, run_bytes, gap);
-  RequireOperand(core, call, access, view);
   return access;
 }
 
@@ -79,29 +93,28 @@ bool IssueCopy(Core& core, Call call, Pipe pipe, const Access& dst, const Access
   return core.computes_values();
 }
 
-// How many of `bytes` at `address` lie below `limit`.
-uint64_t BytesBelow(uint64_t limit, uint64_t address, uint64_t bytes) {
-  return address < limit ? std::min(bytes, limit - address) : 0;
-}
-
-void FillPadding(std::byte* begin, std::byte* end, uint64_t bits, uint32_t element_bytes) {
-  for (std::byte* at = begin; at < end; ++at) {
-    *at = static_cast<std::byte>(bits >> 8 * ((at - begin) % std::min(element_bytes, 8U)));
+void StoreToGlobal(Core& core, uint64_t address, const std::byte* from, uint64_t bytes) {
+  auto* to = reinterpret_cast<std::byte*>(address);
+  const CoreRegisters& registers = core.registers();
+  if (registers.atomic) {
+    const std::span first(to, std::min<uint64_t>(bytes, SizeOf(registers.atomic_type)));
+    if (IsFloating(registers.atomic_type) && bytes > 0 &&
+        std::ranges::count(first, kPoison) == std::ssize(first)) {
+      core.Report(FindingId::kUninitialized, Severity::kError, core.last_line(),
+                  "an atomic copy combines its values with global memory that nothing has written",
+                  "clear the memory first, with aclrtMemset or an ordinary copy");
+    }
+    Compute(*registers.atomic, registers.atomic_type, {}, to, to, from,
+            bytes / SizeOf(registers.atomic_type));
+  } else {
+    std::memcpy(to, from, bytes);
   }
 }
-
-void StoreAtomically(Core& core, std::byte* dst, const std::byte* src, uint64_t bytes) {
-  const CoreRegisters& registers = core.registers();
-  Compute(*registers.atomic, registers.atomic_type, {}, dst, dst, src,
-          bytes / SizeOf(registers.atomic_type));
-}
-
-}  // namespace
 
 void CopyBytes(Call call, const LocalView& dst, const GlobalView& src, CopyShape shape,
                const AscendC::DataCopyPadParams& padding) {
   Core& core = Core::Current();
-  if (!CheckShape(core, call, shape)) return;
+  if (!Reaches(core, call, dst) || !CheckShape(core, call, shape)) return;
   const uint64_t left = shape.is_compact ? 0 : padding.leftPadding * shape.element_bytes;
   const uint64_t right = shape.is_compact ? 0 : padding.rightPadding * shape.element_bytes;
   if (std::max(left, right) > kBlockBytes) {
@@ -122,7 +135,7 @@ void CopyBytes(Call call, const LocalView& dst, const GlobalView& src, CopyShape
     return;
 
   const uint64_t pitch = shape.is_compact ? shape.run_bytes : row_bytes + shape.destination_gap;
-  std::byte* start = core.unified() + dst.address;
+  std::byte* start = core.Memory(local.space) + dst.address;
   for (uint32_t run = 0; run < shape.runs; ++run) {
     const uint64_t from = src.address + run * (shape.run_bytes + shape.source_gap);
     std::byte* to = start + run * pitch + left;
@@ -142,7 +155,11 @@ void CopyBytes(Call call, const LocalView& dst, const GlobalView& src, CopyShape
 
 void CopyBytes(Call call, const GlobalView& dst, const LocalView& src, CopyShape shape) {
   Core& core = Core::Current();
-  if (!CheckShape(core, call, shape)) return;
+  if (!Reaches(core, call, src) || !CheckShape(core, call, shape)) return;
+  if (core.is_cube() && core.is_3510()) {
+    Fail(FindingId::kUnsupportedOnChip, call.where,
+         fmt::format("{} cannot go from L1 to global memory on dav-3510", call.name));
+  }
   const uint64_t pitch =
       shape.is_compact ? shape.run_bytes : RoundUp(shape.run_bytes, kBlockBytes) + shape.source_gap;
   const Access local = LocalSide(core, call, src, false, shape.runs, shape.run_bytes,
@@ -156,19 +173,17 @@ void CopyBytes(Call call, const GlobalView& dst, const LocalView& src, CopyShape
 
   for (uint32_t run = 0; run < shape.runs; ++run) {
     const uint64_t to = dst.address + run * (shape.run_bytes + shape.destination_gap);
-    const std::byte* from = core.unified() + src.address + run * pitch;
-    const uint64_t present = BytesBelow(limit, to, shape.run_bytes);
-    if (is_atomic) {
-      StoreAtomically(core, reinterpret_cast<std::byte*>(to), from, present);
-    } else {
-      std::memcpy(reinterpret_cast<void*>(to), from, present);
-    }
+    StoreToGlobal(core, to, core.Memory(local.space) + src.address + run * pitch,
+                  BytesBelow(limit, to, shape.run_bytes));
   }
 }
 
 void CopyBytes(Call call, const LocalView& dst, const LocalView& src, CopyShape shape) {
   Core& core = Core::Current();
-  if (!CheckShape(core, call, shape)) return;
+  if (SpaceOf(dst.position) != Space::kUnified || SpaceOf(src.position) != Space::kUnified) {
+    NotModelled({"DataCopy between two on-chip memories", call.where});
+  }
+  if (!Reaches(core, call, dst) || !CheckShape(core, call, shape)) return;
   const Access to =
       LocalSide(core, call, dst, true, shape.runs, shape.run_bytes, shape.destination_gap);
   const Access from =

@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 
+#include "ascsim/membase/system.h"
 #include "membase/memory_rules.h"
 
 namespace ascsim {
@@ -110,7 +111,9 @@ int Print(Message message, bool prints_in_kernels) {
   if (Core* core = Core::CurrentOrNull()) {
     if (!prints_in_kernels || text.empty()) return 0;
     if (std::exchange(core->registers().starts_line, text.back() == '\n')) {
-      text.insert(0, fmt::format("[AIV Block {}/{}] ", core->block(), core->launch().blocks));
+      text.insert(0, fmt::format("[{} Block {}/{}] ", core->is_cube() ? "AIC" : "AIV",
+                                 AscendC::GetBlockIdx(),
+                                 AscendC::GetBlockNum() * AscendC::GetSubBlockNum()));
     }
   }
   return static_cast<int>(std::fwrite(text.data(), 1, text.size(), stdout));
@@ -123,7 +126,7 @@ void FailAssertion(SourceLine where, const char* condition, Message message) {
   if (!detail.empty()) text += ": " + detail;
   if (const Core* core = Core::CurrentOrNull()) {
     Fail(FindingId::kAssertion, where, text, {},
-         {fmt::format("in kernel {}, core {}", core->launch().kernel, core->block())});
+         {fmt::format("in kernel {}, {}", core->launch().kernel, core->name())});
   }
   std::fprintf(stderr, "%s:%d: %s\n", where.file, where.line, text.c_str());
   std::abort();

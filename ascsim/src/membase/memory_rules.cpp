@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "device/guarded_memory.h"
+#include "device/block_memory.h"
 
 namespace ascsim {
 namespace {
@@ -14,33 +14,35 @@ using AscendC::TPosition;
 
 const char* VerbOf(const Access& access) { return access.is_write ? "writes" : "reads"; }
 
+std::string The(Space space) {
+  return (space == Space::kUnified ? "the " : "") + std::string(NameOf(space));
+}
+
 std::vector<std::string> BufferNote(const LocalBuffer* buffer) {
   if (buffer == nullptr) return {};
-  return {fmt::format("the buffer is {} bytes at Unified Buffer offset {:#x}, allocated at {}:{}",
-                      buffer->bytes, buffer->address, buffer->where.file, buffer->where.line)};
+  return {fmt::format("the buffer is {} bytes at {} offset {:#x}, allocated at {}:{}",
+                      buffer->bytes, NameOf(buffer->space), buffer->address, buffer->where.file,
+                      buffer->where.line)};
 }
 
 }  // namespace
 
-void RequireVectorPosition(Call call, TPosition position) {
-  if (position == TPosition::VECIN || position == TPosition::VECOUT ||
-      position == TPosition::VECCALC)
-    return;
+Space RequireModelledPosition(Call call, TPosition position) {
+  if (SpaceOf(position) != Space::kGlobal) return SpaceOf(position);
   Fail(FindingId::kNotModelled, call.where,
-       fmt::format("{} uses a position outside the Unified Buffer; only VECIN, VECOUT and VECCALC "
-                   "are modelled",
-                   call.name));
+       fmt::format("{} uses a position outside the Unified Buffer, L1 and L0", call.name));
 }
 
-void RequireRoom(Core& core, Call call, uint64_t begin, uint64_t end) {
-  if (end <= core.usable_unified_bytes()) return;
+void RequireRoom(Core& core, Call call, Space space, uint64_t begin, uint64_t end) {
+  const uint32_t whole = CapacityOf(core.chip(), space);
+  const uint32_t usable = space == Space::kUnified ? core.usable_unified_bytes() : whole;
+  if (end <= usable) return;
   // dav-2201 touches its reserve only in the few calls that need scratch, which check for this.
-  const uint32_t capacity =
-      core.is_3510() ? core.usable_unified_bytes() : core.chip().unified_bytes;
+  const uint32_t capacity = core.is_3510() ? usable : whole;
   if (end > capacity) {
     Fail(FindingId::kUbOverflow, call.where,
-         fmt::format("{} needs the Unified Buffer up to byte {} ({} KB), but {} has {} ({} KB)",
-                     call.name, end, (end + 1023) / 1024, core.chip().name, capacity,
+         fmt::format("{} needs {} up to byte {} ({} KB), but {} has {} ({} KB)", call.name,
+                     The(space), end, (end + 1023) / 1024, core.chip().name, capacity,
                      capacity / 1024),
          "use shorter tiles or fewer buffers",
          {fmt::format("this buffer is {} bytes at offset {:#x}", end - begin, begin)});
@@ -62,31 +64,37 @@ void RequireAligned(Core& core, Call call, const char* operand, const LocalView&
          "take it from AllocTensor, DeQue or Get, or give it an address");
   }
   if (view.address % alignment == 0) return;
-  const LocalBuffer* buffer = core.BufferAt(view.address);
+  const Space space = SpaceOf(view.position);
+  const LocalBuffer* buffer = core.BufferIn(view.address, view.address + 1, space);
   Fail(FindingId::kMisaligned, call.where,
-       fmt::format("{} of {} starts at byte {} of {}, but a Unified Buffer operand must start on a "
+       fmt::format("{} of {} starts at byte {} of {}, but an operand in {} must start on a "
                    "multiple of {} bytes",
                    operand, call.name, view.address - (buffer != nullptr ? buffer->address : 0),
                    buffer != nullptr && buffer->address % alignment == 0 ? "its buffer"
                                                                          : "a misplaced buffer",
-                   alignment),
+                   The(space), alignment),
        fmt::format("keep offsets to multiples of {} bytes", alignment), BufferNote(buffer));
 }
 
 void RequireInBuffer(Core& core, Call call, const Access& access, const LocalView& view) {
+  if (SpaceOf(view.position) != access.space) {
+    Fail(FindingId::kUnsupportedOnChip, call.where,
+         fmt::format("{} of {} must be in {}, not in {}", access.operand, call.name,
+                     The(access.space), The(SpaceOf(view.position))));
+  }
   const uint64_t end = EndOf(access);
-  if (end <= view.limit && end <= core.chip().unified_bytes) return;
+  const uint32_t capacity = CapacityOf(core.chip(), access.space);
+  if (end <= view.limit && end <= capacity) return;
   const bool has_limit = view.limit != LocalView::kUnknownLimit;
-  const LocalBuffer* buffer = has_limit ? core.BufferEndingAt(view.limit) : nullptr;
+  const LocalBuffer* buffer = has_limit ? core.BufferEndingAt(view.limit, access.space) : nullptr;
   const int64_t start = buffer != nullptr ? buffer->address : 0;
   const std::string message =
       fmt::format("{} {} bytes [{}, {}) of {}, but {} has {} bytes", call.name, VerbOf(access),
                   static_cast<int64_t>(access.address) - start, static_cast<int64_t>(end) - start,
-                  access.operand, buffer != nullptr ? "its buffer" : "the Unified Buffer",
-                  buffer != nullptr ? buffer->bytes : core.chip().unified_bytes);
+                  access.operand, buffer != nullptr ? "its buffer" : The(access.space),
+                  buffer != nullptr ? buffer->bytes : capacity);
   const char* fix = "check the count and the element type; InitBuffer takes bytes, not elements";
-  if (end > core.chip().unified_bytes)
-    Fail(FindingId::kOutOfBounds, call.where, message, fix, BufferNote(buffer));
+  if (end > capacity) Fail(FindingId::kOutOfBounds, call.where, message, fix, BufferNote(buffer));
   core.Report(FindingId::kOutOfBounds, Severity::kError, call.where, message, fix,
               BufferNote(buffer));
 }
@@ -122,7 +130,7 @@ uint64_t RequireInAllocation(Core& core, Call call, Access& access, const Global
   }
   const char* fix = "check this core's offset, the length of its last tile and the element type";
   if (!starts_inside || access.runs > 1) {
-    Fail(FindingId::kOutOfBounds, call.where, message, fix, {fmt::format("core {}", core.block())});
+    Fail(FindingId::kOutOfBounds, call.where, message, fix, {core.name()});
   }
   core.Report(FindingId::kOutOfBounds, Severity::kError, call.where, message, fix);
   access.run_bytes = limit - access.address;

@@ -23,9 +23,18 @@ inline Access DenseAccess(const char* operand, bool is_write, uint64_t address, 
           .operand = operand};
 }
 
-void RequireVectorPosition(Call call, AscendC::TPosition position);
+// kGlobal for the positions that are not modelled.
+constexpr Space SpaceOf(AscendC::TPosition position) {
+  using enum AscendC::TPosition;
+  if (position == VECIN || position == VECOUT || position == VECCALC) return Space::kUnified;
+  if (position == A1 || position == B1 || position == C1) return Space::kL1;
+  if (position == A2 || position == B2) return position == A2 ? Space::kL0A : Space::kL0B;
+  return position == CO1 ? Space::kL0C : Space::kGlobal;
+}
+
+Space RequireModelledPosition(Call call, AscendC::TPosition position);
 // For a new buffer that ends at `end`.
-void RequireRoom(Core& core, Call call, uint64_t begin, uint64_t end);
+void RequireRoom(Core& core, Call call, Space space, uint64_t begin, uint64_t end);
 void RequireAligned(Core& core, Call call, const char* operand, const LocalView& view,
                     uint32_t alignment = kBlockBytes);
 void RequireInBuffer(Core& core, Call call, const Access& access, const LocalView& view);

@@ -38,7 +38,9 @@ class PipeState {
 
   AscendC::TPipe* pipe = nullptr;
   SourceLine opened;
-  Pool memory;
+  Pool& MemoryIn(Space space) { return memories[static_cast<size_t>(space)]; }
+
+  std::array<Pool, static_cast<size_t>(Space::kL0C) + 1> memories;
   uint32_t last_serial = 0;
   std::vector<Slot> slots;
   std::array<uint8_t, 256> ids_in_use{};  // By event.
@@ -68,6 +70,10 @@ PipeState& LivePipe(Core& core, Call call) {
 
 // The event of EnQue and DeQue; FreeTensor and AllocTensor use its reverse.
 uint8_t ForwardEvent(Route route) {
+  const Space space = SpaceOf(route.to == TPosition::GM ? route.from : route.to);
+  if (space == Space::kL1) return EventBetween(PIPE_MTE2, PIPE_MTE1);
+  if (space == Space::kL0C) return EventBetween(PIPE_M, PIPE_FIX);
+  if (space != Space::kUnified) return EventBetween(PIPE_MTE1, PIPE_M);
   if (route.from == TPosition::GM) return EventBetween(PIPE_MTE2, PIPE_V);
   if (route.to == TPosition::GM) return EventBetween(PIPE_V, PIPE_MTE3);
   return EventBetween(PIPE_MTE2, PIPE_MTE3);
@@ -85,10 +91,10 @@ void AwaitPending(Core& core, Call call, Slot& slot) {
   IssueFlag(core, call, event, id, false, true);
 }
 
-uint32_t TakeBytes(Core& core, Call call, Pool& pool, uint64_t bytes) {
+uint32_t TakeBytes(Core& core, Call call, Space space, Pool& pool, uint64_t bytes) {
   const uint64_t end = pool.next + RoundUp(bytes, kBlockBytes);
   if (pool.id == 0) {
-    RequireRoom(core, call, pool.next, end);
+    RequireRoom(core, call, space, pool.next, end);
   } else if (end > pool.end) {
     Fail(FindingId::kUbOverflow, call.where,
          fmt::format("{} needs {} bytes of a TBufPool that has {}", call.name, end - pool.begin,
@@ -100,8 +106,11 @@ uint32_t TakeBytes(Core& core, Call call, Pool& pool, uint64_t bytes) {
 
 Slot& MakeSlot(Core& core, Call call, Pool* given, TPosition position, uint32_t bytes) {
   PipeState& state = LivePipe(core, call);
-  Pool& pool = given != nullptr ? *given : state.memory;
-  RequireVectorPosition(call, position);
+  const Space space = RequireModelledPosition(call, position);
+  if (given != nullptr && space != Space::kUnified) {
+    NotModelled({"a TBufPool outside the Unified Buffer", call.where});
+  }
+  Pool& pool = given != nullptr ? *given : state.MemoryIn(space);
   auto slot = std::find_if(state.slots.begin(), state.slots.end(),
                            [](const Slot& other) { return other.state == Slot::kUnused; });
   if (slot == state.slots.end()) {
@@ -113,11 +122,11 @@ Slot& MakeSlot(Core& core, Call call, Pool* given, TPosition position, uint32_t 
     }
     slot = state.slots.emplace(slot);
   }
-  const uint32_t address = TakeBytes(core, call, pool, bytes);
+  const uint32_t address = TakeBytes(core, call, space, pool, bytes);
   const auto index = static_cast<int16_t>(slot - state.slots.begin());
   *slot = {Slot::kPlain, 0, pool.id, {address, pool.next - address, pool.next, index, position},
            call.where,   {}};
-  core.Announce({Space::kUnified, address, slot->view.bytes, call.where});
+  core.Announce({space, address, slot->view.bytes, call.where});
   return *slot;
 }
 
@@ -133,7 +142,7 @@ void ReleaseSlots(Core& core, Call call, const Pool* pool) {
   for (Slot& slot : core.pipe()->slots) {
     if (pool != nullptr && slot.pool != pool->id) continue;
     if (slot.state == Slot::kFree) AwaitPending(core, call, slot);
-    if (slot.state != Slot::kUnused) core.Forget(slot.view.address);
+    if (slot.state != Slot::kUnused) core.Forget(SpaceOf(slot.view.position), slot.view.address);
     slot = {};
   }
 }
@@ -290,7 +299,7 @@ void OpenPipe(Call call, AscendC::TPipe* pipe) {
   ReleaseSlots(core, call, nullptr);
   state.pipe = pipe;
   state.opened = call.where;
-  state.memory = {};
+  state.memories = {};
   state.ids_in_use = {};
   core.registers().ResetMask();
   core.registers().atomic.reset();
@@ -299,7 +308,7 @@ void OpenPipe(Call call, AscendC::TPipe* pipe) {
 
 void ResetPipe(Call call) {
   Core& core = Core::Current();
-  LivePipe(core, call).memory = {};
+  LivePipe(core, call).memories = {};
   ReleaseSlots(core, call, nullptr);
   core.pipe()->ids_in_use = {};
   DrainPipe(call, PIPE_ALL);
@@ -344,8 +353,10 @@ Pool InitPool(Call call, Pool* parent, uint32_t bytes, const Pool* shared) {
   PipeState& state = LivePipe(core, call);
   Pool source =
       shared != nullptr ? Pool{shared->id, shared->begin, shared->begin, shared->end} : Pool{};
-  Pool& from = shared != nullptr ? source : parent != nullptr ? *parent : state.memory;
-  const uint32_t begin = TakeBytes(core, call, from, bytes);
+  Pool& from = shared != nullptr   ? source
+               : parent != nullptr ? *parent
+                                   : state.MemoryIn(Space::kUnified);
+  const uint32_t begin = TakeBytes(core, call, Space::kUnified, from, bytes);
   return {++state.last_serial, begin, begin, from.next};
 }
 
@@ -374,7 +385,7 @@ void ReleaseEventId(uint8_t event, int8_t id) {
 
 LocalView StackBuffer(Call call) {
   Core& core = Core::Current();
-  const uint32_t begin = LivePipe(core, call).memory.next;
+  const uint32_t begin = LivePipe(core, call).MemoryIn(Space::kUnified).next;
   const uint32_t end = std::max(begin, core.usable_unified_bytes());
   return {begin, end - begin, end, -1, TPosition::VECCALC};
 }

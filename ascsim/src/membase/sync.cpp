@@ -12,34 +12,28 @@ namespace {
 
 constexpr uint8_t kUserMutexes = 28;
 
-Pipe VectorCorePipe(Call call, int pipe) {
-  switch (pipe) {
-    case PIPE_S:
-      return Pipe::kScalar;
-    case PIPE_V:
-      return Pipe::kVector;
-    case PIPE_MTE2:
-      return Pipe::kMte2;
-    case PIPE_MTE3:
-      return Pipe::kMte3;
-    case PIPE_ALL:
-      return Pipe::kAll;
-    default:
-      Fail(FindingId::kNotModelled, call.where,
-           fmt::format("{} names a pipe of the cube core; only vector cores are modelled",
-                       call.name));
-  }
+// False if the pipe is on the other kind of core.
+bool Runs(const Core& core, Call call, Pipe pipe) {
+  return core.Has(pipe) || core.Runs(call, core.is_cube() ? Unit::kVector : Unit::kCube);
 }
 
 }  // namespace
 
+Pipe PipeOf(int pipe) {
+  constexpr Pipe kPipes[] = {Pipe::kScalar, Pipe::kVector, Pipe::kCube,
+                             Pipe::kMte1,   Pipe::kMte2,   Pipe::kMte3};
+  if (pipe < std::ssize(kPipes)) return kPipes[pipe];
+  return pipe == PIPE_FIX ? Pipe::kFix : Pipe::kAll;
+}
+
 void IssueFlag(Core& core, Call call, uint8_t event, int32_t id, bool sets, bool from_queue) {
-  const Flag flag{VectorCorePipe(call, event >> 4), VectorCorePipe(call, event & 0xF),
+  const Flag flag{PipeOf(event >> 4), PipeOf(event & 0xF),
                   static_cast<uint8_t>(id < 0 ? 255 : std::min(id, 255)), from_queue};
   if (flag.from == Pipe::kAll || flag.to == Pipe::kAll) {
     Fail(FindingId::kFlagMisuse, call.where,
          fmt::format("{} needs two pipes, not PIPE_ALL", call.name));
   }
+  if (!Runs(core, call, flag.from) || !Runs(core, call, flag.to)) return;
   if (flag.from == flag.to) {  // Within one pipe, a flag is a barrier.
     if (sets) core.Issue(InstructionOf(call, InstructionKind::kBarrier, flag.from));
     return;
@@ -69,16 +63,9 @@ void DrainPipe(Call call, pipe_t pipe) {
     Fail(FindingId::kFlagMisuse, call.where, fmt::format("{} does not take PIPE_S", call.name),
          "remove it: the scalar unit runs in order");
   }
-  Core::Current().Issue(InstructionOf(call, InstructionKind::kBarrier, VectorCorePipe(call, pipe)));
-}
-
-void SyncCores(Call call, int32_t cores) {
   Core& core = Core::Current();
-  if (cores != 0 && cores != static_cast<int32_t>(core.launch().blocks)) {
-    NotModelled({"SyncAll among only some of the blocks", call.where});
-  }
-  core.Issue(InstructionOf(call, InstructionKind::kSyncCores, Pipe::kAll));
-  core.MeetOtherCores(call.where);
+  if (!core.Has(PipeOf(pipe))) return;  // It has nothing to wait for.
+  core.Issue(InstructionOf(call, InstructionKind::kBarrier, PipeOf(pipe)));
 }
 
 void UseMutex(Call call, pipe_t pipe, uint8_t id, bool locks) {
@@ -88,8 +75,9 @@ void UseMutex(Call call, pipe_t pipe, uint8_t id, bool locks) {
     Fail(FindingId::kFlagMisuse, call.where,
          fmt::format("{} takes one pipe and an id from 0 to 27", call.name));
   }
-  Instruction instruction = InstructionOf(
-      call, locks ? InstructionKind::kLock : InstructionKind::kUnlock, VectorCorePipe(call, pipe));
+  if (!Runs(core, call, PipeOf(pipe))) return;
+  Instruction instruction =
+      InstructionOf(call, locks ? InstructionKind::kLock : InstructionKind::kUnlock, PipeOf(pipe));
   instruction.flag.id = id;
   core.Issue(instruction);
 }

@@ -7,6 +7,9 @@
 
 namespace ascsim {
 
+// Takes a pipe_t.
+Pipe PipeOf(int pipe);
+
 // Sets the flag if `sets`, else waits for it.
 void IssueFlag(Core& core, Call call, uint8_t event, int32_t id, bool sets, bool from_queue);
 

@@ -1,7 +1,10 @@
 #include "ascsim/membase/system.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
+#include "device/block_scheduler.h"
 #include "device/core.h"
 
 namespace ascsim {
@@ -15,11 +18,30 @@ CoreRegisters& ChangeState(Call call) {
 
 }  // namespace
 
-void DeclareKernelType(KernelMetaType type, SourceLine where) {
-  if (type == KERNEL_TYPE_AIC_ONLY ||
-      (type >= KERNEL_TYPE_MIX_AIC_1_0 && type <= KERNEL_TYPE_MIX_AIC_1_2)) {
-    NotModelled({"a kernel that runs on cube cores", where});
+bool IsCubeCore() {
+  const Core* core = Core::CurrentOrNull();
+  return core != nullptr && core->is_cube();
+}
+
+void DeclareCores(uint32_t cube_cores, uint32_t vector_cores, SourceLine where) {
+  const Core& core = Core::Current();
+  const CoreMix mix{cube_cores, vector_cores};
+  if (mix == core.launch().mix) return;
+  if (mix.cube != 1 || mix.size() > kMostMembers) {
+    Fail(FindingId::kUnsupportedOnChip, where,
+         fmt::format("a block cannot have {} cube and {} vector cores", mix.cube, mix.vector),
+         "choose from (0, 1), (1, 0), (1, 1) and (1, 2)");
   }
+  if (core.launch().mix != CoreMix{} || core.scheduler().HasStarted(1)) {
+    NotModelled({"a kernel whose cores ask for different kernel types", where});
+  }
+  throw Relaunch{mix};
+}
+
+void DeclareKernelType(KernelMetaType type, SourceLine where) {
+  if (type == KERNEL_TYPE_AIC_ONLY || type == KERNEL_TYPE_MIX_AIC_1_0) DeclareCores(1, 0, where);
+  if (type == KERNEL_TYPE_MIX_AIC_1_1) DeclareCores(1, 1, where);
+  if (type == KERNEL_TYPE_MIX_AIC_1_2) DeclareCores(1, 2, where);
 }
 
 void SetMaskMode(Call call, bool counts) { ChangeState(call).mask_counts = counts; }
@@ -52,7 +74,9 @@ namespace AscendC {
 
 using ascsim::Core;
 
-int64_t GetBlockIdx() { return Core::Current().block(); }
+int64_t GetBlockIdx() { return Core::Current().launch().IndexInKind(Core::Current().index()); }
+int64_t GetSubBlockIdx() { return GetBlockIdx() % GetSubBlockNum(); }
+int64_t GetSubBlockNum() { return ascsim::IsCubeCore() ? 1 : Core::Current().launch().mix.vector; }
 int64_t GetBlockNum() { return Core::Current().launch().blocks; }
 int64_t GetSystemCycle() { return ++Core::Current().registers().clock_reads; }
 uint32_t GetRuntimeUBSize() { return Core::Current().usable_unified_bytes(); }

@@ -25,10 +25,10 @@ void NotModelled(Call call) {
 
 LocalView PlaceTensor(Call call, AscendC::TPosition position, uint32_t address, uint64_t bytes) {
   Core& core = Core::Current();
-  RequireVectorPosition(call, position);
+  const Space space = RequireModelledPosition(call, position);
   const uint64_t end = address + RoundUp(bytes, kBlockBytes);
-  RequireRoom(core, call, address, end);
-  core.Announce({Space::kUnified, address, static_cast<uint32_t>(end - address), call.where});
+  RequireRoom(core, call, space, address, end);
+  core.Announce({space, address, static_cast<uint32_t>(end - address), call.where});
   return {address, static_cast<uint32_t>(bytes), static_cast<uint32_t>(end), -1, position};
 }
 

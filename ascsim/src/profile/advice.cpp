@@ -271,7 +271,8 @@ class Adviser {
 }  // namespace
 
 std::vector<std::string> Advise(const LaunchProfile& launch, const LaunchTotals& totals) {
-  if (launch.blocks.empty()) return {};
+  // The rules reason about one kind of core.
+  if (launch.blocks.empty() || launch.mix.cube > 0) return {};
   return Adviser(launch, totals).Best();
 }
 

@@ -24,10 +24,34 @@ std::string Bytes(double bytes) {
   return bytes >= 1e4 ? fmt::format("{:.1f} kB", bytes / 1e3) : fmt::format("{:.0f} B", bytes);
 }
 
+void AddLoads(const LaunchProfile& launch, bool of_cube, std::vector<PipeLoad>& loads) {
+  if ((of_cube ? launch.mix.cube : launch.mix.vector) == 0) return;
+  for (const Pipe pipe : PipesOf(of_cube)) {
+    double busy_us = 0;
+    double core_us = 0;
+    for (const BlockProfile& block : launch.blocks) {
+      if (block.is_cube != of_cube) continue;
+      busy_us += block.busy_us[pipe] / launch.CoresOfKind(of_cube);
+      core_us += (block.end_us - block.start_us) / launch.CoresOfKind(of_cube);
+    }
+    const char* kind = launch.mix.cube == 0 ? "" : of_cube ? "AIC " : "AIV ";
+    loads.push_back(
+        {std::string(kind) + NameOf(pipe), pipe, busy_us, core_us > 0 ? busy_us / core_us : 0});
+  }
+}
+
+std::string CoresUsed(const LaunchProfile& launch) {
+  const std::string vector =
+      fmt::format("{} of {} vector", launch.CoresOfKind(false), launch.chip->vector_cores);
+  if (launch.mix.cube == 0) return vector;
+  return fmt::format("{} of {} cube and {}", launch.CoresOfKind(true), launch.chip->cube_cores,
+                     vector);
+}
+
 std::string Limit(const LaunchProfile& launch, const LaunchTotals& totals) {
   const double task_us = launch.time.task_us;
-  std::string text = fmt::format("{}, busy {:.0f}% of a core's time", NameOf(totals.limiting_pipe),
-                                 100 * totals.Share(totals.limiting_pipe));
+  const PipeLoad& load = totals.loads[totals.limiting_load];
+  std::string text = fmt::format("{}, busy {:.0f}% of a core's time", load.label, 100 * load.share);
   if (totals.work_us < task_us / 2) {
     text +=
         fmt::format("; but starting the launch takes {:.2f} us", task_us - totals.longest_work_us);
@@ -67,18 +91,19 @@ LaunchTotals::LaunchTotals(const LaunchProfile& launch) {
   }
   const ModelledTime& time = launch.time;
   busy_us = {{time.scalar_us, time.vec_us, time.mte2_us, time.mte3_us}};
+  for (const bool of_cube : {true, false}) AddLoads(launch, of_cube, loads);
   // A copy pipe also counts as busy while it only waits for data, so a near tie goes to compute.
-  PerPipe<double> weight = busy_us;
-  weight[Pipe::kVector] *= 1.1;
-  limiting_pipe =
-      static_cast<Pipe>(std::max_element(weight.begin(), weight.end()) - weight.begin());
+  const auto weight = [](const PipeLoad& load) {
+    return load.busy_us * (load.pipe == Pipe::kVector || load.pipe == Pipe::kCube ? 1.1 : 1);
+  };
+  limiting_load = std::ranges::max_element(loads, {}, weight) - loads.begin();
+  limiting_pipe = loads[limiting_load].pipe;
 }
 
 Diagnosis::Diagnosis(const LaunchProfile& launch) : totals(launch), advice(Advise(launch, totals)) {
-  setting = fmt::format(
-      "{} at {:g} MHz, {} block{} on {} of {} vector cores, {} cache", launch.chip->name,
-      launch.mhz, launch.blocks.size(), launch.blocks.size() == 1 ? "" : "s", launch.cores,
-      launch.chip->vector_cores, launch.cache == CacheState::kWarm ? "warm" : "cold");
+  setting = fmt::format("{} at {:g} MHz, {} block{} on {} cores, {} cache", launch.chip->name,
+                        launch.mhz, launch.BlockCount(), launch.BlockCount() == 1 ? "" : "s",
+                        CoresUsed(launch), launch.cache == CacheState::kWarm ? "warm" : "cold");
   const ModelledTime& time = launch.time;
   std::string throughput = fmt::format("{:.1f} GB/s: {} in, {} out",
                                        (totals.in.bytes + totals.out.bytes) / time.task_us / 1e3,
@@ -94,8 +119,9 @@ Diagnosis::Diagnosis(const LaunchProfile& launch) : totals(launch), advice(Advis
   };
 
   for (const LineProfile& line : launch.lines) {
-    if (line.busy_us > 0)
-      costly_lines.push_back({PlaceOf(line), &line, line.busy_us / launch.cores});
+    const uint32_t cores =
+        line.pipe == Pipe::kScalar ? launch.cores : launch.CoresOfKind(line.is_on_cube);
+    if (line.busy_us > 0) costly_lines.push_back({PlaceOf(line), &line, line.busy_us / cores});
   }
   std::stable_sort(costly_lines.begin(), costly_lines.end(),
                    [](const auto& a, const auto& b) { return a.per_core_us > b.per_core_us; });

@@ -8,6 +8,14 @@
 
 namespace ascsim {
 
+// One pipe of one kind of core.
+struct PipeLoad {
+  std::string label;
+  Pipe pipe;
+  double busy_us;
+  double share;
+};
+
 // Sums and means over a launch's blocks. Times are per core, in microseconds.
 struct LaunchTotals {
   explicit LaunchTotals(const LaunchProfile& launch);
@@ -17,8 +25,10 @@ struct LaunchTotals {
   double core_us = 0;
   double work_us = 0;          // Core time, less what starting its blocks takes.
   double longest_work_us = 0;  // That of the busiest core.
-  PerPipe<double> busy_us{};
+  PerPipe<double> busy_us{};   // Of vector cores.
+  std::vector<PipeLoad> loads;
   Pipe limiting_pipe = Pipe::kScalar;
+  size_t limiting_load = 0;
   Traffic in;
   Traffic out;
   double hbm_write_bytes = 0;

@@ -41,17 +41,17 @@ std::string TimelineData(const LaunchProfile& launch) {
   return fmt::format(
       R"({{"task":{},"cores":{},"cut":{},"pipes":["{}"],"lines":[{}],"spans":[{}]}})",
       launch.time.task_us, launch.cores, launch.timeline_is_cut,
-      fmt::join(kTimedPipeNames, "\",\""), fmt::join(lines, ","), spans);
+      fmt::join(std::span(kTimedPipeNames).first(launch.PipeCount()), "\",\""),
+      fmt::join(lines, ","), spans);
 }
 
 std::string Pipes(const LaunchTotals& totals) {
   std::string html = "<div><h3>Pipes busy, mean per core</h3><table>";
-  for (int index = 0; index < kTimedPipes; ++index) {
-    const auto pipe = static_cast<Pipe>(index);
+  for (const PipeLoad& load : totals.loads) {
     html += fmt::format(
-        "<tr><th>{0}<td class=number>{1:.3f} us<td class=number>{2:.0f}%"
+        "<tr><th>{3}<td class=number>{1:.3f} us<td class=number>{2:.0f}%"
         "<td class=track><div class='bar {0}' style='width:{2:.1f}%'></div>",
-        NameOf(pipe), totals.busy_us[pipe], 100 * totals.Share(pipe));
+        NameOf(load.pipe), load.busy_us, 100 * load.share, load.label);
   }
   return html + "</table></div>\n";
 }

@@ -41,12 +41,11 @@ std::string Details(const LaunchGroup& group) {
   for (const Fact& fact : diagnosis.facts)
     text += fmt::format("  {:<15}{}\n", fact.label, fact.text);
   text += "  Pipes busy, mean per core\n";
-  for (int index = 0; index < kTimedPipes; ++index) {
-    const auto pipe = static_cast<Pipe>(index);
-    const double share = diagnosis.totals.Share(pipe);
-    text += fmt::format("    {:<7}{:>12.3f} us {:>4.0f}%  {:.<25}\n", NameOf(pipe),
-                        diagnosis.totals.busy_us[pipe], 100 * share,
-                        std::string(std::lround(25 * share), '#'));
+  const int width = group.launch->mix.cube > 0 ? 11 : 7;
+  for (const PipeLoad& load : diagnosis.totals.loads) {
+    text +=
+        fmt::format("    {:<{}}{:>12.3f} us {:>4.0f}%  {:.<25}\n", load.label, width, load.busy_us,
+                    100 * load.share, std::string(std::lround(25 * load.share), '#'));
   }
   if (!diagnosis.costly_lines.empty()) text += "  Costliest lines, mean per core\n";
   for (const CostlyLine& costly : diagnosis.costly_lines) {
@@ -66,7 +65,7 @@ std::vector<LaunchGroup> GroupLaunches(Launches launches) {
   for (size_t index = 0; index < launches.size(); ++index) {
     const LaunchProfile& launch = launches[index];
     const auto [entry, is_new] = known.try_emplace(
-        {launch.kernel, launch.blocks.size(), launch.time.task_us, launch.time.vec_us},
+        {launch.kernel, launch.BlockCount(), launch.time.task_us, launch.time.vec_us},
         groups.size());
     if (is_new) groups.push_back({&launch, index, 0});
     ++groups[entry->second].count;

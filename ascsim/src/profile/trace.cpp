@@ -46,13 +46,15 @@ std::string TraceJson(Launches launches) {
   constexpr uint32_t kFirstCoreProcess = 2;
   std::vector<std::string> events = {Label("process", kLaunchProcess, 1, "launches (modelled)")};
   uint32_t cores = 0;
+  int pipes = 0;
   double origin = 0;
   for (const LaunchProfile& launch : launches) {
     cores = std::max(cores, launch.cores);
+    pipes = std::max(pipes, launch.PipeCount());
     events.push_back(fmt::format(
         R"({{"ph":"X","name":{},"pid":{},"tid":1,{},"args":{{"blocks":{},"timeline_is_cut":{}}}}})",
         JsonString(launch.kernel), kLaunchProcess, Interval(origin, origin + launch.time.task_us),
-        launch.blocks.size(), launch.timeline_is_cut));
+        launch.BlockCount(), launch.timeline_is_cut));
     std::vector<std::string> tails;
     for (const LineProfile& line : launch.lines) {
       tails.push_back(fmt::format(R"("name":{},"cat":"{}","args":{{"code":{})",
@@ -64,14 +66,14 @@ std::string TraceJson(Launches launches) {
       events.push_back(fmt::format(R"({{"ph":"X","pid":{},"tid":{},{},{},"block":{}}}}})", process,
                                    10 * process + static_cast<int>(launch.lines[span.line].pipe),
                                    Interval(origin + span.start_us, origin + span.end_us),
-                                   tails[span.line], span.block));
+                                   tails[span.line], span.block / launch.mix.size()));
     }
     origin += launch.time.task_us;
   }
   for (uint32_t core = 0; core < cores; ++core) {
     const uint32_t process = kFirstCoreProcess + core;
     events.push_back(Label("process", process, 10 * process, fmt::format("core{}", core)));
-    for (int pipe = 0; pipe < kTimedPipes; ++pipe) {
+    for (int pipe = 0; pipe < pipes; ++pipe) {
       events.push_back(Label("thread", process, 10 * process + pipe, kTimedPipeNames[pipe]));
     }
   }

@@ -141,27 +141,56 @@ Row L2Cache(const Core& core) {
           {"aiv_total_hit_rate(%)", Percent(hits, hits + in.l2_misses + out.l2_misses)}};
 }
 
-// The first row sets the columns. A later one, of another architecture, has NA where it differs.
+Row CubePipeUtilization(const Core& core) {
+  return {{"aic_cube_time(us)", core.Time(Pipe::kCube)},
+          {"aic_cube_ratio", core.Share(Pipe::kCube)},
+          {"aic_scalar_time(us)", core.Time(Pipe::kScalar)},
+          {"aic_scalar_ratio", core.Share(Pipe::kScalar)},
+          {"aic_mte1_time(us)", core.Time(Pipe::kMte1)},
+          {"aic_mte1_ratio", core.Share(Pipe::kMte1)},
+          {"aic_mte2_time(us)", core.Time(Pipe::kMte2)},
+          {"aic_mte2_ratio", core.Share(Pipe::kMte2)},
+          {"aic_mte3_time(us)", core.Time(Pipe::kMte3)},
+          {"aic_mte3_ratio", core.Share(Pipe::kMte3)},
+          {"aic_fixpipe_time(us)", core.Time(Pipe::kFix)},
+          {"aic_fixpipe_ratio", core.Share(Pipe::kFix)}};
+}
+
+Row CubeMemory(const Core& core) {
+  const BlockProfile& block = core.block;
+  return {{"read_main_memory_datas(KB)", Kilobytes(block.hbm_read_bytes)},
+          {"write_main_memory_datas(KB)", Kilobytes(block.hbm_write_bytes)},
+          {"GM_to_L1_datas(KB)", Kilobytes(block.in.bytes)},
+          {"L0C_to_GM_datas(KB)", Kilobytes(block.out.bytes)}};
+}
+
+// A row of another architecture or kind of core has NA in the columns that it lacks.
 class Table {
  public:
-  void Add(const Row& row) {
-    if (columns_.empty()) {
-      for (const auto& cell : row) columns_.push_back(cell.first);
-      text_ = fmt::format("{}\n", fmt::join(columns_, ","));
+  void Add(Row row) {
+    for (const auto& cell : row) {
+      if (std::ranges::count(columns_, cell.first) == 0) columns_.push_back(cell.first);
     }
+    std::string& text = rows_.emplace_back(columns_.size(), "").second;
     for (const std::string_view column : columns_) {
-      const auto cell = std::find_if(row.begin(), row.end(),
-                                     [&](const auto& each) { return each.first == column; });
-      text_.append(cell == row.end() ? "NA" : cell->second).push_back(',');
+      const auto cell = std::ranges::find(row, column, &Row::value_type::first);
+      text.append(text.empty() ? "" : ",").append(cell == row.end() ? "NA" : cell->second);
     }
-    text_.back() = '\n';
   }
 
-  std::string TakeText() { return std::move(text_); }
+  std::string Text() const {
+    std::string text = rows_.empty() ? "" : fmt::format("{}\n", fmt::join(columns_, ","));
+    for (const auto& [cells, row] : rows_) {
+      text += row;
+      for (size_t column = cells; column < columns_.size(); ++column) text += ",NA";
+      text += '\n';
+    }
+    return text;
+  }
 
  private:
   std::vector<std::string_view> columns_;
-  std::string text_;
+  std::vector<std::pair<size_t, std::string>> rows_;  // With the columns known by then.
 };
 
 std::string BasicInfo(Launches launches) {
@@ -169,35 +198,46 @@ std::string BasicInfo(Launches launches) {
       "Op Name,Op Type,Task Duration(us),Block Dim,Mix Block Dim,Device Id,Pid,Current Freq,"
       "Rated Freq\n";
   for (const LaunchProfile& launch : launches) {
-    text += fmt::format("{},vector,{},{},NA,0,{},{:g},{}\n", Text(launch.kernel),
-                        Real(launch.time.task_us), launch.blocks.size(), getpid(), launch.mhz,
-                        launch.chip->mhz);
+    const bool is_mixed = launch.mix.size() > 1;
+    text += fmt::format("{},{},{},{},{},0,{},{:g},{}\n", Text(launch.kernel),
+                        is_mixed              ? "mix"
+                        : launch.mix.cube > 0 ? "cube"
+                                              : "vector",
+                        Real(launch.time.task_us), launch.BlockCount(),
+                        is_mixed ? Whole(launch.BlockCount() * launch.mix.vector) : "NA", getpid(),
+                        launch.mhz, launch.chip->mhz);
   }
   return text;
 }
 
-std::string PerBlock(Launches launches, Row (*make_row)(const Core&)) {
+std::string PerBlock(Launches launches, Row (*of_vector_core)(const Core&),
+                     Row (*of_cube_core)(const Core&) = nullptr) {
   Table table;
   for (const LaunchProfile& launch : launches) {
     for (size_t index = 0; index < launch.blocks.size(); ++index) {
       const Core core{launch, launch.blocks[index]};
-      Row row = make_row(core);
-      row.insert(row.begin(), {{"block_id", Whole(index)},
-                               {"sub_block_id", "vector0"},
-                               {"aiv_time(us)", Real(core.Us())},
-                               {"aiv_total_cycles", Whole(core.Cycles())}});
-      table.Add(row);
+      const bool is_cube = core.block.is_cube;
+      if (is_cube && of_cube_core == nullptr) continue;
+      const size_t member = index % launch.mix.size();
+      Row row = (is_cube ? of_cube_core : of_vector_core)(core);
+      row.insert(
+          row.begin(),
+          {{"block_id", std::to_string(index / launch.mix.size())},
+           {"sub_block_id", is_cube ? "cube0" : fmt::format("vector{}", member - launch.mix.cube)},
+           {is_cube ? "aic_time(us)" : "aiv_time(us)", Real(core.Us())},
+           {is_cube ? "aic_total_cycles" : "aiv_total_cycles", Whole(core.Cycles())}});
+      table.Add(std::move(row));
     }
   }
-  return table.TakeText();
+  return table.Text();
 }
 
 }  // namespace
 
 std::vector<OutputFile> VendorCsvFiles(Launches launches) {
   return {{"OpBasicInfo.csv", BasicInfo(launches)},
-          {"PipeUtilization.csv", PerBlock(launches, PipeUtilization)},
-          {"Memory.csv", PerBlock(launches, Memory)},
+          {"PipeUtilization.csv", PerBlock(launches, PipeUtilization, CubePipeUtilization)},
+          {"Memory.csv", PerBlock(launches, Memory, CubeMemory)},
           {"MemoryUB.csv", PerBlock(launches, MemoryUb)},
           {"ArithmeticUtilization.csv", PerBlock(launches, ArithmeticUtilization)},
           {"ResourceConflictRatio.csv", PerBlock(launches, ResourceConflictRatio)},

@@ -15,6 +15,11 @@ inline constexpr int kPipeCount = static_cast<int>(Pipe::kAll);
 
 enum class Space : uint8_t { kGlobal, kUnified, kL1, kL0A, kL0B, kL0C };
 
+constexpr const char* NameOf(Space space) {
+  constexpr const char* kNames[] = {"global memory", "Unified Buffer", "L1", "L0A", "L0B", "L0C"};
+  return kNames[static_cast<int>(space)];
+}
+
 // The bytes that one operand touches: `repeats` times `runs` runs of `run_bytes` each. A dense
 // operand is a single run.
 struct Access {
@@ -28,18 +33,21 @@ struct Access {
   int64_t repeat_stride = 0;
   const char* operand = "";   // The parameter's documented name: "dst", "src0".
   uint8_t element_bytes = 0;  // Set in vector functions only.
+  uint8_t member = 0;         // When a cube core writes to a Unified Buffer: whose it is.
 };
 
 enum class InstructionKind : uint8_t {
   kVector,          // One LocalTensor instruction; see `vector`.
   kVectorFunction,  // One RegBase function; see `function`.
   kCopy,            // See `copy`.
+  kProduct,         // Mmad; see `product`.
   kScalarAccess,    // GetValue, SetValue and the like.
   kScalarWork,      // Bookkeeping on the scalar unit; see `scalar_work`.
   kSetFlag,         // Runs on flag.from.
   kWaitFlag,        // Runs on flag.to.
   kBarrier,         // Drains `pipe`, which may be kAll.
-  kSyncCores,       // Every core of the launch meets here.
+  kSignal,          // To other cores, once `pipe` is done; it may be kAll. See `signal`.
+  kAwaitSignal,     // Holds `pipe`.
   kLock,            // Mutex::Lock on `pipe`; the mutex is flag.id.
   kUnlock,
 };
@@ -114,6 +122,25 @@ struct CopyWork {
   bool is_atomic = false;
 };
 
+// In fractals of 16 x 16.
+struct ProductWork {
+  uint32_t m = 0;
+  uint32_t n = 0;
+  uint32_t k = 0;
+};
+
+// With either, Mmad and Fixpipe wait for each other fractal by fractal.
+inline constexpr uint8_t kUnitFlagKeep = 2;
+inline constexpr uint8_t kUnitFlagFlip = 3;  // Hands the fractals over.
+
+// One meeting of cores: the receivers go on once every sender has signalled.
+struct Signal {
+  uint32_t serial = 0;  // Counted from zero within the launch.
+  uint32_t senders = 0;
+  uint32_t receivers = 0;
+  bool spans_blocks = false;
+};
+
 enum class ScalarWork : uint8_t { kPipeSetUp, kBufferSetUp, kQueueCall, kSetState, kTilingLoad };
 
 struct Flag {
@@ -134,6 +161,9 @@ struct Instruction {
   CopyWork copy;
   ScalarWork scalar_work = ScalarWork::kSetState;
   Flag flag;
+  uint8_t unit_flag = 0;
+  ProductWork product;
+  Signal signal;
 };
 
 }  // namespace ascsim

@@ -27,7 +27,32 @@ struct GlobalBuffer {
   bool host_visible = false;  // From GmAlloc: the host reads it without a copy.
 };
 
+// The cores that run each block. They are its members, and the cube core comes first.
+struct CoreMix {
+  uint32_t cube = 0;
+  uint32_t vector = 1;
+
+  uint32_t size() const { return cube + vector; }
+  bool operator==(const CoreMix&) const = default;
+};
+inline constexpr uint32_t kMostMembers = 3;
+
+// Its cores are numbered block by block.
 struct Launch {
+  uint32_t cores() const { return blocks * mix.size(); }
+  uint32_t BlockOf(uint32_t core) const { return core / mix.size(); }
+  uint32_t MemberOf(uint32_t core) const { return core % mix.size(); }
+  bool IsCube(uint32_t core) const { return MemberOf(core) < mix.cube; }
+  uint32_t BlocksAtOnce() const { return mix.cube > 0 ? chip->cube_cores : chip->vector_cores; }
+  // What GetBlockIdx gives: each kind of core is counted by itself.
+  uint32_t IndexInKind(uint32_t core) const {
+    return IsCube(core) ? BlockOf(core) : BlockOf(core) * mix.vector + MemberOf(core) - mix.cube;
+  }
+  std::string NameOf(uint32_t core) const {
+    const char* kind = mix.cube == 0 ? "core " : IsCube(core) ? "cube core " : "vector core ";
+    return kind + std::to_string(IndexInKind(core));
+  }
+
   std::string kernel;
   SourceLine where;
   const Chip* chip = nullptr;
@@ -35,6 +60,7 @@ struct Launch {
   bool auto_sync = true;  // --cce-auto-sync
   bool vf_fusion = true;  // --cce-simd-vf-fusion
   std::vector<GlobalBuffer> buffers;
+  CoreMix mix;
 };
 
 // An on-chip buffer, announced when the kernel makes it so that reports can name it.
@@ -56,7 +82,7 @@ class FindingSink {
   }
 };
 
-// Sees one block's instructions in program order, each before it takes effect.
+// Sees one core's instructions in program order, each before it takes effect.
 class CoreObserver {
  public:
   virtual ~CoreObserver() = default;
@@ -67,11 +93,11 @@ class CoreObserver {
   virtual void OnCoreEnd() = 0;
 };
 
-// Blocks run one after another, never two at once, and take turns only at kSyncCores.
+// Cores run one after another, never two at once, and take turns only at signals.
 class LaunchObserver {
  public:
   virtual ~LaunchObserver() = default;
-  virtual std::unique_ptr<CoreObserver> ObserveCore(uint32_t block) = 0;
+  virtual std::unique_ptr<CoreObserver> ObserveCore(uint32_t core) = 0;
   // Not called when a fault cut the launch short.
   virtual void OnLaunchEnd() = 0;
 };

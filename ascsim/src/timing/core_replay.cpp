@@ -5,8 +5,9 @@
 namespace ascsim {
 namespace {
 
-constexpr Pipe kQueuedPipes[] = {Pipe::kMte2, Pipe::kVector, Pipe::kMte3};
-constexpr Pipe kTransferPipes[] = {Pipe::kScalar, Pipe::kMte2, Pipe::kMte3};
+bool IsSignal(const Step& step) {
+  return step.kind == StepKind::kSignal || step.kind == StepKind::kAwaitSignal;
+}
 
 }  // namespace
 
@@ -16,31 +17,26 @@ void CoreReplay::Start(uint32_t block, double now) {
   steps_ = context_.program.blocks[block].steps.get();
   next_step_ = 0;
   next_transfer_ = 0;
+  next_signal_ = 0;
   flags_.assign(context_.program.flags, {});
   for (PipeState& pipe : pipes_) pipe.free_at = pipe.done_at = now + delay;
   result_ = {};
+  result_.is_cube = is_cube_;
   result_.core = core_;
   result_.start_us = now;
   result_.busy_us[Pipe::kScalar] = delay;
   Advance();
 }
 
-void CoreReplay::LeaveSync(double now) {
-  at_sync_ = false;
-  double& scalar_time = pipes_[Pipe::kScalar].free_at;
-  result_.wait_us[Pipe::kScalar] += now - scalar_time;
-  scalar_time = now;
-  Advance();
-}
-
 void CoreReplay::Advance() {
   while (true) {
+    awaits_signal_ = false;
     bool progressed = RunScalar();
-    for (const Pipe pipe : kQueuedPipes) progressed |= RunPipe(pipe);
+    for (const Pipe pipe : queued_pipes()) progressed |= RunPipe(pipe);
     if (progressed) continue;
 
     const PipeState* due = nullptr;
-    for (const Pipe pipe : kTransferPipes) {
+    for (const Pipe pipe : own_pipes_) {
       if (!pipes_[pipe].transfer || (due != nullptr && due->free_at <= pipes_[pipe].free_at)) {
         continue;
       }
@@ -52,9 +48,8 @@ void CoreReplay::Advance() {
       time_ = due->free_at;
       return;
     }
-    if (at_sync_) {
-      state_ = State::kAtSync;
-      time_ = pipes_[Pipe::kScalar].free_at;
+    if (awaits_signal_) {
+      state_ = State::kAwaitsSignal;
       return;
     }
     if (next_step_ == steps_->size() && DrainPipes()) return Finish();
@@ -65,7 +60,7 @@ void CoreReplay::Advance() {
 bool CoreReplay::RunScalar() {
   PipeState& scalar = pipes_[Pipe::kScalar];
   const size_t first = next_step_;
-  while (next_step_ < steps_->size() && !scalar.transfer && !at_sync_) {
+  while (next_step_ < steps_->size() && !scalar.transfer) {
     const uint32_t number = (*steps_)[next_step_];
     const Step& step = context_.program.steps[number];
     if (step.pipe == Pipe::kScalar) {
@@ -78,6 +73,8 @@ bool CoreReplay::RunScalar() {
       slot = {number, 0, scalar.free_at};
       if (step.kind == StepKind::kTransfer) {
         slot.address = context_.program.blocks[block_].transfers[next_transfer_++].address;
+      } else if (IsSignal(step)) {
+        slot.address = context_.program.blocks[block_].signals[next_signal_++];
       }
     }
     result_.busy_us[Pipe::kScalar] += step.scalar_cycles;
@@ -94,9 +91,15 @@ bool CoreReplay::RunOnScalar(uint32_t number, const Step& step) {
       Work(Pipe::kScalar, step.line, scalar.free_at, scalar.free_at + step.scalar_cycles);
       break;
     case StepKind::kDrainAll:
-    case StepKind::kSyncCores:
       if (!DrainPipes()) return false;
-      at_sync_ = step.kind == StepKind::kSyncCores;
+      break;
+    case StepKind::kSignal:
+    case StepKind::kAwaitSignal:
+      if (!Execute(Pipe::kScalar,
+                   {number, context_.program.blocks[block_].signals[next_signal_]})) {
+        return false;
+      }
+      ++next_signal_;
       break;
     case StepKind::kTransfer:
       return Execute(Pipe::kScalar,
@@ -124,7 +127,7 @@ bool CoreReplay::RunPipe(Pipe pipe) {
   return state.head != first;
 }
 
-// Returns false if the step must wait for a flag that is not yet raised.
+// Returns false if the step must wait for a flag or signal that is not yet raised.
 bool CoreReplay::Execute(Pipe pipe, const Entry& entry) {
   const Step& step = context_.program.steps[entry.step];
   PipeState& state = pipes_[pipe];
@@ -136,6 +139,23 @@ bool CoreReplay::Execute(Pipe pipe, const Entry& entry) {
       result_.vector.Add(step.vector.usage);
       Work(pipe, step.line, start, state.done_at);
       break;
+    case StepKind::kCubeWork:
+      state.free_at = start + step.cycles;
+      state.done_at = std::max(state.done_at, state.free_at);
+      result_.busy_us[pipe] += step.cycles;
+      Work(pipe, step.line, start, state.free_at);
+      break;
+    case StepKind::kSignal:
+      context_.signals.Send(entry.address, std::max(start, state.done_at));
+      break;
+    case StepKind::kAwaitSignal: {
+      const std::optional<double> arrival = context_.signals.ArrivalOf(entry.address, core_);
+      awaits_signal_ |= !arrival;
+      if (!arrival) return false;
+      state.free_at = std::max(start, *arrival);
+      result_.wait_us[pipe] += std::max(0.0, state.free_at - std::max(start, state.done_at));
+      break;
+    }
     case StepKind::kTransfer:
       state.transfer.emplace(step, entry.address);
       state.transfer_step = entry.step;
@@ -168,7 +188,7 @@ bool CoreReplay::Execute(Pipe pipe, const Entry& entry) {
 bool CoreReplay::DrainPipes() {
   double& scalar_time = pipes_[Pipe::kScalar].free_at;
   double drained = scalar_time;
-  for (const Pipe pipe : kQueuedPipes) {
+  for (const Pipe pipe : queued_pipes()) {
     if (!pipes_[pipe].idle()) return false;
     drained = std::max({drained, pipes_[pipe].free_at, pipes_[pipe].done_at});
   }
@@ -217,7 +237,7 @@ void CoreReplay::EndTransfer(Pipe pipe) {
 // the stuck wait taken out.
 void CoreReplay::RaiseMissingFlag() {
   uint32_t stuck = next_step_ < steps_->size() ? (*steps_)[next_step_] : 0;
-  for (const Pipe pipe : kQueuedPipes) {
+  for (const Pipe pipe : queued_pipes()) {
     const PipeState& state = pipes_[pipe];
     if (!state.idle()) stuck = state.queue[state.head % kQueueDepth].step;
   }

@@ -1,4 +1,4 @@
-// One vector core running one block. The scalar unit issues steps in order into a short queue for
+// One core running one block. The scalar unit issues steps in order into a short queue for
 // each pipe, and the pipes run side by side. All of that is worked out eagerly; only a transfer's
 // packets must wait for their turn among the other cores. Times are cycles from the task's start.
 #pragma once
@@ -12,6 +12,7 @@
 #include "timing/launch_profile.h"
 #include "timing/memory_system.h"
 #include "timing/program.h"
+#include "timing/signal_board.h"
 
 namespace ascsim {
 
@@ -28,25 +29,30 @@ struct ReplayContext {
   const Program& program;
   const TimingParameters& parameters;
   MemorySystem& memory;
+  SignalBoard& signals;
   std::vector<StepTotals>& totals;
   LaunchProfile& profile;
 };
 
 class CoreReplay {
  public:
-  enum class State : uint8_t { kNeedsMemory, kAtSync, kFinished };
+  enum class State : uint8_t { kNeedsMemory, kAwaitsSignal, kFinished };
 
   CoreReplay(const ReplayContext& context, uint32_t core, uint32_t timeline_spans)
-      : context_(context), core_(core), spans_left_(timeline_spans) {}
+      : context_(context),
+        core_(core),
+        is_cube_(core % context.profile.mix.size() < context.profile.mix.cube),
+        own_pipes_(PipesOf(is_cube_)),
+        spans_left_(timeline_spans) {}
 
   void Start(uint32_t block, double now);
   // In kNeedsMemory, at time(): sends the packet that is due.
   void SendPacket();
-  // In kAtSync.
-  void LeaveSync(double now);
+  // Goes as far as it can. Call it when a signal that the core waits for has come.
+  void Advance();
 
   State state() const { return state_; }
-  // When the core next needs memory, or reached the meeting point, or finished.
+  // When the core next needs memory, or finished.
   double time() const { return time_; }
 
  private:
@@ -55,8 +61,8 @@ class CoreReplay {
 
   struct Entry {
     uint32_t step = 0;
-    uint64_t address = 0;
-    double at = 0;  // When it was issued; once it has left the queue, when it left.
+    uint64_t address = 0;  // Or a signal's serial.
+    double at = 0;         // When it was issued; once it has left the queue, when it left.
   };
 
   struct PipeState {
@@ -80,7 +86,8 @@ class CoreReplay {
     size_t consumed = 0;
   };
 
-  void Advance();
+  std::span<const Pipe> queued_pipes() const { return own_pipes_.subspan(1); }
+
   bool RunScalar();
   bool RunOnScalar(uint32_t number, const Step& step);
   bool RunPipe(Pipe pipe);
@@ -93,6 +100,8 @@ class CoreReplay {
 
   ReplayContext context_;
   uint32_t core_;
+  bool is_cube_;
+  std::span<const Pipe> own_pipes_;
   uint32_t spans_left_;
   State state_ = State::kFinished;
   double time_ = 0;
@@ -102,7 +111,8 @@ class CoreReplay {
   const std::vector<uint32_t>* steps_ = nullptr;
   size_t next_step_ = 0;
   size_t next_transfer_ = 0;
-  bool at_sync_ = false;
+  size_t next_signal_ = 0;
+  bool awaits_signal_ = false;
   PerPipe<PipeState> pipes_;
   std::vector<FlagState> flags_;
   double port_free_at_ = 0;

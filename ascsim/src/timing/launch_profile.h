@@ -4,23 +4,31 @@
 
 #include <array>
 #include <cstdint>
+#include <span>
 #include <string>
 #include <vector>
 
 #include "ascsim/session.h"
 #include "chips/chip.h"
-#include "stream/instruction.h"
+#include "stream/observer.h"
 
 namespace ascsim {
 
-// The pipes of a vector core come first in `Pipe`.
-inline constexpr int kTimedPipes = 4;
-inline constexpr std::array<const char*, kTimedPipes> kTimedPipeNames = {"SCALAR", "VECTOR", "MTE2",
-                                                                         "MTE3"};
+inline constexpr std::array<const char*, kPipeCount> kTimedPipeNames = {
+    "SCALAR", "VECTOR", "MTE2", "MTE3", "MTE1", "CUBE", "FIXPIPE"};
+
+// The scalar unit comes first.
+inline std::span<const Pipe> PipesOf(bool is_cube) {
+  using enum Pipe;
+  static constexpr Pipe kOfVectorCore[] = {kScalar, kVector, kMte2, kMte3};
+  static constexpr Pipe kOfCubeCore[] = {kScalar, kMte2, kMte1, kCube, kFix, kMte3};
+  if (is_cube) return kOfCubeCore;
+  return kOfVectorCore;
+}
 
 template <typename T>
-struct PerPipe : std::array<T, kTimedPipes> {
-  using std::array<T, kTimedPipes>::operator[];
+struct PerPipe : std::array<T, kPipeCount> {
+  using std::array<T, kPipeCount>::operator[];
   T& operator[](Pipe pipe) { return (*this)[static_cast<size_t>(pipe)]; }
   const T& operator[](Pipe pipe) const { return (*this)[static_cast<size_t>(pipe)]; }
 };
@@ -64,7 +72,9 @@ struct VectorUsage {
   }
 };
 
+// What one core did for one block.
 struct BlockProfile {
+  bool is_cube = false;
   uint32_t core = 0;
   double start_us = 0;  // From the start of the task.
   double end_us = 0;
@@ -88,6 +98,7 @@ struct LineProfile {
   double busy_us = 0;
   uint64_t copied_bytes = 0;
   uint64_t misaligned_bursts = 0;  // Those that start inside a cache line and leave it.
+  bool is_on_cube = false;
   bool bypasses_l2 = false;
   bool sets_up_pipe = false;  // TPipe or InitBuffer.
 };
@@ -114,12 +125,20 @@ struct TimelineSpan {
 };
 
 struct LaunchProfile {
+  uint32_t CoresOfKind(bool is_cube) const {
+    return cores / mix.size() * (is_cube ? mix.cube : mix.vector);
+  }
+  size_t BlockCount() const { return blocks.size() / mix.size(); }
+  // How many of `Pipe` the launch's cores have among them.
+  int PipeCount() const { return mix.cube > 0 ? kPipeCount : static_cast<int>(Pipe::kMte1); }
+
   std::string kernel;
   const Chip* chip = nullptr;
   double mhz = 0;
   CacheState cache = CacheState::kWarm;
   ModelledTime time;
-  uint32_t cores = 0;
+  CoreMix mix;
+  uint32_t cores = 0;          // Of both kinds.
   double memory_floor_us = 0;  // What the shared L2 and HBM need for this traffic.
   std::vector<BlockProfile> blocks;
   std::vector<LineProfile> lines;

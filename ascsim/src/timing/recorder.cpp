@@ -18,13 +18,14 @@ Recording::Recording(const Launch& launch, double mhz)
     : parameters(ParametersOf(*launch.chip, mhz)),
       auto_sync(launch.auto_sync),
       vf_fusion(launch.vf_fusion),
+      mix(launch.mix),
       table(parameters, program) {
-  program.blocks.resize(launch.blocks, {std::make_shared<const std::vector<uint32_t>>(), {}});
+  program.blocks.resize(launch.cores(), {std::make_shared<const std::vector<uint32_t>>(), {}, {}});
 }
 
 void BlockRecorder::OnBuffer(const LocalBuffer& buffer) {
   constexpr size_t kMostNamedBuffers = 256;
-  if (block_ == 0 && buffer.space == Space::kUnified &&
+  if (core_ == recording_.mix.cube && buffer.space == Space::kUnified &&
       recording_.buffers.size() < kMostNamedBuffers) {
     recording_.buffers.push_back(buffer);
   }
@@ -43,26 +44,38 @@ void BlockRecorder::OnInstruction(const Instruction& instruction) {
     if (instruction.kind == InstructionKind::kVectorFunction) return AddVectorFunction(step);
     follows_vector_function_ &= IsTransparentToFusion(instruction);
   }
-  if (kind == StepKind::kTransfer) return AddTransfer(step, GlobalAccessOf(instruction)->address);
+  if (instruction.unit_flag != 0) return AddWithUnitFlag(instruction, step);
+  if (kind == StepKind::kSignal || kind == StepKind::kAwaitSignal) {
+    return AddSignal(instruction, step);
+  }
   if (instruction.kind == InstructionKind::kLock || instruction.kind == InstructionKind::kUnlock) {
     return AddMutexCall(instruction, step);
   }
   if (instruction.kind == InstructionKind::kScalarAccess) AddScalarAccess(instruction);
+  AddStep(instruction, step);
+}
+
+void BlockRecorder::AddStep(const Instruction& instruction, uint32_t step) {
+  if (recording_.program.steps[step].kind == StepKind::kTransfer) {
+    return AddTransfer(step, GlobalAccessOf(instruction)->address);
+  }
   steps_.push_back(step);
 }
 
 void BlockRecorder::OnCoreEnd() {
   CloseLoop();
   std::vector<BlockProgram>& blocks = recording_.program.blocks;
-  if (block_ > 0 && *blocks[block_ - 1].steps == steps_) {
-    blocks[block_].steps = blocks[block_ - 1].steps;
+  const uint32_t members = recording_.mix.size();
+  if (core_ >= members && *blocks[core_ - members].steps == steps_) {
+    blocks[core_].steps = blocks[core_ - members].steps;
     steps_ = std::vector<uint32_t>();
   } else {
     steps_.shrink_to_fit();
-    blocks[block_].steps = std::make_shared<const std::vector<uint32_t>>(std::move(steps_));
+    blocks[core_].steps = std::make_shared<const std::vector<uint32_t>>(std::move(steps_));
   }
   transfers_.shrink_to_fit();
-  blocks[block_].transfers = std::move(transfers_);
+  blocks[core_].transfers = std::move(transfers_);
+  blocks[core_].signals = std::move(signals_);
 }
 
 void BlockRecorder::AddToLoop(uint32_t step) {
@@ -114,6 +127,47 @@ void BlockRecorder::AddMutexCall(const Instruction& instruction, uint32_t step) 
     step = recording_.table.StepOf(flag);
   }
   steps_.push_back(step);
+}
+
+void BlockRecorder::AddSignal(const Instruction& instruction, uint32_t step) {
+  if (instruction.pipe == Pipe::kAll) steps_.push_back(recording_.table.DrainBefore(instruction));
+  std::vector<Signal>& known = recording_.program.signals;
+  const uint32_t serial = instruction.signal.serial;
+  known.resize(std::max<size_t>(known.size(), serial + 1));
+  known[serial] = instruction.signal;
+  signals_.push_back(serial);
+  steps_.push_back(step);
+}
+
+// Fixpipe follows the last Mmad fractal by fractal, so it starts with that and cannot end before
+// it. The next Mmad on the same results starts once they are out. Flags stand for all three.
+void BlockRecorder::AddWithUnitFlag(const Instruction& instruction, uint32_t step) {
+  constexpr uint8_t kFirstUnitFlag = 16;
+  const bool is_product = instruction.pipe == Pipe::kCube;
+  const Access& results = is_product ? instruction.accesses.front() : instruction.accesses.back();
+  const uint64_t end =
+      results.address + (results.runs - 1) * results.run_stride + results.run_bytes;
+  const auto add_flags = [&](std::span<const Flag> flags) {
+    for (const Flag& flag : flags) steps_.push_back(recording_.table.UnitFlagOf(instruction, flag));
+  };
+  std::vector<Flag> awaited;
+  std::erase_if(hand_overs_, [&](const HandOver& other) {
+    const bool is_due =
+        other.flag.to == instruction.pipe && other.begin < end && results.address < other.end;
+    if (is_due) awaited.push_back(other.flag);
+    return is_due;
+  });
+  std::vector<Flag> raised;
+  if (instruction.unit_flag == kUnitFlagFlip) {
+    raised.push_back({instruction.pipe, is_product ? Pipe::kFix : Pipe::kCube,
+                      static_cast<uint8_t>(kFirstUnitFlag + results.address / 4096)});
+    hand_overs_.push_back({results.address, end, raised[0]});
+  }
+  add_flags(awaited);
+  if (is_product) add_flags(raised);
+  AddStep(instruction, step);
+  if (!is_product) add_flags(awaited);
+  add_flags(raised);
 }
 
 void BlockRecorder::AddTransfer(uint32_t step, uint64_t address) {

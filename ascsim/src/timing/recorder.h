@@ -19,15 +19,16 @@ struct Recording {
   TimingParameters parameters;
   bool auto_sync;
   bool vf_fusion;
+  CoreMix mix;
   Program program;
   StepTable table;
   std::vector<LocalBuffer> buffers;  // Of the first block, to name operands by.
 };
 
-// Turns one block's instructions into steps.
+// Turns one core's instructions into steps.
 class BlockRecorder : public CoreObserver {
  public:
-  BlockRecorder(Recording& recording, uint32_t block) : recording_(recording), block_(block) {}
+  BlockRecorder(Recording& recording, uint32_t core) : recording_(recording), core_(core) {}
 
   void OnBuffer(const LocalBuffer& buffer) override;
   void OnInstruction(const Instruction& instruction) override;
@@ -39,13 +40,17 @@ class BlockRecorder : public CoreObserver {
   void AddVectorFunction(uint32_t step, bool is_fusable = true);
   void AddScalarAccess(const Instruction& instruction);
   void AddMutexCall(const Instruction& instruction, uint32_t step);
+  void AddSignal(const Instruction& instruction, uint32_t step);
+  void AddWithUnitFlag(const Instruction& instruction, uint32_t step);
+  void AddStep(const Instruction& instruction, uint32_t step);
   void AddTransfer(uint32_t step, uint64_t address);
   bool HitsDataCache(uint64_t line);
 
   Recording& recording_;
-  uint32_t block_;
+  uint32_t core_;
   std::vector<uint32_t> steps_;
   std::vector<Transfer> transfers_;
+  std::vector<uint32_t> signals_;
   bool pipes_have_work_ = false;  // Since the scalar unit last waited for them.
 
   // 3510: the register loop that is still open to fusion.
@@ -59,6 +64,14 @@ class BlockRecorder : public CoreObserver {
     size_t position;
   };
   std::unordered_map<uint8_t, Unlock> unlocks_;
+
+  // Stretches of L0C that Mmad has handed to Fixpipe, or back, and that the other has yet to take.
+  struct HandOver {
+    uint64_t begin;
+    uint64_t end;
+    Flag flag;
+  };
+  std::vector<HandOver> hand_overs_;
 
   // The scalar unit's data cache, oldest line first.
   std::deque<uint64_t> cached_order_;

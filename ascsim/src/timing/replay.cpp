@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <functional>
 #include <queue>
+#include <tuple>
 #include <utility>
 
 namespace ascsim {
@@ -11,40 +12,39 @@ namespace {
 // Enough to see a kernel settle into its rhythm, and few enough for a browser.
 constexpr uint32_t kTimelineSpans = 48000;
 
-// Hands blocks to cores, and lets the core with the earliest business go next.
+// Hands blocks to groups of cores, and lets the core with the earliest business go next.
 class Dispatcher {
  public:
   explicit Dispatcher(const ReplayContext& context)
       : context_(context),
         launch_(context.parameters.launch),
-        next_dispatch_(Cycles(launch_.fixed_ns)) {
+        members_(context.profile.mix.size()),
+        next_dispatch_(Cycles(launch_.fixed_ns)),
+        enlistments_(context.profile.cores),
+        running_(context.profile.cores / members_) {
     const uint32_t cores = context.profile.cores;
     cores_.reserve(cores);
     for (uint32_t core = 0; core < cores; ++core) {
       cores_.emplace_back(context, core, kTimelineSpans / cores);
-      StartNextBlock(core, 0);
     }
+    for (uint32_t group = 0; group < running_.size(); ++group) StartNextBlock(group, 0);
   }
 
   // Returns when the last block ends.
   double Run() {
     double end = next_dispatch_ - Cycles(cores_.empty() ? 0 : launch_.dispatch_ns);
-    while (!agenda_.empty() || ReleaseSync()) {
-      const auto [now, core] = agenda_.top();
+    while (WakeCores() || context_.signals.ReleaseAll()) {
+      if (agenda_.empty()) continue;
+      const auto [now, core, enlistment] = agenda_.top();
       agenda_.pop();
-      switch (cores_[core].state()) {
-        case CoreReplay::State::kNeedsMemory:
-          cores_[core].SendPacket();
-          Enlist(core);
-          break;
-        case CoreReplay::State::kAtSync:
-          at_sync_.push_back(core);
-          break;
-        case CoreReplay::State::kFinished:
-          end = std::max(end, now);
-          StartNextBlock(core, now);
-          break;
+      if (enlistment != enlistments_[core]) continue;
+      if (cores_[core].state() == CoreReplay::State::kNeedsMemory) {
+        cores_[core].SendPacket();
+        Enlist(core);
+        continue;
       }
+      end = std::max(end, now);
+      if (--running_[core / members_] == 0) StartNextBlock(core / members_, now);
     }
     return end;
   }
@@ -52,36 +52,45 @@ class Dispatcher {
  private:
   double Cycles(double ns) const { return context_.parameters.Cycles(ns); }
 
-  void Enlist(uint32_t core) { agenda_.emplace(cores_[core].time(), core); }
+  // Any earlier appointment of the core is void.
+  void Enlist(uint32_t core) {
+    ++enlistments_[core];
+    if (cores_[core].state() == CoreReplay::State::kAwaitsSignal) return;
+    agenda_.emplace(cores_[core].time(), core, enlistments_[core]);
+  }
 
-  void StartNextBlock(uint32_t core, double now) {
-    if (next_block_ == context_.program.blocks.size()) return;
+  // False if nothing is left to do.
+  bool WakeCores() {
+    while (const std::optional<uint32_t> core = context_.signals.TakeWoken()) {
+      if (cores_[*core].state() == CoreReplay::State::kFinished) continue;
+      cores_[*core].Advance();
+      Enlist(*core);
+    }
+    return !agenda_.empty();
+  }
+
+  void StartNextBlock(uint32_t group, double now) {
+    if (next_program_ == context_.program.blocks.size()) return;
     const double start = std::max(now, next_dispatch_);
     next_dispatch_ = start + Cycles(launch_.dispatch_ns);
-    cores_[core].Start(next_block_++, start);
-    Enlist(core);
-  }
-
-  // Every core that has not finished is waiting at SyncAll, if any is.
-  bool ReleaseSync() {
-    if (at_sync_.empty()) return false;
-    const double release = cores_[at_sync_.back()].time() + Cycles(launch_.sync_cores_ns);
-    for (const uint32_t core : std::exchange(at_sync_, {})) {
-      cores_[core].LeaveSync(release);
+    running_[group] = members_;
+    for (uint32_t core = group * members_; core < (group + 1) * members_; ++core) {
+      cores_[core].Start(next_program_++, start);
       Enlist(core);
     }
-    return true;
   }
 
-  using Appointment = std::pair<double, uint32_t>;
+  using Appointment = std::tuple<double, uint32_t, uint32_t>;
 
   const ReplayContext& context_;
   const LaunchParameters& launch_;
+  uint32_t members_;
   double next_dispatch_;
-  uint32_t next_block_ = 0;
+  uint32_t next_program_ = 0;
   std::vector<CoreReplay> cores_;
+  std::vector<uint32_t> enlistments_;
+  std::vector<uint32_t> running_;  // Of each group, the cores that have yet to finish.
   std::priority_queue<Appointment, std::vector<Appointment>, std::greater<>> agenda_;
-  std::vector<uint32_t> at_sync_;  // In order of arrival.
 };
 
 }  // namespace
@@ -90,9 +99,10 @@ std::vector<StepTotals> Replay(const Program& program, const TimingParameters& p
                                LaunchProfile& profile) {
   MemorySystem memory(parameters);
   if (profile.cache == CacheState::kWarm) memory.WarmUp(program, profile.cores);
+  SignalBoard signals(program.signals, parameters);
   std::vector<StepTotals> totals(program.steps.size());
   profile.blocks.resize(program.blocks.size());
-  const ReplayContext context{program, parameters, memory, totals, profile};
+  const ReplayContext context{program, parameters, memory, signals, totals, profile};
   profile.time.task_us = parameters.Microseconds(Dispatcher(context).Run());
   profile.memory_floor_us = parameters.Microseconds(memory.FloorCycles());
   return totals;

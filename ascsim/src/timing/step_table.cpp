@@ -10,7 +10,7 @@ namespace {
 // distinct steps, two collide in fewer than one launch in 1e12.
 class Key {
  public:
-  enum Family : uint8_t { kInstruction, kCacheMiss, kDrain, kLoop, kContinuation };
+  enum Family : uint8_t { kInstruction, kCacheMiss, kDrain, kUnitFlag, kLoop, kContinuation };
 
   explicit Key(Family family) { Add(family); }
 
@@ -80,6 +80,9 @@ uint64_t KeyOf(const Instruction& instruction) {
       key.Add(instruction.copy.bypasses_l2);
       for (const Access& access : instruction.accesses) key.AddShape(access).Add(access.space);
       break;
+    case InstructionKind::kProduct:
+      key.AddPair(instruction.product.m, instruction.product.n).Add(instruction.product.k);
+      break;
     case InstructionKind::kScalarWork:
       key.Add(instruction.scalar_work);
       break;
@@ -122,7 +125,14 @@ VectorWork WorkOfLocalCopy(std::span<const Access> accesses) {
   return work;
 }
 
-bool IsTimed(Pipe pipe) { return static_cast<int>(pipe) < kTimedPipes; }
+double CyclesOfCubeCopy(const Instruction& copy, const CubeParameters& cube) {
+  const Access& source = copy.accesses.back();
+  const double bytes = 1.0 * source.run_bytes * source.runs * source.repeats;
+  if (copy.pipe == Pipe::kFix) return bytes / cube.result_bytes_per_cycle;
+  const bool is_left = copy.accesses.front().space == Space::kL0A;
+  return cube.load_cycles +
+         bytes / (is_left ? cube.left_bytes_per_cycle : cube.right_bytes_per_cycle);
+}
 
 }  // namespace
 
@@ -168,14 +178,23 @@ Step StepTable::MakeStep(const Instruction& instruction) {
       break;
     case InstructionKind::kCopy:
       if (const Access* global = GlobalAccessOf(instruction)) {
-        runs(StepKind::kTransfer, global->is_write ? Pipe::kMte3 : Pipe::kMte2, scalar.copy_call);
+        runs(StepKind::kTransfer, instruction.pipe, scalar.copy_call);
         step.global = *global;
         step.bypasses_l2 = instruction.copy.bypasses_l2;
+      } else if (instruction.pipe != Pipe::kVector) {
+        runs(StepKind::kCubeWork, instruction.pipe, scalar.copy_call);
+        step.cycles = CyclesOfCubeCopy(instruction, parameters_.cube);
       } else {
         runs(StepKind::kVector, Pipe::kVector, scalar.copy_call);
         step.vector = CostOfTensorInstruction(WorkOfLocalCopy(instruction.accesses), {});
       }
       break;
+    case InstructionKind::kProduct: {
+      const auto [m, n, k] = instruction.product;
+      runs(StepKind::kCubeWork, Pipe::kCube, scalar.vector_call);
+      step.cycles = parameters_.cube.product_cycles + m * n * k;
+      break;
+    }
     case InstructionKind::kScalarAccess:
       runs(StepKind::kScalarWork, Pipe::kScalar, scalar.element_access);
       break;
@@ -184,9 +203,7 @@ Step StepTable::MakeStep(const Instruction& instruction) {
       break;
     case InstructionKind::kSetFlag:
     case InstructionKind::kWaitFlag:
-      if (!IsTimed(instruction.flag.from) || !IsTimed(instruction.flag.to)) {
-        runs(StepKind::kIssueOnly, Pipe::kScalar, scalar.flag);
-      } else if (instruction.kind == InstructionKind::kSetFlag) {
+      if (instruction.kind == InstructionKind::kSetFlag) {
         runs(StepKind::kSetFlag, instruction.flag.from, scalar.flag);
       } else {
         runs(StepKind::kWaitFlag, instruction.flag.to, scalar.flag);
@@ -197,7 +214,7 @@ Step StepTable::MakeStep(const Instruction& instruction) {
       // A vector barrier is free: every vector instruction pays its start-up, with or without one.
       if (instruction.pipe == Pipe::kAll) {
         runs(StepKind::kDrainAll, Pipe::kScalar, scalar.state_change);
-      } else if (instruction.pipe == Pipe::kMte2 || instruction.pipe == Pipe::kMte3) {
+      } else if (instruction.pipe != Pipe::kVector && instruction.pipe != Pipe::kScalar) {
         runs(StepKind::kDrainPipe, instruction.pipe, scalar.state_change);
       } else {
         runs(StepKind::kIssueOnly, Pipe::kScalar, scalar.state_change);
@@ -207,13 +224,20 @@ Step StepTable::MakeStep(const Instruction& instruction) {
     case InstructionKind::kUnlock:
       runs(StepKind::kIssueOnly, Pipe::kScalar, scalar.flag);
       break;
-    case InstructionKind::kSyncCores:
-      runs(StepKind::kSyncCores, Pipe::kScalar, scalar.state_change);
+    case InstructionKind::kSignal:
+      runs(StepKind::kSignal, instruction.pipe == Pipe::kAll ? Pipe::kScalar : instruction.pipe,
+           scalar.flag);
+      break;
+    case InstructionKind::kAwaitSignal:
+      runs(StepKind::kAwaitSignal, instruction.pipe, scalar.flag);
       break;
   }
-  const bool works_on_pipe = step.kind == StepKind::kVector || step.kind == StepKind::kTransfer;
+  const bool works_on_pipe = step.kind == StepKind::kVector || step.kind == StepKind::kTransfer ||
+                             step.kind == StepKind::kCubeWork;
   step.line = LineOf(instruction, works_on_pipe ? step.pipe : Pipe::kScalar);
   LineProfile& line = program_.lines[step.line];
+  line.is_on_cube |= std::ranges::any_of(instruction.accesses,
+                                         [](const Access& a) { return a.space >= Space::kL1; });
   line.bypasses_l2 |= step.bypasses_l2;
   line.sets_up_pipe |= instruction.kind == InstructionKind::kScalarWork &&
                        (instruction.scalar_work == ScalarWork::kPipeSetUp ||
@@ -236,7 +260,21 @@ uint32_t StepTable::DrainBefore(const Instruction& instruction) {
   return Find(Key(Key::kDrain).AddCall(instruction).digest(), [&] {
     Step step;
     step.kind = StepKind::kDrainAll;
+    step.precedes_signal = instruction.kind == InstructionKind::kSignal;
     step.line = LineOf(instruction, Pipe::kScalar);
+    step.is_implied = true;
+    return step;
+  });
+}
+
+uint32_t StepTable::UnitFlagOf(const Instruction& instruction, const Flag& flag) {
+  const Key key = Key(Key::kUnitFlag).AddCall(instruction).Add(Key::Bytes(flag.from, flag.id));
+  return Find(key.digest(), [&] {
+    Step step;
+    step.kind = flag.from == instruction.pipe ? StepKind::kSetFlag : StepKind::kWaitFlag;
+    step.pipe = instruction.pipe;
+    step.flag = FlagOf(flag);
+    step.line = LineOf(instruction, step.pipe);
     step.is_implied = true;
     return step;
   });

@@ -25,6 +25,8 @@ class StepTable {
   // Steps that the hardware or the compiler adds on an instruction's behalf.
   uint32_t CacheMissOf(const Instruction& instruction);
   uint32_t DrainBefore(const Instruction& instruction);
+  // That end of `flag` which is on the instruction's pipe.
+  uint32_t UnitFlagOf(const Instruction& instruction, const Flag& flag);
 
   // 3510: the LocalTensor call behind a kVector step, and the loop that some such steps make up.
   const TensorCall& CallOf(uint32_t step) const { return calls_.at(step); }

@@ -24,11 +24,12 @@ class Timer : public LaunchTimer {
     profile_.chip = launch.chip;
     profile_.mhz = recording_.parameters.mhz;
     profile_.cache = options.cache;
-    profile_.cores = std::min(launch.blocks, launch.chip->vector_cores);
+    profile_.mix = launch.mix;
+    profile_.cores = std::min(launch.blocks, launch.BlocksAtOnce()) * launch.mix.size();
   }
 
-  std::unique_ptr<CoreObserver> ObserveCore(uint32_t block) override {
-    return std::make_unique<BlockRecorder>(recording_, block);
+  std::unique_ptr<CoreObserver> ObserveCore(uint32_t core) override {
+    return std::make_unique<BlockRecorder>(recording_, core);
   }
 
   void OnLaunchEnd() override {
@@ -45,10 +46,14 @@ class Timer : public LaunchTimer {
   void SumPipes() {
     ModelledTime& time = profile_.time;
     for (const BlockProfile& block : profile_.blocks) {
-      time.scalar_us += block.busy_us[Pipe::kScalar] / profile_.cores;
-      time.vec_us += block.busy_us[Pipe::kVector] / profile_.cores;
-      time.mte2_us += block.busy_us[Pipe::kMte2] / profile_.cores;
-      time.mte3_us += block.busy_us[Pipe::kMte3] / profile_.cores;
+      const double cores = profile_.CoresOfKind(block.is_cube);
+      time.global_bytes += block.in.bytes + block.out.bytes;
+      time.cube_us += block.busy_us[Pipe::kCube] / cores;
+      if (block.is_cube) continue;
+      time.scalar_us += block.busy_us[Pipe::kScalar] / cores;
+      time.vec_us += block.busy_us[Pipe::kVector] / cores;
+      time.mte2_us += block.busy_us[Pipe::kMte2] / cores;
+      time.mte3_us += block.busy_us[Pipe::kMte3] / cores;
     }
     time.error_us = ErrorBar(time.task_us);
   }
@@ -59,14 +64,16 @@ class Timer : public LaunchTimer {
       const Step& step = recording_.program.steps[number];
       const StepTotals& total = totals[number];
       const bool is_scalar = profile_.lines[step.line].pipe == Pipe::kScalar;
-      const double cycles = total.transfer_cycles +
-                            total.runs * (is_scalar ? step.scalar_cycles : step.vector.cycles);
+      const double cycles =
+          total.transfer_cycles +
+          total.runs * (is_scalar ? step.scalar_cycles : step.cycles + step.vector.cycles);
       const std::span<const uint32_t> lines =
           step.fused_lines.empty() ? std::span(&step.line, 1) : std::span(step.fused_lines);
       for (const uint32_t index : lines) {
         LineProfile& line = profile_.lines[index];
         line.calls += step.is_implied ? 0 : total.runs;
-        line.full_drains += step.kind == StepKind::kDrainAll ? total.runs : 0;
+        line.full_drains +=
+            step.kind == StepKind::kDrainAll && !step.precedes_signal ? total.runs : 0;
         line.busy_us += recording_.parameters.Microseconds(cycles) / lines.size();
         line.copied_bytes += total.bytes;
         line.misaligned_bursts += total.straddles;

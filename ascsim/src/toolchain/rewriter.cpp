@@ -154,14 +154,16 @@ void RewriteLaunches(const std::vector<Token>& tokens, Edits& edits) {
   }
 }
 
-// The vendor's compiler builds a kernel once for each tiling key, so there the key is a constant.
+// The vendor's compiler builds a kernel once for each tiling key and kind of core, so there both
+// are constants.
 void MakeKeyBranchesOrdinary(const std::vector<Token>& tokens, Edits& edits) {
   for (size_t at = 1; at + 1 < tokens.size(); ++at) {
     if (!tokens[at].Is("constexpr") || !tokens[at - 1].Is("if")) continue;
     const size_t end = FindCloser(tokens, at + 1);
     for (size_t inside = at + 4; inside < end; ++inside) {
-      if ((tokens[inside].Is("BranchFor") || tokens[inside].Is("TilingKey")) &&
-          tokens[inside - 3].Is("op")) {
+      const bool is_key = (tokens[inside].Is("BranchFor") || tokens[inside].Is("TilingKey")) &&
+                          tokens[inside - 3].Is("op");
+      if (is_key || tokens[inside].Is("IsCubeCore")) {
         edits.Replace(tokens[at].text, std::string(tokens[at].text.size(), ' '));
         break;
       }
@@ -185,6 +187,22 @@ void GiveCppLinkage(const std::vector<Token>& tokens, const KernelDeclaration& k
   edits.InsertBefore(tokens[kernel.first], "extern \"C++\" ");  // It may be in an extern "C" block.
 }
 
+void RewriteCoreKinds(const std::vector<Token>& tokens, Edits& edits) {
+  for (size_t at = 0; at + 1 < tokens.size(); ++at) {
+    if (!tokens[at].Is("__ascsim_mix__") || !tokens[at + 1].Is("(")) continue;
+    const size_t closer = FindCloser(tokens, at + 1);
+    size_t body = closer + 1;
+    while (body < tokens.size() && !tokens[body].Is("{") && !tokens[body].Is(";")) {
+      body = tokens[body].Is("(") ? FindCloser(tokens, body) + 1 : body + 1;
+    }
+    if (body >= tokens.size()) return;
+    for (size_t word = at; word <= closer; ++word) edits.Replace(tokens[word].text, " ");
+    if (tokens[body].Is(";")) continue;
+    edits.InsertAfter(tokens[body],
+                      fmt::format(" ::ascsim::DeclareCores{};", Spell(tokens, at + 1, closer + 1)));
+  }
+}
+
 void RewriteKernels(const std::vector<Token>& tokens, bool add_launch_stubs, Edits& edits) {
   for (const KernelDeclaration& kernel : FindKernels(tokens)) {
     if (!kernel.is_template && IsCLibraryName(kernel.name)) GiveCppLinkage(tokens, kernel, edits);
@@ -206,6 +224,7 @@ std::string RewriteAscendC(std::string_view preprocessed, bool add_launch_stubs)
   for (Replacement& mark : MarkVectorCode(tokens)) edits.Replace(mark.span, std::move(mark.text));
   tokens = WithoutDirectives(std::move(tokens));
   RewriteKernels(tokens, add_launch_stubs, edits);
+  RewriteCoreKinds(tokens, edits);
   RewriteLaunches(tokens, edits);
   MakeKeyBranchesOrdinary(tokens, edits);
   return edits.ApplyTo(preprocessed);

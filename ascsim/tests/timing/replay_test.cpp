@@ -168,7 +168,7 @@ TEST(Launch, CostsMoreOnMoreCoresAndQueuesSurplusBlocks) {
 TEST(Launch, SyncAllWaitsForTheSlowestCore) {
   const double work = WorkUs({.blocks = 2}, [](Block& block) {
     if (block.index() == 0) LongCompute(block);
-    block.Order(InstructionKind::kSyncCores, Pipe::kAll);
+    block.MeetAll(2);
     if (block.index() == 1) LongCompute(block);
   });
   EXPECT_GT(work, 2 * WorkUs({}, LongCompute));

@@ -76,7 +76,17 @@ class Block {
     Wait(from, to, id, here);
   }
 
-  // A barrier, a meeting of the cores, or one end of a mutex.
+  void MeetAll(uint32_t cores, SourceLine here = Here()) {
+    Instruction meet = Make(InstructionKind::kSignal, "SyncAll", here);
+    meet.pipe = Pipe::kAll;
+    meet.signal = {0, cores, cores, true};
+    Emit(meet);
+    meet.kind = InstructionKind::kAwaitSignal;
+    meet.pipe = Pipe::kScalar;
+    Emit(meet);
+  }
+
+  // A barrier, or one end of a mutex.
   void Order(InstructionKind kind, Pipe pipe, SourceLine here = Here()) {
     Instruction order = Make(kind, "Order", here);
     order.pipe = pipe;

@@ -14,10 +14,10 @@ except ModuleNotFoundError as error:
         "ogive.torch needs PyTorch: pip install 'ogive[torch]'", name="torch"
     ) from error
 
-from ogive.torch._functions import bias_gelu, erf, geglu, gelu
+from ogive.torch._functions import bias_gelu, erf, geglu, gelu, linear_gelu
 from ogive.torch._modules import GELU, patch
 
 if torch.distributed.is_available():
     from ogive.torch import _sharding  # noqa: F401
 
-__all__ = ["GELU", "bias_gelu", "erf", "geglu", "gelu", "patch"]
+__all__ = ["GELU", "bias_gelu", "erf", "geglu", "gelu", "linear_gelu", "patch"]

@@ -7,8 +7,9 @@ from typing import Any
 import torch
 
 from ogive import _core
+from ogive._arrays import LINEAR, linear_shape
 from ogive.torch._dispatch import call
-from ogive.torch._functions import as_float
+from ogive.torch._functions import as_float, linear_gelu
 from ogive.torch._library import new_outputs, run
 
 
@@ -22,6 +23,9 @@ def apply(
 ) -> tuple[Any, ...]:
     inputs = tuple(map(as_float, op.inputs, inputs))
     if not given and device in (None, inputs[0].device.type):
+        if op.name == LINEAR:
+            options: Any = {"approximate": approximate, "accuracy": accuracy}
+            return (linear_gelu(*inputs, **options),)
         result = call(op.name.replace("-", "_"), inputs, approximate, accuracy)
         return result if isinstance(result, tuple) else (result,)
 
@@ -32,7 +36,10 @@ def apply(
             raise ValueError("out= and device= record no gradient; detach the tensors first")
     if any(tensor.is_neg() for tensor in given):
         raise ValueError("out is a negated view; call resolve_neg() on it first")
-    outputs = given or new_outputs(op, inputs)
+    if not given and op.name == LINEAR:
+        outputs: tuple[Any, ...] = (inputs[0].new_empty(linear_shape(inputs)),)
+    else:
+        outputs = given or new_outputs(op, inputs)
     run(op, tuple(t.resolve_neg() for t in inputs) + outputs, approximate, accuracy, device)
     # Autograd must notice if a tensor that it has saved is overwritten.
     torch.autograd.graph.increment_version(given)

@@ -6,6 +6,7 @@ import torch
 from torch import Tensor
 
 from ogive._api import Accuracy, Approximate
+from ogive._arrays import linear_shape
 from ogive.torch._dispatch import call
 
 _FLOATS = (torch.float32, torch.bfloat16, torch.float16, torch.float64)
@@ -64,3 +65,27 @@ def geglu(
     """Return gelu(gate) * up in one pass. The two have one shape, and may be halves of a tensor."""
     gate, up = _promoted(as_float("gate", gate), as_float("up", up))
     return call("geglu", (gate, up), approximate, accuracy)
+
+
+def linear_gelu(
+    x: Tensor,
+    weight: Tensor,
+    bias: Tensor | None = None,
+    approximate: Approximate = "none",
+    *,
+    accuracy: Accuracy = "standard",
+) -> Tensor:
+    """Return gelu(linear(x, weight, bias)).
+
+    The product is PyTorch's, which the backward pass needs to keep anyway, and so is rounded to
+    x's type. Bias and GELU follow in one pass.
+    """
+    x, weight = as_float("x", x), as_float("weight", weight)
+    if isinstance(x, Tensor) and isinstance(weight, Tensor):
+        fits = x.dim() > 0 and weight.dim() == 2 and x.shape[-1] == weight.shape[1]
+        if not fits or (isinstance(bias, Tensor) and bias.shape != weight.shape[:1]):
+            linear_shape((x, weight) if bias is None else (x, weight, bias))  # It says why.
+    product = torch.nn.functional.linear(x, weight)
+    if bias is None:
+        return gelu(product, approximate, accuracy=accuracy)
+    return bias_gelu(product, bias, approximate, accuracy=accuracy)

@@ -14,9 +14,14 @@ from torch import Tensor
 from torch.utils.dlpack import to_dlpack
 
 from ogive import _core
+from ogive._arrays import LINEAR
 
-# The tanh rows are reached through `approximate`.
-TABLE = {name.replace("-", "_"): op for name, op in _core.operators().items() if "tanh" not in name}
+# The tanh rows are reached through `approximate`, and linear-gelu is composed of others.
+TABLE = {
+    name.replace("-", "_"): op
+    for name, op in _core.operators().items()
+    if "tanh" not in name and name != LINEAR
+}
 
 LIBRARY = torch.library.Library("ogive", "DEF")
 OVERLOADS: dict[str, Any] = {}

@@ -188,6 +188,17 @@ OGIVE_VECTOR void Store(VectorUnit<T>& u, __ubuf__ Stored* to, Vector<T>& from) 
   Store(to + 3 * Vector<T>::kLanes, from.r3, u.all);
 }
 
+template <class Formula, class T>
+OGIVE_VECTOR void PrepareRegisters(VectorUnit<T>& u) {
+  u.all = Reg::CreateMask<T, Reg::MaskPattern::ALL>();
+  if constexpr (!std::is_void_v<typename Formula::Fit>) {
+    LoadCoefficients<typename Formula::Fit, Formula::Fit::kDegree - 2>(u);
+  }
+  if constexpr (Formula::kNeeds.copies_sign) {
+    Reg::Duplicate(BitsOf(u.sign_mask), static_cast<Bits<T>>(sizeof(T) == 2 ? 0x7fff : 0x7fffffff));
+  }
+}
+
 // A hardware loop: a 16-bit counter, a fixed bound and no branch. Buffers hold whole groups, so
 // the last group needs no mask; its surplus lanes never leave the chip.
 template <class Op, class Stored>
@@ -197,13 +208,7 @@ __simd_vf__ inline void ComputeGroups(__ubuf__ Stored* result, __ubuf__ Stored* 
   using T = typename OnDevice<Op>::Computed;
   constexpr uint32_t kGroup = 4 * Vector<T>::kLanes;
   VectorUnit<T> u;
-  u.all = Reg::CreateMask<T, Reg::MaskPattern::ALL>();
-  if constexpr (!std::is_void_v<typename Formula::Fit>) {
-    LoadCoefficients<typename Formula::Fit, Formula::Fit::kDegree - 2>(u);
-  }
-  if constexpr (Formula::kNeeds.copies_sign) {
-    Reg::Duplicate(BitsOf(u.sign_mask), static_cast<Bits<T>>(sizeof(T) == 2 ? 0x7fff : 0x7fffffff));
-  }
+  PrepareRegisters<Formula>(u);
   for (uint16_t group = 0; group < groups; ++group) {
     Load(u, u.x, source + group * kGroup);
     if constexpr (Op::kSecond == Second::kBias) {

@@ -48,6 +48,19 @@ tensorio::ReadHints HintsFor(std::optional<DType> dtype) {
   return hints;
 }
 
+// Raw bytes are as many rows as fit x.
+std::optional<std::vector<int64_t>> ShapeOfRawWeight(const std::string& path,
+                                                     const tensorio::ReadHints& hints,
+                                                     std::span<const int64_t> x) {
+  const tensorio::Reader reader(path, hints);
+  const int64_t count = reader.info().count();
+  if (reader.format() != tensorio::Format::kRaw || x.empty() || x.back() == 0 ||
+      count % x.back() != 0) {
+    return std::nullopt;
+  }
+  return std::vector{count / x.back(), x.back()};
+}
+
 }  // namespace
 
 ElementType ToElementType(DType dtype) {
@@ -93,12 +106,12 @@ Operands::Operands(const OperatorInfo& info, std::span<const std::string> paths,
     ThrowInvalid(
         fmt::format("{} has two outputs, so it is offered in the library only", info.name));
   }
-  if (paths.size() != info.input_count) {
-    ThrowInvalid(fmt::format("{} takes {} ({}{}{}), but got {}", info.name,
-                             info.input_count == 1 ? "one input" : "two inputs",
-                             info.inputs[0].name, info.input_count == 1 ? "" : ", ",
-                             info.inputs[1].name, paths.size()));
+  if (paths.size() < info.least_inputs() || paths.size() > info.input_count) {
+    constexpr const char* kCounts[] = {"one input", "two inputs", "two or three inputs"};
+    ThrowInvalid(fmt::format("{} takes {} ({}), but got {}", info.name,
+                             kCounts[info.input_count - 1], InputNames(info), paths.size()));
   }
+  const bool is_linear = info.form == Form::kLinear;
   const std::size_t named_files =
       std::count_if(paths.begin(), paths.end(), tensorio::IsNamedSafetensors);
   if (options.tensors.size() > 1 && options.tensors.size() != named_files) {
@@ -109,12 +122,20 @@ Operands::Operands(const OperatorInfo& info, std::span<const std::string> paths,
   for (std::size_t i = 0; i < paths.size(); ++i) {
     tensorio::ReadHints hints = HintsFor(options.dtype);
     has_row_operand_ |= info.inputs[i].is_row;
-    if (!info.inputs[i].is_row) hints.shape = options.shape;
+    if (is_linear ? i == 0 : !info.inputs[i].is_row) hints.shape = options.shape;
+    if (is_linear && i == 1) hints.shape = ShapeOfRawWeight(paths[i], hints, files_[0].shape());
     if (!options.tensors.empty())
       hints.tensor = options.tensors[std::min(next_name, options.tensors.size() - 1)];
     if (tensorio::IsNamedSafetensors(paths[i])) ++next_name;
     files_.emplace_back(paths[i], hints, options.dtype);
-    RequireLikeFirst(files_.back(), info.inputs[i]);
+    shape_ = files_[0].shape();
+    RequireSameType(files_.back(), info.inputs[i]);
+    if (!is_linear) RequireShape(files_.back(), info.inputs[i]);
+  }
+  if (is_linear) {
+    std::optional<std::span<const int64_t>> bias;
+    if (files_.size() > 2) bias = files_[2].shape();
+    shape_ = LinearOutputShape(files_[0].shape(), files_[1].shape(), bias);
   }
   for (const std::string& name : options.tensors) {
     const auto has_name = [&](const TensorFile& file) { return file.reader().info().name == name; };
@@ -127,13 +148,16 @@ Operands::Operands(const OperatorInfo& info, std::span<const std::string> paths,
   }
 }
 
-void Operands::RequireLikeFirst(const TensorFile& file, const OperandInfo& role) const {
+void Operands::RequireSameType(const TensorFile& file, const OperandInfo& role) const {
+  if (file.dtype() == dtype()) return;
+  throw FileError(file.reader().path(),
+                  fmt::format("{} is {}, but {} is {}", role.name, Name(file.dtype()),
+                              files_[0].reader().path(), Name(dtype())));
+}
+
+void Operands::RequireShape(const TensorFile& file, const OperandInfo& role) const {
   const std::string& path = file.reader().path();
   const std::string& first = files_[0].reader().path();
-  if (file.dtype() != dtype()) {
-    throw FileError(path, fmt::format("{} is {}, but {} is {}", role.name, Name(file.dtype()),
-                                      first, Name(dtype())));
-  }
   if (role.is_row && shape().empty()) {
     throw FileError(first, fmt::format("is 0-d, so it has no axis for {}", role.name));
   }
@@ -143,16 +167,17 @@ void Operands::RequireLikeFirst(const TensorFile& file, const OperandInfo& role)
                         ? file.reader().info().count() == count()
                         : file.shape() == wanted;
   if (fits) return;
-  throw FileError(path,
-                  fmt::format("{} has shape {} but must have {}, since {} has {}{}", role.name,
-                              ShapeText(file.shape()), ShapeText(wanted), first, ShapeText(shape()),
-                              files_[0].reader().format() == tensorio::Format::kRaw && !given_shape_
-                                  ? "; --shape gives a raw file its shape"
-                                  : ""));
+  throw FileError(
+      path,
+      fmt::format("{} has shape {} but must have {}, since {} has {}{}", role.name,
+                  ShapeText(file.shape()), ShapeText(wanted), first, ShapeText(files_[0].shape()),
+                  files_[0].reader().format() == tensorio::Format::kRaw && !given_shape_
+                      ? "; --shape gives a raw file its shape"
+                      : ""));
 }
 
 bool Operands::CanStayColumnMajor() const {
-  return !has_row_operand_ &&
+  return !has_row_operand_ && info_.form != Form::kLinear &&
          std::all_of(files_.begin(), files_.end(), [&](const TensorFile& file) {
            return file.reader().info().column_major && file.reader().info().shape == shape();
          });
@@ -160,16 +185,18 @@ bool Operands::CanStayColumnMajor() const {
 
 TensorFile Operands::OpenOutput(const std::string& path) const {
   tensorio::ReadHints hints = HintsFor(dtype());
-  hints.shape = given_shape_;
+  if (given_shape_) hints.shape = shape_;
   if (const std::string& name = files_[0].reader().info().name; !name.empty()) hints.tensor = name;
   const bool may_be_bits = HoldsBFloat16Bits(tensorio::Reader(path, hints).info().type, dtype());
   TensorFile output(path, hints, may_be_bits ? std::optional(dtype()) : std::nullopt);
-  RequireLikeFirst(output, info_.outputs[0]);
+  RequireSameType(output, info_.outputs[0]);
+  RequireShape(output, info_.outputs[0]);
   return output;
 }
 
 void Operands::ForEachPiece(int64_t most_elements, bool as_stored,
                             const std::function<void(Piece&)>& visit) {
+  if (info_.form == Form::kLinear) return ForEachLinearPiece(most_elements, visit);
   const int64_t row_length = count() == 0 ? 0 : has_row_operand_ ? shape().back() : count();
   int64_t first = 0;
   do {
@@ -186,6 +213,25 @@ void Operands::ForEachPiece(int64_t most_elements, bool as_stored,
     visit(piece);
     first += piece.count();
   } while (first < count());
+}
+
+void Operands::ForEachLinearPiece(int64_t most_elements, const std::function<void(Piece&)>& visit) {
+  // Each piece costs a pass over the whole weight.
+  constexpr int64_t kLeastRows = 512;
+  const int64_t n = files_[1].shape()[0];
+  const int64_t k = files_[1].shape()[1];
+  const int64_t m = count() == 0 ? 0 : count() / n;
+  Piece piece{0, 0, n, {{}}};
+  for (TensorFile& file : std::span(files_).subspan(1)) {
+    piece.inputs.push_back(file.Read(0, file.reader().info().count(), false));
+  }
+  const int64_t step = std::max(kLeastRows, most_elements / std::max({n, k, int64_t{1}}));
+  for (int64_t top = 0; top == 0 || top < m; top += step) {
+    piece.first = top * n;
+    piece.rows = std::min(step, m - top);
+    piece.inputs[0] = files_[0].Read(top * k, piece.rows * k, false);
+    visit(piece);
+  }
 }
 
 }  // namespace ogive::lab

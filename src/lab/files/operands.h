@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "core/layout.h"
 #include "core/operators.h"
 #include "tensorio/reader.h"
 
@@ -50,6 +51,7 @@ struct Piece {
   int64_t rows;
   int64_t columns;
   std::vector<std::span<std::byte>> inputs;  // A row operand has only these columns.
+  // For linear-gelu these count y's elements, and the inputs are whole rows of x, and all the rest.
 
   int64_t count() const { return rows * columns; }
 };
@@ -62,13 +64,14 @@ class Operands {
 
   const std::vector<TensorFile>& files() const { return files_; }
   DType dtype() const { return files_[0].dtype(); }
-  const std::vector<int64_t>& shape() const { return files_[0].shape(); }
-  int64_t count() const { return files_[0].reader().info().count(); }
+  // Of the result.
+  const std::vector<int64_t>& shape() const { return shape_; }
+  int64_t count() const { return CountOf(shape_); }
 
   // Whether all inputs are column-major and the order of their elements does not matter.
   bool CanStayColumnMajor() const;
 
-  // Opens a result of the operator, which must have the inputs' type and shape.
+  // Opens a result of the operator, which must have the right type and shape.
   TensorFile OpenOutput(const std::string& path) const;
 
   // An empty tensor has one empty piece, so that even it reaches the device's checks.
@@ -76,12 +79,15 @@ class Operands {
                     const std::function<void(Piece&)>& visit);
 
  private:
-  void RequireLikeFirst(const TensorFile& file, const OperandInfo& role) const;
+  void RequireSameType(const TensorFile& file, const OperandInfo& role) const;
+  void RequireShape(const TensorFile& file, const OperandInfo& role) const;
+  void ForEachLinearPiece(int64_t most_elements, const std::function<void(Piece&)>& visit);
 
   const OperatorInfo& info_;
   bool has_row_operand_ = false;
   std::optional<std::vector<int64_t>> given_shape_;
   std::vector<TensorFile> files_;
+  std::vector<int64_t> shape_;
 };
 
 // 4 MiB of float32: enough for several threads, and still in the last-level cache.

@@ -1,4 +1,4 @@
-// Copies between global memory and the Unified Buffer, and within the latter.
+// Copies between global memory and the Unified Buffer or L1, and within the Unified Buffer.
 #pragma once
 
 #include <cstdint>

@@ -14,7 +14,9 @@ constexpr uint8_t EventBetween(pipe_t from, pipe_t to) { return from << 4 | to; 
 void RaiseFlag(Call call, uint8_t event, int32_t id);
 void AwaitFlag(Call call, uint8_t event, int32_t id);
 void DrainPipe(Call call, pipe_t pipe);
-void SyncCores(Call call, int32_t cores);
+void SyncCores(Call call, int32_t cores, bool vector_cores_only);
+void SignalCores(Call call, uint8_t mode, pipe_t pipe, uint16_t id);
+void AwaitCores(Call call, uint8_t mode, pipe_t pipe, uint16_t id);
 void UseMutex(Call call, pipe_t pipe, uint8_t id, bool locks);
 uint8_t TakeMutexId(Call call);
 void ReturnMutexId(uint8_t id);
@@ -90,13 +92,23 @@ class TQueSync {
 
 template <bool kVectorCoresOnly = true>
 void SyncAll(ASCSIM_WHERE) {
-  ascsim::SyncCores({"SyncAll", where}, 0);
+  ascsim::SyncCores({"SyncAll", where}, 0, kVectorCoresOnly);
 }
 
 template <bool kVectorCoresOnly = true>
 void SyncAll(const GlobalTensor<int32_t>& /*workspace*/, const LocalTensor<int32_t>& /*scratch*/,
              int32_t cores = 0, ASCSIM_WHERE) {
-  ascsim::SyncCores({"SyncAll", where}, cores);
+  ascsim::SyncCores({"SyncAll", where}, cores, kVectorCoresOnly);
+}
+
+template <uint8_t kMode, pipe_t kPipe>
+void CrossCoreSetFlag(uint16_t id, ASCSIM_WHERE) {
+  ascsim::SignalCores({"CrossCoreSetFlag", where}, kMode, kPipe, id);
+}
+
+template <uint8_t kMode = 0, pipe_t kPipe = PIPE_S>
+void CrossCoreWaitFlag(uint16_t id, ASCSIM_WHERE) {
+  ascsim::AwaitCores({"CrossCoreWaitFlag", where}, kMode, kPipe, id);
 }
 
 class Mutex {

@@ -46,10 +46,10 @@ inline constexpr uint64_t MASK_PLACEHOLDER_LIST[2] = {};
 
 int64_t GetBlockIdx();
 int64_t GetBlockNum();
-inline int64_t GetSubBlockIdx() { return 0; }
-inline int64_t GetSubBlockNum() { return 1; }
-inline int64_t GetTaskRatio() { return 1; }
-inline int64_t GetTaskRation() { return 1; }
+int64_t GetSubBlockIdx();
+int64_t GetSubBlockNum();
+inline int64_t GetTaskRatio() { return GetSubBlockNum(); }
+inline int64_t GetTaskRation() { return GetSubBlockNum(); }
 // It only counts calls; `ascsim prof` gives modelled times.
 int64_t GetSystemCycle();
 uint32_t GetRuntimeUBSize();
@@ -97,8 +97,8 @@ inline void ICachePreLoad(int64_t /*length*/) {}
 // The compiler's built-in variables.
 extern __attribute__((visibility("default"))) thread_local int64_t block_idx, block_num;
 
-inline constexpr int32_t g_coreType = AscendC::AIV;
-inline int64_t get_block_idx() { return AscendC::GetBlockIdx(); }
+#define g_coreType (::ascsim::IsCubeCore() ? AscendC::AIC : AscendC::AIV)
+inline int64_t get_block_idx() { return block_idx; }
 inline int64_t get_block_num() { return AscendC::GetBlockNum(); }
 inline void set_mask_count(ASCSIM_WHERE) { AscendC::SetMaskCount(where); }
 inline void set_mask_norm(ASCSIM_WHERE) { AscendC::SetMaskNorm(where); }

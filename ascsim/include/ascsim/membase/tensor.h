@@ -240,8 +240,12 @@ class GlobalTensor {
 // Counts up from address 0, and never frees.
 template <Hardware kHardware = Hardware::UB>
 class LocalMemAllocator {
-  static constexpr TPosition kUsualPosition =
-      kHardware == Hardware::UB ? TPosition::VECCALC : TPosition::A1;
+  static constexpr TPosition kUsualPosition = kHardware == Hardware::UB    ? TPosition::VECCALC
+                                              : kHardware == Hardware::L1  ? TPosition::A1
+                                              : kHardware == Hardware::L0A ? TPosition::A2
+                                              : kHardware == Hardware::L0B ? TPosition::B2
+                                              : kHardware == Hardware::L0C ? TPosition::CO1
+                                                                           : TPosition::C2;
 
  public:
   uint32_t GetCurAddr() const { return next_; }

@@ -141,6 +141,7 @@ class ContinuousVector {
 template <class T>
 class TypedContinuousVector : public ContinuousVector {
  public:
+  // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method): as the vendor declares it
   const T* GetData() const { return static_cast<const T*>(ContinuousVector::GetData()); }
 };
 

@@ -1,0 +1,32 @@
+// The matrix product comes from a BLAS. It is looked for on first use, so that nothing else in the
+// library needs one.
+#pragma once
+
+#include <cstdint>
+
+namespace ogive::cpu {
+
+// Rows `stride` elements apart. Every extent and stride is below 2^31.
+template <class T>
+struct Matrix {
+  T* data;
+  int64_t rows;
+  int64_t columns;
+  int64_t stride;
+};
+
+// While one lives, the BLAS works on its caller's thread alone, since we do the threading.
+class Blas {
+ public:
+  Blas();  // Throws Error if there is no BLAS.
+  ~Blas();
+  Blas(const Blas&) = delete;
+  Blas& operator=(const Blas&) = delete;
+
+  // sums = x * weight^T, or with `adds`, sums += that. T is float or double.
+  template <class T>
+  void Multiply(const Matrix<T>& sums, const Matrix<const T>& x, const Matrix<const T>& weight,
+                bool adds) const;
+};
+
+}  // namespace ogive::cpu
