@@ -373,3 +373,36 @@ def test_the_readmes_example(capsys):
     (example,) = (b for b in re.findall(r"```python\n(.*?)```", readme, re.S) if "torch" in b)
     exec(example, {})
     assert capsys.readouterr().out == "1\n"
+
+
+@on_each_device
+@pytest.mark.parametrize("form", ["none", "tanh"])
+@pytest.mark.parametrize("has_bias", [False, True])
+def test_linear_gelu(device, form, has_bias):
+    shapes = [(2, 3, 5), (4, 5), (4,)][: 2 + has_bias]
+    inputs = [
+        torch.randn(s, dtype=torch.float64, device=device, requires_grad=True) for s in shapes
+    ]
+    ours = partial(ot.linear_gelu, approximate=form)
+    want = F.gelu(F.linear(*inputs), approximate=form)
+    torch.testing.assert_close(ours(*inputs), want)
+    torch.testing.assert_close(ogive.linear_gelu(*inputs, approximate=form), want)
+    torch.testing.assert_close(
+        torch.compile(ours, fullgraph=True, backend="aot_eager")(*inputs), want
+    )
+    assert torch.autograd.gradcheck(ours, inputs, check_forward_ad=True)
+    assert torch.autograd.gradgradcheck(ours, inputs)
+    out = torch.empty_like(want)
+    with torch.no_grad():  # This way leads to the library's own kernel.
+        ogive.linear_gelu(*inputs, approximate=form, out=out)
+    torch.testing.assert_close(out, want)
+
+
+def test_linear_gelu_under_autocast_and_with_wrong_shapes():
+    x, layer = torch.randn(3, 5), nn.Linear(5, 4)
+    with torch.autocast("cpu", torch.bfloat16):
+        y = ot.linear_gelu(x, layer.weight, layer.bias)
+    assert y.dtype == torch.bfloat16
+    torch.testing.assert_close(y.float(), F.gelu(layer(x)), atol=0.03, rtol=0.03)
+    with pytest.raises(ValueError, match=r"\(3, 5\) and weight has shape \(5, 4\)"):
+        ot.linear_gelu(x, layer.weight.T)

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "core/names.h"
+#include "ogive/threads.hpp"
 
 namespace ogive::cpu {
 namespace {
@@ -82,7 +83,7 @@ const Library& TheLibrary() {
 
 std::mutex users_mutex;
 int users = 0;
-int threads_before = 1;
+std::optional<int> threads_before;
 
 template <class Integer, class T>
 void Gemm(void* function, const Matrix<T>& sums, const Matrix<const T>& x,
@@ -100,21 +101,27 @@ void Gemm(void* function, const Matrix<T>& sums, const Matrix<const T>& x,
 Blas::Blas() {
   const Library& library = TheLibrary();
   const std::lock_guard lock(users_mutex);
-  if (users++ > 0 || library.get_threads == nullptr || library.set_threads == nullptr) return;
-  threads_before = library.get_threads();
-  if (threads_before != 1) library.set_threads(1);
+  ++users;
+  if (library.get_threads == nullptr || library.set_threads == nullptr) return;
+  const int present = library.get_threads();
+  if (present <= NumThreads()) return;
+  if (!threads_before) threads_before = present;
+  library.set_threads(NumThreads());
 }
 
 Blas::~Blas() {
   const std::lock_guard lock(users_mutex);
-  if (--users == 0 && threads_before != 1) TheLibrary().set_threads(threads_before);
+  if (--users > 0 || !threads_before) return;
+  TheLibrary().set_threads(*threads_before);
+  threads_before.reset();
 }
 
 template <class T>
 void Blas::Multiply(const Matrix<T>& sums, const Matrix<const T>& x, const Matrix<const T>& weight,
                     bool adds) const {
   const Library& library = TheLibrary();
-  const int before = library.swap_own_threads != nullptr ? library.swap_own_threads(1) : 0;
+  const int before =
+      library.swap_own_threads != nullptr ? library.swap_own_threads(NumThreads()) : 0;
   const auto gemm = library.has_wide_integers ? Gemm<int64_t, T> : Gemm<int32_t, T>;
   gemm(sizeof(T) == 4 ? library.sgemm : library.dgemm, sums, x, weight, adds);
   if (library.swap_own_threads != nullptr) library.swap_own_threads(before);

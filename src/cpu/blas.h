@@ -15,7 +15,8 @@ struct Matrix {
   int64_t stride;
 };
 
-// While one lives, the BLAS works on its caller's thread alone, since we do the threading.
+// The BLAS brings its own threads, which share the packing of the operands. While one of these
+// lives, OpenBLAS and MKL use no more of them than NumThreads().
 class Blas {
  public:
   Blas();  // Throws Error if there is no BLAS.

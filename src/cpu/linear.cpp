@@ -1,10 +1,8 @@
-// linear-gelu: each thread has the BLAS make one block of the product at a time, and applies bias
-// and GELU while that is still in its cache.
+// linear-gelu: the BLAS makes one block of the product at a time, and bias and GELU follow while
+// that is still in the last-level cache.
 #include "cpu/linear.h"
 
 #include <algorithm>
-#include <atomic>
-#include <cstring>
 #include <memory>
 #include <vector>
 
@@ -13,14 +11,12 @@
 #include "cpu/blas.h"
 #include "cpu/parallel.h"
 #include "cpu/plan.h"
-#include "ogive/threads.hpp"
 
 namespace ogive::cpu {
 namespace {
 
-// The BLAS packs both operands anew for each block, so blocks are as large as a cache holds.
+// The BLAS packs both operands anew for each block, which costs more than a nearer cache saves.
 constexpr int64_t kBlockElements = 1 << 21;
-constexpr int64_t kProductsForAThread = 1 << 20;
 // 16-bit operands are widened in pieces, so that the room for them stays small.
 constexpr int64_t kWidenedDepth = 768;
 constexpr int64_t kLongestWidenedSide = 2048;
@@ -52,28 +48,28 @@ class Dense {
   std::byte* data_;
 };
 
-struct Blocking {
+struct Block {
   int64_t rows;
   int64_t columns;
-  int64_t down = 1;
-  int64_t across = 1;
 };
 
-// Cuts the longer side each time, since square blocks repack the least.
-Blocking Cut(const LinearShape& shape, int64_t longest_side) {
-  const double products = static_cast<double>(shape.m * shape.n) * std::max<int64_t>(shape.k, 16);
-  const auto threads =
-      static_cast<int64_t>(std::clamp<double>(products / kProductsForAThread, 1, NumThreads()));
-  Blocking blocks{shape.m, shape.n};
-  while (blocks.down * blocks.across < threads || blocks.rows * blocks.columns > kBlockElements ||
-         std::max(blocks.rows, blocks.columns) > longest_side) {
-    if (std::max(blocks.rows, blocks.columns) <= kMaxStep) break;
-    (blocks.rows > blocks.columns ? blocks.down : blocks.across) *= 2;
-    blocks.rows = Ceiling(shape.m, blocks.down);
-    blocks.columns = std::min(shape.n, Ceiling(shape.n, blocks.across * kMaxStep) * kMaxStep);
+// Halves the longer side each time, since square blocks repack the least.
+Block Cut(const LinearShape& shape, int64_t longest_side) {
+  Block block{shape.m, shape.n};
+  while (block.rows * block.columns > kBlockElements ||
+         std::max(block.rows, block.columns) > longest_side) {
+    int64_t& side = block.rows > block.columns ? block.rows : block.columns;
+    side = Ceiling(side, 2 * kMaxStep) * kMaxStep;
   }
-  return {blocks.rows, blocks.columns, Ceiling(shape.m, blocks.rows),
-          Ceiling(shape.n, blocks.columns)};
+  return block;
+}
+
+template <class Visit>
+void ForEachRow(int64_t rows, int64_t columns, const Visit& visit) {
+  const int64_t step = Ceiling(1 << 16, columns);
+  ParallelFor(Ceiling(rows, step), [&](int64_t task) {
+    for (int64_t row = task * step; row < std::min(rows, (task + 1) * step); ++row) visit(row);
+  });
 }
 
 // T is the type of the sums.
@@ -84,14 +80,14 @@ class Linear {
       : shape_(call.linear_shape()),
         dtype_(call.dtype),
         is_widened_(SizeOf(dtype_) < sizeof(T)),
-        blocks_(Cut(shape_, is_widened_ ? kLongestWidenedSide : kBlockElements)),
+        block_(Cut(shape_, is_widened_ ? kLongestWidenedSide : kBlockElements)),
         x_(call.inputs[0]),
         weight_(call.inputs[1]),
         y_(call.outputs[0]),
         bias_(shape_.n),
         bias_gelu_(Call{Describe(Op::kBiasGelu), call.curve,
                         sizeof(T) == 8 ? DType::kFloat64 : DType::kFloat32, call.inputs.first(2),
-                        call.outputs, blocks_.columns, true, call.options}) {
+                        call.outputs, block_.columns, true, call.options}) {
     x_.Fill(call.inputs[0]);
     weight_.Fill(call.inputs[1]);
     if (call.inputs.size() < 3) return;
@@ -102,27 +98,20 @@ class Linear {
 
   void Run(const View& y) const {
     const Blas blas;
-    const int64_t count = blocks_.down * blocks_.across;
-    const int64_t workers = std::min<int64_t>(count, NumThreads());
-    const int64_t depth = std::min(shape_.k, kWidenedDepth);
-    const int64_t each =
-        is_widened_ ? blocks_.rows * blocks_.columns + (blocks_.rows + blocks_.columns) * depth : 0;
-    const auto room = std::make_unique_for_overwrite<T[]>(workers * each);  // Tasks must not throw.
-    std::atomic<int64_t> next = 0;
-    ParallelFor(workers, [&](int64_t worker) {
-      for (int64_t block = next++; block < count; block = next++) {
-        RunBlock(blas, block, room.get() + worker * each);
-      }
-    });
+    const int64_t operands = (block_.rows + block_.columns) * std::min(shape_.k, kWidenedDepth);
+    const auto room = std::make_unique_for_overwrite<T[]>(
+        is_widened_ ? block_.rows * block_.columns + operands : 0);
+    for (int64_t left = 0; left < shape_.n; left += block_.columns) {
+      for (int64_t top = 0; top < shape_.m; top += block_.rows)
+        RunBlock(blas, top, left, room.get());
+    }
     y_.Drain(y);
   }
 
  private:
-  void RunBlock(const Blas& blas, int64_t block, T* room) const {
-    const int64_t top = block % blocks_.down * blocks_.rows;
-    const int64_t left = block / blocks_.down * blocks_.columns;
-    Matrix<T> sums{room, std::min(blocks_.rows, shape_.m - top),
-                   std::min(blocks_.columns, shape_.n - left), blocks_.columns};
+  void RunBlock(const Blas& blas, int64_t top, int64_t left, T* room) const {
+    Matrix<T> sums{room, std::min(block_.rows, shape_.m - top),
+                   std::min(block_.columns, shape_.n - left), block_.columns};
     if (!is_widened_) {
       sums.data = reinterpret_cast<T*>(y_.data()) + top * shape_.n + left;
       sums.stride = shape_.n;
@@ -130,18 +119,18 @@ class Linear {
     const int64_t step = is_widened_ ? kWidenedDepth : shape_.k;
     for (int64_t done = 0; done < shape_.k; done += step) {
       const int64_t depth = std::min(step, shape_.k - done);
-      T* spare = is_widened_ ? room + blocks_.rows * blocks_.columns : nullptr;
+      T* spare = is_widened_ ? room + block_.rows * block_.columns : nullptr;
       const Matrix<const T> x = Part(x_, top, sums.rows, done, depth, spare);
       blas.Multiply(sums, x, Part(weight_, left, sums.columns, done, depth, spare), done > 0);
     }
-    for (int64_t i = 0; i < sums.rows; ++i) {
+    ForEachRow(sums.rows, sums.columns, [&](int64_t i) {
       T* row = sums.data + i * sums.stride;
       if (shape_.k == 0) std::fill_n(row, sums.columns, 0);
       auto* bytes = reinterpret_cast<std::byte*>(row);
       bias_gelu_.Apply({bytes, reinterpret_cast<std::byte*>(const_cast<T*>(&bias_[left])), bytes},
                        sums.columns);
       if (is_widened_) Narrow(row, y_.data() + ((top + i) * shape_.n + left) * 2, sums.columns);
-    }
+    });
   }
 
   // Takes what it needs from the front of `spare`.
@@ -150,9 +139,9 @@ class Linear {
     const std::byte* from = matrix.data() + (first * shape_.k + done) * SizeOf(dtype_);
     if (!is_widened_) return {reinterpret_cast<const T*>(from), rows, depth, shape_.k};
     const Matrix<const T> part{spare, rows, depth, depth};
-    for (int64_t row = 0; row < rows; ++row, spare += depth) {
-      Widen(from + row * shape_.k * 2, spare, depth);
-    }
+    ForEachRow(rows, depth,
+               [&](int64_t row) { Widen(from + row * shape_.k * 2, spare + row * depth, depth); });
+    spare += rows * depth;
     return part;
   }
 
@@ -175,7 +164,7 @@ class Linear {
   LinearShape shape_;
   DType dtype_;
   bool is_widened_;
-  Blocking blocks_;
+  Block block_;
   Dense x_, weight_, y_;
   std::vector<T> bias_;
   Plan bias_gelu_;

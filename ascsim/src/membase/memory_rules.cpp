@@ -33,12 +33,13 @@ Space RequireModelledPosition(Call call, TPosition position) {
        fmt::format("{} uses a position outside the Unified Buffer, L1 and L0", call.name));
 }
 
-void RequireRoom(Core& core, Call call, Space space, uint64_t begin, uint64_t end) {
+void RequireRoom(Core& core, Call call, Space space, uint64_t begin, uint64_t end, bool is_placed) {
   const uint32_t whole = CapacityOf(core.chip(), space);
   const uint32_t usable = space == Space::kUnified ? core.usable_unified_bytes() : whole;
   if (end <= usable) return;
   // dav-2201 touches its reserve only in the few calls that need scratch, which check for this.
-  const uint32_t capacity = core.is_3510() ? usable : whole;
+  // On dav-3510, one of the vendor's measured samples places tensors over all of it.
+  const uint32_t capacity = core.is_3510() && !is_placed ? usable : whole;
   if (end > capacity) {
     Fail(FindingId::kUbOverflow, call.where,
          fmt::format("{} needs {} up to byte {} ({} KB), but {} has {} ({} KB)", call.name,
@@ -49,11 +50,12 @@ void RequireRoom(Core& core, Call call, Space space, uint64_t begin, uint64_t en
   }
   core.Report(
       FindingId::kUbOverflow, Severity::kWarning, call.where,
-      fmt::format("{} reaches byte {} of the Unified Buffer, inside the top 8 KB that calls "
-                  "such as Select use as scratch",
-                  call.name, end),
-      fmt::format("stay below byte {}, or build with --cce-disable-asc-reserved-ubuf",
-                  core.usable_unified_bytes()));
+      fmt::format("{} reaches byte {} of the Unified Buffer, inside the top 8 KB that {}",
+                  call.name, end,
+                  core.is_3510() ? "the compiler keeps for spills and scratch"
+                                 : "calls such as Select use as scratch"),
+      fmt::format("stay below byte {}, or build with --cce-disable-asc-reserved-ubuf{}", usable,
+                  core.is_3510() ? " and --cce-disable-vf-stack-reserved-ubuf" : ""));
 }
 
 void RequireAligned(Core& core, Call call, const char* operand, const LocalView& view,

@@ -33,8 +33,9 @@ constexpr Space SpaceOf(AscendC::TPosition position) {
 }
 
 Space RequireModelledPosition(Call call, AscendC::TPosition position);
-// For a new buffer that ends at `end`.
-void RequireRoom(Core& core, Call call, Space space, uint64_t begin, uint64_t end);
+// For a new buffer that ends at `end`. `is_placed`: the author chose its address.
+void RequireRoom(Core& core, Call call, Space space, uint64_t begin, uint64_t end,
+                 bool is_placed = false);
 void RequireAligned(Core& core, Call call, const char* operand, const LocalView& view,
                     uint32_t alignment = kBlockBytes);
 void RequireInBuffer(Core& core, Call call, const Access& access, const LocalView& view);

@@ -27,7 +27,7 @@ LocalView PlaceTensor(Call call, AscendC::TPosition position, uint32_t address, 
   Core& core = Core::Current();
   const Space space = RequireModelledPosition(call, position);
   const uint64_t end = address + RoundUp(bytes, kBlockBytes);
-  RequireRoom(core, call, space, address, end);
+  RequireRoom(core, call, space, address, end, /*is_placed=*/true);
   core.Announce({space, address, static_cast<uint32_t>(end - address), call.where});
   return {address, static_cast<uint32_t>(bytes), static_cast<uint32_t>(end), -1, position};
 }

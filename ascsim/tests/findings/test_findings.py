@@ -4,6 +4,7 @@ A comment `// SEVERITY ID: WORDS` gives what the next line of code must raise. I
 kernel that it stands in, or to the one that `ID in NAME` names.
 """
 
+import csv
 import re
 from pathlib import Path
 
@@ -15,6 +16,8 @@ BUILDS = {
     "without_auto_sync.asc": (2201, "--cce-auto-sync=off"),
     "memory.asc": (2201,),
     "registers.asc": (3510,),
+    "cube.asc": (2201, "-DMIXED"),
+    "cube_to_unified.asc": (3510, "-DMIXED"),
 }
 CONTRACT_IDS = {
     *("race", "deadlock", "flag-misuse", "queue-misuse", "misaligned", "out-of-bounds"),
@@ -56,7 +59,8 @@ def test_the_wrong_twin_is_caught_and_the_right_one_is_not(
     assert len(matching) == 1, done.stderr
     assert words in matching[0]["message"]
     assert matching[0]["file"].endswith(source)
-    assert done.returncode == (3 if wanted["id"] == "not-modelled" else 1)
+    status = 3 if wanted["id"] == "not-modelled" else 1
+    assert done.returncode == (status if wanted["severity"] == "error" else 0)
 
     found, done = ascsim.findings(program, kernel, "right")
     assert (found, done.returncode) == ([], 0), done.stderr
@@ -73,3 +77,20 @@ def test_a_race_shows_both_sides_and_a_fix(ascsim, built):
     assert re.search(r"read +by pipe V +\S*synchronisation.asc:7 +Muls", text)
     assert re.search(r"write +by pipe MTE2 +\S*synchronisation.asc:4 +DataCopy", text)
     assert re.search(r"fix: .*MTE2_V", text)
+
+
+def test_a_mixed_kernel_is_profiled_core_by_core(ascsim, built):
+    program = built(HERE / "cube.asc", "-DMIXED")
+    text = ascsim("prof", "-o", "out", program, "SignalFollowsTheWrongPipe", "right").stdout
+    assert "1 block on 1 of 24 cube and 2 of 48 vector cores" in text
+    (launch,), cores = (
+        list(csv.DictReader((ascsim.folder / "out" / name).read_text().splitlines()))
+        for name in ("OpBasicInfo.csv", "PipeUtilization.csv")
+    )
+    assert (launch["Op Type"], launch["Block Dim"], launch["Mix Block Dim"]) == ("mix", "1", "2")
+    assert [core["sub_block_id"] for core in cores] == ["cube0", "vector0", "vector1"]
+    cube, vector, _ = cores
+    assert cube["aiv_time(us)"] == vector["aic_cube_time(us)"] == "NA"
+    assert float(cube["aic_cube_time(us)"]) > 0
+    # The vector cores read what the cube core wrote, so they end after it.
+    assert float(vector["aiv_time(us)"]) > float(cube["aic_time(us)"]) + 0.2

@@ -52,7 +52,13 @@ __aicore__ inline void Store(GlobalTensor<float> y, LocalTensor<float> from) {
   PipeBarrier<PIPE_ALL>();
 }
 
-__global__ __vector__ void RunTwin(GM_ADDR x_bytes, GM_ADDR y_bytes, Body body, bool wrong) {
+#ifdef MIXED
+#define CORES __mix__(1, 2)
+#else
+#define CORES __vector__
+#endif
+
+__global__ CORES void RunTwin(GM_ADDR x_bytes, GM_ADDR y_bytes, Body body, bool wrong) {
   InitSocState();
   GlobalTensor<float> x, y;
   x.SetGlobalBuffer((__gm__ float*)x_bytes);

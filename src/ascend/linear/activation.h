@@ -114,7 +114,7 @@ class Activation {
     if (tiling_.k > 0) HandOver::Open();
     AscendC::SetFlag<HardEvent::MTE3_V>(0);
     for (uint32_t slot = 0; slot < kHandOverSlots; ++slot) {
-      if (!has_bias_) Clear(At<int16_t>(kAt.bias[slot], kPatch), kPatch);
+      if (!has_bias_) AscendC::Duplicate(At<int16_t>(kAt.bias[slot], kPatch), int16_t{0}, kPatch);
       AscendC::SetFlag<HardEvent::V_MTE2>(slot);
     }
     uint32_t serial = 0;
@@ -132,12 +132,6 @@ class Activation {
   }
 
  private:
-  template <class U>
-  static OGIVE_SCALAR void Clear(const LocalTensor<U>& tensor, uint32_t count) {
-    AscendC::Duplicate(tensor, U{0}, static_cast<int32_t>(count));
-    AscendC::PipeBarrier<PIPE_V>();
-  }
-
   OGIVE_SCALAR void Finish(const HandOver& hand_over, const Patch& patch, uint32_t slot) const {
     const uint32_t rows = EvenRows(patch) / 2;
     const uint32_t first_row = AscendC::GetSubBlockIdx() * rows;
@@ -152,7 +146,7 @@ class Activation {
     if (tiling_.k > 0) {
       hand_over.Receive(slot, first_row, rows);
     } else {
-      Clear(ShareIn(slot), rows * kPatch);
+      AscendC::Duplicate(ShareIn(slot), 0.0F, static_cast<int32_t>(rows * kPatch));
     }
     AscendC::SetFlag<HardEvent::MTE2_V>(slot);
     AscendC::WaitFlag<HardEvent::MTE2_V>(slot);

@@ -123,10 +123,10 @@ Operands::Operands(const OperatorInfo& info, std::span<const std::string> paths,
     tensorio::ReadHints hints = HintsFor(options.dtype);
     has_row_operand_ |= info.inputs[i].is_row;
     if (is_linear ? i == 0 : !info.inputs[i].is_row) hints.shape = options.shape;
-    if (is_linear && i == 1) hints.shape = ShapeOfRawWeight(paths[i], hints, files_[0].shape());
     if (!options.tensors.empty())
       hints.tensor = options.tensors[std::min(next_name, options.tensors.size() - 1)];
     if (tensorio::IsNamedSafetensors(paths[i])) ++next_name;
+    if (is_linear && i == 1) hints.shape = ShapeOfRawWeight(paths[i], hints, files_[0].shape());
     files_.emplace_back(paths[i], hints, options.dtype);
     shape_ = files_[0].shape();
     RequireSameType(files_.back(), info.inputs[i]);
