@@ -56,6 +56,7 @@ export -f sweeps
 tests=$OGIVE_BUILD_DIR/tests/cuda/cuda_test
 sanitize=(compute-sanitizer --error-exitcode 1)
 step "kernel tests" 30 "$tests" --gtest_filter='*Gpu*' --gtest_brief=1
+step "linear-gelu" 20 "$OGIVE_BUILD_DIR/bin/contract_tests" --gtest_filter='*Linear*/cuda'
 step "memcheck" 50 "${sanitize[@]}" --tool memcheck "$tests" --gtest_filter='*/Gpu' --gtest_brief=1
 step "racecheck" 20 "${sanitize[@]}" --tool racecheck "$tests" --gtest_filter='*SameBits/Gpu'
 step "synccheck" 10 "${sanitize[@]}" --tool synccheck "$tests" --gtest_filter='*SameBits/Gpu'

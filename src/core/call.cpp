@@ -202,8 +202,9 @@ int64_t CountIfPlain(const OperatorInfo& info, std::span<const ConstView> inputs
   return is_plain(output) ? count : -1;
 }
 
-Call ValidateLinear(const OperatorInfo& info, Curve curve, std::span<const ConstView> inputs,
-                    std::span<const View> outputs, const Options& options) {
+[[gnu::noinline]] Call ValidateLinear(const OperatorInfo& info, Curve curve,
+                                      std::span<const ConstView> inputs,
+                                      std::span<const View> outputs, const Options& options) {
   const ConstView y = outputs[0];
   Operand operands[kMaxInputs + 1];
   bool is_dense = true;

@@ -46,7 +46,7 @@ def apply_diff(block, path):
     path.write_text(text.replace(old, new))
 
 
-@pytest.mark.parametrize("page", ["docs/tutorial.md", "README.md"])
+@pytest.mark.parametrize("page", ["docs/tutorial.md", "docs/linear-gelu.md", "README.md"])
 def test_the_examples_do_what_the_page_says(page, tmp_path):
     assert "console" in dict(blocks(page))
     package = Path(os.environ["OGIVE_BUILD_DIR"]).resolve() / "python"

@@ -128,10 +128,10 @@ void RaceDetector::CheckAgainstHistory(const Instruction& instruction, const Acc
     }
     return;
   }
-  against(block[member_][access.space], OriginOf(access.member));
-  if (access.space != Space::kUnified) return;
+  // Another core first, since the fix for that often orders this core's own writes too.
   if (access.member != 0) against(block[access.member][Space::kUnified], 0);
   if (member_ != 0) against(block[0][Space::kUnified], OriginOf(member_));
+  against(block[member_][access.space], OriginOf(access.member));
 }
 
 void RaceDetector::Check(const Conflict& conflict) {
