@@ -6,8 +6,11 @@ add_library(ogive_cpu OBJECT backend.cpp bias_gradient.cpp blas.cpp libm_kernels
 target_link_libraries(ogive_cpu PRIVATE ogive_core hwy::hwy)
 target_compile_options(ogive_cpu PRIVATE -fno-tree-slp-vectorize)  # As for ogive_core.
 # GCC would otherwise regroup the interleaved chains of pack-inl.h one vector after another.
-set_source_files_properties(simd_kernels.cpp PROPERTIES
-                            COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fno-tree-ter>)
+set_property(SOURCE simd_kernels.cpp APPEND PROPERTY
+             COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fno-tree-ter>)
+# With all that is inlined here, these checks and full debug data take over ten minutes to compile.
+set_property(SOURCE simd_kernels.cpp APPEND PROPERTY COMPILE_OPTIONS
+             "$<$<CONFIG:Debug>:-g1;-fno-sanitize=undefined;-fno-sanitize-address-use-after-scope>")
 
 target_link_libraries(ogive PRIVATE ogive_cpu hwy::hwy Threads::Threads ${CMAKE_DL_LIBS})
 # Pool threads sleep inside this library, so dlclose must not unmap it.
