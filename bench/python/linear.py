@@ -57,8 +57,9 @@ def main() -> None:
     for name, seconds in times.items():
         ratios = [a / b for a, b in zip(seconds, times["linear-gelu"], strict=True)]
         low, middle, high = statistics.quantiles(ratios)
+        best = min(seconds)
         print(
-            f"{name:16}{min(seconds) * 1e3:7.2f} ms   {min(seconds) / min(times['linear-gelu']):.3f}"
+            f"{name:16}{best * 1e3:7.2f} ms   {best / min(times['linear-gelu']):.3f}"
             f" of linear-gelu's; by round {middle:.3f} ({low:.3f} to {high:.3f})"
         )
 
