@@ -10,6 +10,7 @@
 #include <map>
 #include <mutex>
 #include <string>
+#include <type_traits>
 
 namespace ogive::cuda {
 namespace {
@@ -53,12 +54,12 @@ void Multiply(void* sums, const void* x, const void* weight, DType dtype, const 
   const auto scalar = [&](int i) -> const void* {
     return is_double ? static_cast<const void*>(&kDoubles[i]) : &kFloats[i];
   };
-  // The header has a second, older overload; this picks the exported one.
+  // The header has a second, older overload; the cast compiles only if ours is declared.
   using GemmEx =
       cublasStatus_t(cublasHandle_t, cublasOperation_t, cublasOperation_t, int, int, int,
                      const void*, const void*, cudaDataType, int, const void*, cudaDataType, int,
                      const void*, void*, cudaDataType, int, cublasComputeType_t, cublasGemmAlgo_t);
-  static_assert(sizeof(static_cast<GemmEx*>(&cublasGemmEx)) > 0);
+  static_assert(std::is_same_v<decltype(static_cast<GemmEx*>(&cublasGemmEx)), GemmEx*>);
   // cuBLAS is column-major, so it sees each of our matrices transposed: sums^T = weight * x^T.
   Invoke<GemmEx>("cublasGemmEx", handle, CUBLAS_OP_T, CUBLAS_OP_N, shape.n, shape.m, shape.k,
                  scalar(0), weight, type, shape.k, x, type, shape.k, scalar(1), sums,

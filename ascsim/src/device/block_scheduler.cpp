@@ -21,7 +21,7 @@ bool BlockScheduler::TakeCore(uint32_t& core) {
   return true;
 }
 
-bool BlockScheduler::WaitUntil(uint32_t core, std::function<bool()> is_ready) {
+bool BlockScheduler::WaitUntil(uint32_t core, const std::function<bool()>& is_ready) {
   waiting_.push_back({core, is_ready});
   PassTurn();
   AwaitTurn(core);

@@ -27,7 +27,7 @@ class BlockScheduler {
   bool TakeCore(uint32_t& core);
   bool HasStarted(uint32_t core) const { return core < next_core_; }
   // Lets the cores that have waited longer go first. False if `is_ready` can never become true.
-  bool WaitUntil(uint32_t core, std::function<bool()> is_ready);
+  bool WaitUntil(uint32_t core, const std::function<bool()>& is_ready);
   // Starts no more cores, and cancels those that wait.
   void Abort() { aborted_ = true; }
 

@@ -41,7 +41,7 @@ void AddLoads(const LaunchProfile& launch, bool of_cube, std::vector<PipeLoad>& 
 }
 
 std::string CoresUsed(const LaunchProfile& launch) {
-  const std::string vector =
+  std::string vector =
       fmt::format("{} of {} vector", launch.CoresOfKind(false), launch.chip->vector_cores);
   if (launch.mix.cube == 0) return vector;
   return fmt::format("{} of {} cube and {}", launch.CoresOfKind(true), launch.chip->cube_cores,

@@ -24,7 +24,8 @@ class SignalBoard {
   void Send(uint64_t serial, double now) {
     State& state = states_[serial];
     state.arrival = std::max(state.arrival, now + state.delay);
-    if (state.missing_senders > 0 && --state.missing_senders == 0) Release(state);
+    if (state.missing_senders == 0) return;
+    if (--state.missing_senders == 0) Release(state);
   }
 
   // If the time is not yet known, `core` is woken once it is.
