@@ -19,7 +19,7 @@ run-clang-tidy-22 -quiet -p build -j "$(nproc)" '^(?!.*/site-packages/).*\.cpp$'
 for arch in 2201 3510; do
   for header in src/ascend/kernel/pipeline.h src/ascend/linear/kernel.h examples/common/tile.h; do
     clang-tidy-22 -quiet "$PWD/$header" -- -x c++ -std=c++17 -Wno-pragma-once-outside-header \
-      -isystem ascsim/include -include examples/common/judge_types.h \
+      -isystem ascsim/include -Isrc -include examples/common/judge_types.h \
       -D__NPU_ARCH__=$arch -DOGIVE_ASCEND_ARCH=$arch
   done
 done
