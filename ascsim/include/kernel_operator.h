@@ -20,5 +20,6 @@
 #include "ascsim/membase/system.h"
 #include "ascsim/membase/tensor.h"
 #include "ascsim/membase/utilities.h"
+#include "ascsim/not_modelled.h"
 #include "ascsim/op/kernel_side.h"
 #include "ascsim/regbase/regbase.h"

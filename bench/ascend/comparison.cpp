@@ -1,6 +1,6 @@
 #include "comparison.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/names.h"
 #include "table.h"

@@ -1,6 +1,6 @@
 // Prints Ogive's Ascend kernels beside the examples, and checks the speeds required of them.
 // docs/ascend-performance.md gives the method.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <exception>
 #include <string_view>

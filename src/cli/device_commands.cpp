@@ -1,5 +1,5 @@
 // `ogive devices` and `bench`.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cli/commands.h"
 #include "cli/output.h"

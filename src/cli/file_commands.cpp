@@ -1,5 +1,5 @@
 // `ogive run`, `gen` and `verify`.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cli/commands.h"
 #include "cli/output.h"

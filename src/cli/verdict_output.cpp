@@ -1,6 +1,6 @@
 #include "cli/verdict_output.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cli/commands.h"
 #include "core/names.h"

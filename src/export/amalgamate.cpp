@@ -2,7 +2,7 @@
 // line, and each header has one namespace.
 #include "export/amalgamate.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cctype>

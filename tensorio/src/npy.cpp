@@ -1,6 +1,6 @@
 // NumPy's format, versions 1.0 to 3.0: a magic string, a version, a length, then a Python dict
 // literal with the keys descr, fortran_order and shape.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <charconv>
 

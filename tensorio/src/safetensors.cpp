@@ -1,5 +1,5 @@
 // The safetensors format: a 64-bit length, a JSON object of entries, then their bytes.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
 

@@ -1,7 +1,7 @@
 // Initialisation, the device and its contexts.
 #include "acl/device.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <atomic>
 

@@ -1,6 +1,6 @@
 #include "acl/status.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

@@ -1,6 +1,6 @@
 // Streams and events. Work is done by the time its call returns, so a stream only remembers
 // whether a kernel on it faulted.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <optional>
 #include <utility>

@@ -1,6 +1,6 @@
 #include "checker/garbage_outputs.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstring>

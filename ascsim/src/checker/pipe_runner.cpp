@@ -1,6 +1,6 @@
 #include "checker/pipe_runner.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

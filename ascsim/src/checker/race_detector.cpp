@@ -1,6 +1,6 @@
 #include "checker/race_detector.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstring>
 #include <utility>

@@ -1,6 +1,6 @@
 #include "cli/compile_command.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include "toolchain/compiler.h"

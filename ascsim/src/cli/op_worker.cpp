@@ -1,7 +1,7 @@
 // The process in which a project's own code runs, so that its crashes end only this one.
 //   op-worker describe LIBRARY OP_NAME ANSWER_FILE
 //   op-worker run LIBRARY VARIANT REQUEST...
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <fstream>

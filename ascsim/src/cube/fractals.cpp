@@ -1,6 +1,6 @@
 #include "cube/fractals.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

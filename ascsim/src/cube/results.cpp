@@ -1,5 +1,5 @@
 // Fixpipe: from L0C's strips of 16 columns to global memory or, on 3510, to a Unified Buffer.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>

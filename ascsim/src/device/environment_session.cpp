@@ -1,5 +1,5 @@
 // The session of a program that makes none: see current_session.h.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <atomic>

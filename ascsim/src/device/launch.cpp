@@ -1,5 +1,5 @@
 // The only place that knows both the checker and the timing model.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cfenv>

@@ -1,5 +1,5 @@
 // SyncAll and the cross-core flags.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "device/block_scheduler.h"
 #include "membase/sync.h"

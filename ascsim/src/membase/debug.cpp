@@ -1,6 +1,6 @@
 #include "ascsim/membase/debug.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdlib>
 #include <cstring>

@@ -1,6 +1,6 @@
 #include "ascsim/membase/gather.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstring>

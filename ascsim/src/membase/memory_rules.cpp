@@ -1,6 +1,6 @@
 #include "membase/memory_rules.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <string>
 #include <vector>

@@ -1,7 +1,7 @@
 // TPipe's memory and event ids, and the flags that its queues set on the author's behalf.
 #include "ascsim/membase/pipe.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

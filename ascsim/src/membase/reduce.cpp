@@ -1,7 +1,7 @@
 // Sums are taken in the elements' own type, by adding neighbours until one is left.
 #include "ascsim/membase/reduce.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "ascsim/membase/reorder.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,6 @@
 #include "membase/sync.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>

@@ -1,6 +1,6 @@
 #include "ascsim/membase/tensor.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "device/global_memory.h"
 #include "device/guarded_memory.h"

@@ -1,7 +1,7 @@
 // Source: the type tables of the vendor's API reference.
 #include "membase/type_rules.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <string>
 

@@ -1,6 +1,6 @@
 #include "membase/vector_call.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>

@@ -1,6 +1,6 @@
 #include "ophost/description.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <sstream>
 

@@ -1,6 +1,6 @@
 #include "ophost/kernel_side.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <atomic>

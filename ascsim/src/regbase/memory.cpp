@@ -1,6 +1,6 @@
 #include "ascsim/regbase/memory.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstring>

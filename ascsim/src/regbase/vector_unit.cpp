@@ -1,6 +1,6 @@
 #include "regbase/vector_unit.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>

@@ -1,6 +1,6 @@
 #include "toolchain/launch_stubs.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

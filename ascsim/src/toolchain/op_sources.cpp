@@ -1,6 +1,6 @@
 #include "toolchain/op_sources.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <sstream>

@@ -1,7 +1,7 @@
 #include "toolchain/rewriter.h"
 
 #include <dlfcn.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <optional>

@@ -1,6 +1,6 @@
 #include "toolchain/vector_code.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstdlib>

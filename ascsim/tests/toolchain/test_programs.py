@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -159,6 +160,37 @@ def test_what_the_910b_refuses_is_told_from_what_the_model_lacks(ascsim, body, s
     text = ascsim("cc", write(ascsim, body), "--npu-arch=dav-2201", status=status).stderr
     assert f"k.asc:{5 + len(body.splitlines())}" in text
     assert words in text
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        "Log(t, t, 16)",
+        "Exp<float, 10>(t, t, 16)",
+        "Ceil(t, t, Ceil(16, 1))",
+        "ReduceSum<float, Pattern::Reduce::AR>(t, t, shape, true)",
+        "BroadCast<float, 2, 0>(t, t, shape, shape)",
+        "vadds((float*)t.GetPhyAddr(), (float*)t.GetPhyAddr(), 1.0f, 1, 1, 1, 8, 8)",
+    ],
+)
+def test_a_gap_is_never_the_authors_fault_whatever_its_name(ascsim, call):
+    body = f"using namespace AscendC; LocalTensor<float> t; uint32_t shape[] = {{2, 8}}; {call};"
+    build_and_run = 'ascsim cc "$0" --npu-arch=dav-2201 -o k && ascsim run ./k'
+    result = subprocess.run(
+        ["sh", "-c", build_and_run, write(ascsim, body)],
+        cwd=ascsim.folder,
+        capture_output=True,
+        text=True,
+    )
+    assert result.returncode == 3
+    assert re.search(r"k\.asc:6: error: .*\[not-modelled\]", result.stderr)
+
+
+@pytest.mark.parametrize("opening", ["", "using namespace std;"])
+def test_the_compilers_scalar_functions_need_no_namespace(ascsim, opening):
+    sums = "max(base, 7000) + min(100u, 200) + int(abs(-2.5f) * 4)"
+    body = f"{opening} out.SetValue(16 * block_idx, {sums});"
+    assert ascsim("run", ascsim.build(write(ascsim, body))).stdout == "7110 7110\n"
 
 
 def test_a_program_for_the_other_chip_is_refused(ascsim):

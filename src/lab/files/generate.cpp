@@ -1,6 +1,6 @@
 #include "lab/files/generate.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

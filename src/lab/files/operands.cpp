@@ -1,6 +1,6 @@
 #include "lab/files/operands.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "lab/judge/examiner.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstring>

@@ -1,6 +1,6 @@
 #include "lab/judge/tune.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <atomic>

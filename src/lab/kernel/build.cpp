@@ -1,6 +1,6 @@
 #include "lab/kernel/build.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <future>

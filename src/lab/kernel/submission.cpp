@@ -1,6 +1,6 @@
 #include "lab/kernel/submission.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cctype>

@@ -90,6 +90,8 @@ void SetCtrlSpr(int64_t value, ASCSIM_WHERE) {
 // The model has no instruction or data cache to prepare or flush.
 template <class T, CacheLine, DcciDst = DcciDst::CACHELINE_ALL>
 void DataCacheCleanAndInvalid(const GlobalTensor<T>& /*tensor*/) {}
+template <class T, CacheLine, DcciDst = DcciDst::CACHELINE_ALL>
+void DataCacheCleanAndInvalid(const LocalTensor<T>& /*tensor*/) {}
 inline void ICachePreLoad(int64_t /*length*/) {}
 
 }  // namespace AscendC

@@ -41,6 +41,17 @@ inline constexpr uint8_t ONE_FOURTH_DEFAULT_REPEAT_STRIDE = 2;
 inline constexpr int32_t BLOCK_CUBE = 16;
 inline constexpr uint64_t FULL_MASK = ~0ULL;
 inline constexpr uint32_t VECTOR_REG_WIDTH = 256;
+inline constexpr uint8_t B8_BYTE_SIZE = 1;
+inline constexpr uint8_t B16_BYTE_SIZE = 2;
+inline constexpr uint8_t B32_BYTE_SIZE = 4;
+inline constexpr uint8_t B64_BYTE_SIZE = 8;
+inline constexpr uint8_t B16_DATA_NUM_PER_BLOCK = 16;
+inline constexpr uint8_t B32_DATA_NUM_PER_BLOCK = 8;
+inline constexpr int32_t B16_DATA_NUM_PER_REPEAT = 128;
+inline constexpr int32_t B32_DATA_NUM_PER_REPEAT = 64;
+inline constexpr uint32_t F32_INF = 0x7f800000;
+inline constexpr uint32_t F32_NEG_INF = 0xff800000;
+inline constexpr uint32_t F32_NAN = 0x7fc00000;
 
 // These differ between architectures, so they have internal linkage.
 constexpr uint32_t TOTAL_UB_SIZE = (__NPU_ARCH__ == 3510 ? 248 : 192) * 1024;
@@ -60,6 +71,8 @@ constexpr float ToFloat(const T& value) {
   return static_cast<float>(value);
 }
 constexpr bfloat16_t ToBfloat16(float value) { return value; }
+constexpr bfloat16_t Cast(float value) { return value; }
+constexpr float Cast(bfloat16_t value) { return value; }
 
 template <class From, class To, RoundMode kRounding>
 To ScalarCast(From value) {
@@ -91,3 +104,28 @@ using namespace ::std;
 }
 
 }  // namespace AscendC
+
+// The vendor's compiler has these built in. The empty packs make ours the last choice, after the
+// author's own and std's, and the parentheses keep macros of the same names away.
+namespace ascsim::built_in {
+
+template <class A, class B, class... None>
+using Scalar =
+    std::enable_if_t<sizeof...(None) == 0 && std::is_arithmetic_v<A>, std::common_type_t<A, B>>;
+
+template <class A, class B, class... None>
+constexpr Scalar<A, B, None...>(min)(const A& a, const B& b, None... /*none*/) {
+  return std::min<Scalar<A, B>>(a, b);
+}
+template <class A, class B, class... None>
+constexpr Scalar<A, B, None...>(max)(const A& a, const B& b, None... /*none*/) {
+  return std::max<Scalar<A, B>>(a, b);
+}
+
+// The C library's abs would cut a float to an int.
+using std::abs;
+using std::sqrt;
+
+}  // namespace ascsim::built_in
+
+using namespace ascsim::built_in;
