@@ -84,6 +84,7 @@ void RequireInBuffer(Core& core, Call call, const Access& access, const LocalVie
          fmt::format("{} of {} must be in {}, not in {}", access.operand, call.name,
                      The(access.space), The(SpaceOf(view.position))));
   }
+  if (view.slot >= 0) WarnIfFreed(core, call, access.operand, view);
   const uint64_t end = EndOf(access);
   const uint32_t capacity = CapacityOf(core.chip(), access.space);
   if (end <= view.limit && end <= capacity) return;

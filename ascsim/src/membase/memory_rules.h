@@ -40,6 +40,9 @@ void RequireAligned(Core& core, Call call, const char* operand, const LocalView&
                     uint32_t alignment = kBlockBytes);
 void RequireInBuffer(Core& core, Call call, const Access& access, const LocalView& view);
 
+// Defined beside the queues, whose state it reads.
+void WarnIfFreed(Core& core, Call call, const char* operand, const LocalView& view);
+
 inline void RequireOperand(Core& core, Call call, const Access& access, const LocalView& view) {
   RequireAligned(core, call, access.operand, view);
   RequireInBuffer(core, call, access, view);

@@ -149,6 +149,18 @@ void ReleaseSlots(Core& core, Call call, const Pool* pool) {
 
 }  // namespace
 
+// It does harm only once the buffer is handed out again, and the race check reports that.
+void WarnIfFreed(Core& core, Call call, const char* operand, const LocalView& view) {
+  if (!core.pipe() || view.slot >= std::ssize(core.pipe()->slots)) return;
+  const Slot& slot = core.pipe()->slots[view.slot];
+  if (slot.state != Slot::kFree) return;
+  core.Report(FindingId::kQueueMisuse, Severity::kWarning, call.where,
+              fmt::format("{} of {} has been freed, so its queue no longer protects it", operand,
+                          call.name),
+              "call FreeTensor after the tensor's last use",
+              {"freed at " + LineText(slot.changed)});
+}
+
 void Queue::Init(Call call, Pool* pool, uint32_t buffers, uint32_t bytes) {
   Core& core = Core::Current();
   if (buffers == 0 || buffers > kMostBuffers) {

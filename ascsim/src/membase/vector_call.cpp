@@ -84,6 +84,12 @@ void VectorCall::TakeMask(const Extent& extent) {
     } else if (registers.mask_counts) {
       registers.mask[0] = extent.mask.lanes;
     } else {
+      if (extent.mask.lanes > lanes_) {
+        core_.Report(FindingId::kOutOfBounds, Severity::kWarning, call_.where,
+                     fmt::format("{} is given a mask of {} lanes, but a repeat has only {}",
+                                 call_.name, extent.mask.lanes, lanes_),
+                     "a repeat is 256 bytes of the widest operand; raise the number of repeats");
+      }
       registers.SetLanes(std::min<uint64_t>(extent.mask.lanes, maskable));
     }
   }
