@@ -1,6 +1,7 @@
 #include "ophost/key_template.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <optional>

@@ -54,7 +54,10 @@ void Profile::Write(const std::string& folder) const {
 }
 
 std::string DefaultProfileFolder() {
-  return fmt::format("OPPROF_{:%Y%m%d%H%M%S}_{}", fmt::localtime(std::time(nullptr)), getpid());
+  const std::time_t now = std::time(nullptr);
+  std::tm local{};
+  localtime_r(&now, &local);
+  return fmt::format("OPPROF_{:%Y%m%d%H%M%S}_{}", local, getpid());
 }
 
 }  // namespace ascsim

@@ -1,6 +1,7 @@
 // Chrome's trace-event format, which Perfetto opens: a process for each core, a thread for each
 // pipe. Launches follow one another without a gap.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>

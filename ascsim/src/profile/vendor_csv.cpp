@@ -1,6 +1,7 @@
 // The files of the vendor's profiler, with those of its columns that the model can fill, in its
 // order and its units: there a KB is 1024 bytes and a GB is 2^30.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <unistd.h>
 
 #include <algorithm>

@@ -1,6 +1,7 @@
 #include "toolchain/op_glue.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

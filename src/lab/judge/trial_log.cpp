@@ -36,7 +36,7 @@ bool AppendLine(int file, std::string line) {
   flock(file, LOCK_EX);  // Where locks are not supported, O_APPEND alone keeps lines whole.
   const off_t size = lseek(file, 0, SEEK_END);
   char last = '\n';
-  if (size > 0 && pread(file, &last, 1, size - 1) == 1 && last != '\n') line.insert(0, "\n");
+  if (size > 0 && pread(file, &last, 1, size - 1) == 1 && last != '\n') line = '\n' + line;
   for (std::string_view rest = line; !rest.empty();) {
     const ssize_t written = write(file, rest.data(), rest.size());
     if (written < 0 && errno != EINTR) return false;
