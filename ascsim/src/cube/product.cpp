@@ -29,7 +29,8 @@ struct Operands {
 // Four rows of one result fractal, which stay in registers.
 inline void AddFourRows(const Operands& operands, const float* left, const float* right,
                         float* results) {
-  using Half = float __attribute__((vector_size(32), aligned(4)));
+  // Clang drops the alignment unless the attribute is on the name.
+  using Half [[gnu::vector_size(32), gnu::aligned(4)]] = float;
   constexpr size_t kHalves = 8;
   Half sums[kHalves];
   for (size_t i = 0; i < kHalves; ++i) sums[i] = reinterpret_cast<Half*>(results)[i];

@@ -106,7 +106,7 @@ void Containment::OnSignal(int signal, siginfo_t* info, void* context) {
     return PassOn(signal, info, context);  // Not a kernel's doing, or sent by another process.
   }
   self->is_running_ = 0;
-  self->crash_ = {signal, info->si_addr};
+  self->crash_ = {signal, info->si_addr, info->si_code != SI_KERNEL};
   siglongjmp(self->landing_, 1);
 }
 

@@ -13,6 +13,7 @@ namespace ascsim {
 struct Crash {
   int signal = 0;  // SIGXCPU: the time limit passed.
   const void* address = nullptr;
+  bool has_address = false;  // x86-64 gives none for a pointer outside its address space.
 };
 
 // Guards the thread that made it. Signal handlers are in place only while some Containment lives,

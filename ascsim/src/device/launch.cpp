@@ -93,7 +93,8 @@ void RequireLaunchable(const KernelCall& call, const Chip& chip) {
         fmt::format("that is byte {} of a device allocation of {} bytes", offset, buffer->bytes));
   }
   Fail(FindingId::kOutOfBounds, core.last_line(),
-       fmt::format("kernel {} touched address {}, where there is no memory", kernel, crash.address),
+       fmt::format("kernel {} touched {}, where there is no memory", kernel,
+                   crash.has_address ? fmt::format("address {}", crash.address) : "a wild address"),
        "check the raw pointers and array indices after this line", notes);
 }
 

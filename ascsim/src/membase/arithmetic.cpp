@@ -71,7 +71,7 @@ T IntegerResult(Operation operation, T d, T a, T b) {
     case kShiftLeft:
       return shifts_all_out ? 0 : wide_a << wide_b;
     case kShiftRight:
-      return shifts_all_out ? (is_negative ? ~0ULL : 0) : a >> wide_b;
+      return shifts_all_out ? static_cast<T>(is_negative ? -1 : 0) : a >> wide_b;
     case kShiftRightRounded:
       if (shifts_all_out) return 0;
       return (a >> wide_b) + (b == 0 ? 0 : a >> (wide_b - 1) & 1);
