@@ -29,21 +29,27 @@ struct Operands {
 // Four rows of one result fractal, which stay in registers.
 inline void AddFourRows(const Operands& operands, const float* left, const float* right,
                         float* results) {
-  // Clang drops the alignment unless the attribute is on the name.
-  using Half [[gnu::vector_size(32), gnu::aligned(4)]] = float;
+  // Loaded with memcpy: GCC and Clang share no way to declare an unaligned vector.
+  using Half [[gnu::vector_size(32)]] = float;
+  static_assert(sizeof(Half) == kSide / 2 * sizeof(float));
   constexpr size_t kHalves = 8;
   Half sums[kHalves];
-  for (size_t i = 0; i < kHalves; ++i) sums[i] = reinterpret_cast<Half*>(results)[i];
+#pragma GCC unroll 8
+  for (size_t i = 0; i < kHalves; ++i) std::memcpy(&sums[i], results + i * kSide / 2, sizeof(Half));
   for (size_t done = 0; done < operands.k; done += kSide) {
-    const auto* rows = reinterpret_cast<const Half*>(right);
     for (size_t k = 0; k < std::min(kSide, operands.k - done); ++k) {
 #pragma GCC unroll 8
-      for (size_t i = 0; i < kHalves; ++i) sums[i] += rows[2 * k + i % 2] * left[i / 2 * kSide + k];
+      for (size_t i = 0; i < kHalves; ++i) {
+        Half half_row;
+        std::memcpy(&half_row, right + k * kSide + i % 2 * kSide / 2, sizeof(Half));
+        sums[i] += half_row * left[i / 2 * kSide + k];
+      }
     }
     left += operands.left_depth_stride;
     right += operands.fractals.n * kFractalElements;
   }
-  for (size_t i = 0; i < kHalves; ++i) reinterpret_cast<Half*>(results)[i] = sums[i];
+#pragma GCC unroll 8
+  for (size_t i = 0; i < kHalves; ++i) std::memcpy(results + i * kSide / 2, &sums[i], sizeof(Half));
 }
 
 void AddProduct(const Operands& operands) {
