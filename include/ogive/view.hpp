@@ -52,6 +52,7 @@ class BasicView {
 
   Void* data() const { return data_; }
   DType dtype() const { return dtype_; }
+  // A dense row's shape is stored in the view, so the span must not outlive this object.
   std::span<const std::int64_t> shape() const {
     return is_flat_ ? std::span(&flat_count_, 1) : shape_;
   }

@@ -141,13 +141,16 @@ void Queue(const Call& call, cudaStream_t stream) {
 class Staged {
  public:
   explicit Staged(const ConstView& like)
-      : like_(like), count_(CountOf(like.shape())), bytes_(count_ * SizeOf(like.dtype())) {
+      : dtype_(like.dtype()),
+        shape_(like.shape().begin(), like.shape().end()),
+        count_(CountOf(like.shape())),
+        bytes_(count_ * SizeOf(like.dtype())) {
     void* data = nullptr;
     if (count_ > 0) Check(cudaMalloc(&data, bytes_), "allocate a copy of host data");
     data_.reset(data);
   }
 
-  View view() const { return {data_.get(), like_.dtype(), like_.shape()}; }
+  View view() const { return {data_.get(), dtype_, shape_}; }
 
   void Upload(const ConstView& from) const {
     std::vector<std::byte> dense(IsDense(from) ? 0 : bytes_);
@@ -171,7 +174,8 @@ class Staged {
     Check(cudaStreamSynchronize(cudaStreamPerThread), "finish its work");
   }
 
-  ConstView like_;
+  DType dtype_;
+  std::vector<int64_t> shape_;  // On the heap, so that view() survives a move of this object.
   int64_t count_;
   std::size_t bytes_;
   std::unique_ptr<void, cudaError_t (*)(void*)> data_{nullptr, cudaFree};
