@@ -130,6 +130,8 @@ class Parser {
       options_.architecture = ParseArchitecture(Value(name).value_or(""));
     } else if (const auto soc = Value("--npu-soc")) {
       soc_architecture_ = SocArchitecture(*soc);
+    } else if (const auto release = Value("--cann")) {
+      options_.release = ParseRelease(*release);
     } else if (const auto mode = Value("--run-mode")) {
       if (!IsAny(*mode, {"npu", "cpu", "sim"})) {
         throw std::invalid_argument("--run-mode=" + *mode + ": the modes are npu, cpu and sim");

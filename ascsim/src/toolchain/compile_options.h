@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "chips/chip.h"
+#include "toolchain/release.h"
 
 namespace ascsim::toolchain {
 
@@ -22,6 +23,7 @@ struct CompileOptions {
 
   Goal goal = Goal::kProgram;
   std::optional<Architecture> architecture;
+  Release release = kNewestRelease;
   std::string output;
   std::vector<Input> inputs;
   std::vector<std::string> preprocessor_flags;
