@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from ogive.fit.__main__ import main
+from ogive.fit import cli
 from ogive.fit.lab import codegen, measure
 from ogive.fit.lab.expression import Expression
 from ogive.fit.lab.functions import FUNCTIONS
@@ -46,11 +46,7 @@ TRUTH = {
 
 
 def command(capsys, *arguments):
-    try:
-        status = main([str(argument) for argument in arguments])
-    except SystemExit as stop:
-        status = stop.code
-    return status, *capsys.readouterr()
+    return cli.run([str(argument) for argument in arguments]), *capsys.readouterr()
 
 
 def winner(function, tolerance, target, form, dtype="f32"):

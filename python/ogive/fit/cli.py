@@ -1,13 +1,14 @@
 """The `ogive-fit` command."""
 
 import argparse
+import errno
 import json
 import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from .errors import UsageError
-from .files import write_atomically
+from . import files
+from .errors import BAD_USAGE, FAILED, NOT_AVAILABLE, OK, UsageError
 from .lab import codegen, report
 from .lab.forms import FORMS, ladders
 from .lab.functions import FUNCTIONS
@@ -16,7 +17,7 @@ from .lab.search import Ranking, rank
 from .lab.targets import TARGETS
 from .regenerate import find_checkout, regenerate
 
-_OK, _FAILED, _BAD_USAGE = 0, 1, 2
+_MACHINE_FAULTS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO, errno.EMFILE)
 _TIGHTEST, _LOOSEST = 1e-8, 0.1
 _DEFAULT_TOLERANCE = {"f32": 1e-4, "f16": 1e-3}
 _EXAMPLES = """examples:
@@ -24,7 +25,8 @@ _EXAMPLES = """examples:
   ogive-fit gelu --tolerance 5e-7 --target 950 -o kernel.asc
   ogive-fit gelu --dtype f16 --measure contest
 
-exit status: 0 done; 1 no form meets the tolerance, or a header is out of date; 2 bad usage"""
+exit status: 0 done; 1 no form meets the tolerance, or a header is out of date; 2 bad usage;
+3 the output could not be written, or a package is missing"""
 
 
 def _tolerance(text: str) -> float:
@@ -88,7 +90,7 @@ def _run_recipes(options: argparse.Namespace) -> int:
     else:
         for path, state in states.items():
             print(f"{path}: {state}")
-    return _FAILED if "out of date" in states.values() else _OK
+    return FAILED if "out of date" in states.values() else OK
 
 
 def _problem(options: argparse.Namespace) -> Problem:
@@ -122,13 +124,12 @@ def _why_no_winner(ranking: Ranking) -> str:
 
 def _run_lab(options: argparse.Namespace) -> int:
     problem, output = _problem(options), options.output
-    if output and (output.is_dir() or not output.parent.is_dir()):
-        cause = "it is a folder" if output.is_dir() else f"there is no folder {output.parent}"
-        raise UsageError(f"cannot write {output}: {cause}")
+    if output:
+        files.require_place_for_file(output)
     ranking = rank(problem, options.form or FORMS)
     winner = ranking.winner
     if winner and output:
-        write_atomically(output, codegen.file_code(winner))
+        files.create(output, codegen.file_code(winner))
     if options.json:
         print(json.dumps(report.as_json(ranking), indent=2))
     else:
@@ -137,11 +138,10 @@ def _run_lab(options: argparse.Namespace) -> int:
             print(f"Wrote {output}\n" if output else codegen.function_code(winner), end="")
     if not winner:
         print(f"ogive-fit: {_why_no_winner(ranking)}", file=sys.stderr)
-    return _OK if winner else _FAILED
+    return OK if winner else FAILED
 
 
-def run(argv: Sequence[str] | None) -> int:
-    """Runs the command and returns its exit status."""
+def _options(argv: Sequence[str]) -> argparse.Namespace:
     parser = _parser()
     options = parser.parse_args(argv)
     recipes = options.regenerate is not None or options.check is not None
@@ -149,8 +149,19 @@ def run(argv: Sequence[str] | None) -> int:
         parser.error("--regenerate and --check take recipes, not a FUNCTION")
     if not recipes and not options.function:
         parser.error(f"name a function to fit: {', '.join(FUNCTIONS)}")
+    return options
+
+
+def run(argv: Sequence[str]) -> int:
+    """Runs the command and returns its exit status."""
     try:
-        return _run_recipes(options) if recipes else _run_lab(options)
+        options = _options(argv)
+        return _run_lab(options) if options.function else _run_recipes(options)
+    except SystemExit as stop:  # argparse has printed the help, or what is wrong.
+        return BAD_USAGE if stop.code else OK
+    except MemoryError:
+        print("ogive-fit: out of memory", file=sys.stderr)
+        return NOT_AVAILABLE
     except (UsageError, OSError) as error:
         print(f"ogive-fit: {error}", file=sys.stderr)
-        return _BAD_USAGE
+        return NOT_AVAILABLE if getattr(error, "errno", 0) in _MACHINE_FAULTS else BAD_USAGE

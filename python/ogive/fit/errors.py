@@ -1,4 +1,6 @@
-"""The error that the command reports without a traceback."""
+"""The command's exit statuses, and the error that it reports without a traceback."""
+
+OK, FAILED, BAD_USAGE, NOT_AVAILABLE = 0, 1, 2, 3
 
 
 class UsageError(Exception):

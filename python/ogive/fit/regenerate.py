@@ -5,9 +5,8 @@ import pkgutil
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from . import recipes
+from . import files, recipes
 from .errors import UsageError
-from .files import write_atomically
 
 
 def recipe_names() -> list[str]:
@@ -39,5 +38,5 @@ def regenerate(root: Path, names: Sequence[str], *, write: bool) -> Iterator[tup
         stale = not path.is_file() or path.read_text(encoding="utf-8") != text
         if stale and write:
             path.parent.mkdir(parents=True, exist_ok=True)
-            write_atomically(path, text)
+            files.replace(path, text)
         yield header.path, stale
