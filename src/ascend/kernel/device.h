@@ -38,6 +38,14 @@ struct OnDevice {
   }
 };
 
+// Unless bit 48 of the control register is set, a 16-bit NaN becomes 0 and an infinity the largest
+// value. Returns the old bit, for SetOverflow to put back.
+OGIVE_SCALAR uint64_t KeepSpecialValues() {
+  const uint64_t old_mode = (get_ctrl() >> 48) & 1;
+  AscendC::AscendCUtils::SetOverflow(1);
+  return old_mode;
+}
+
 // The buffers that one tile passes through.
 template <class T>
 struct Slot {

@@ -170,13 +170,7 @@ class Pipeline {
 template <class Op, Path kPath>
 OGIVE_SCALAR void RunCore(GM_ADDR x, GM_ADDR second, GM_ADDR y, const Tiling& tiling) {
   AscendC::InitSocState();
-  // With this control bit clear, a 16-bit NaN would become 0 and an infinity the largest value.
-  constexpr int8_t kKeepsSpecialValues = 48;
-  int64_t previous = 0;
-  if constexpr (Op::kElementBytes == 2) {
-    previous = AscendC::GetCtrlSpr<kKeepsSpecialValues, kKeepsSpecialValues>();
-    AscendC::SetCtrlSpr<kKeepsSpecialValues, kKeepsSpecialValues>(1);
-  }
+  const uint64_t overflow_mode = Op::kElementBytes == 2 ? KeepSpecialValues() : 0;
   Pipeline<Op> pipeline(x, second, y, tiling);
   const Slice slice = SliceOf<kPath>(tiling, static_cast<uint32_t>(AscendC::GetBlockIdx()));
   if constexpr (kPath == Path::kLarge) {
@@ -185,9 +179,7 @@ OGIVE_SCALAR void RunCore(GM_ADDR x, GM_ADDR second, GM_ADDR y, const Tiling& ti
     pipeline.RunOneTile(slice);
   }
   AscendC::PipeBarrier<PIPE_ALL>();
-  if constexpr (Op::kElementBytes == 2) {
-    AscendC::SetCtrlSpr<kKeepsSpecialValues, kKeepsSpecialValues>(previous);
-  }
+  if constexpr (Op::kElementBytes == 2) AscendC::AscendCUtils::SetOverflow(overflow_mode);
 }
 
 }  // namespace ogive::ascend

@@ -9,6 +9,7 @@ template <class Formula, class T>
 __global__ __mix__(1, 2) void LinearGelu(GM_ADDR x, GM_ADDR weight, GM_ADDR bias, GM_ADDR y,
                                          GM_ADDR workspace, Tiling tiling) {
   AscendC::InitSocState();
+  const uint64_t overflow_mode = KeepSpecialValues();  // The cube's sums obey it too.
   const auto block = static_cast<uint32_t>(AscendC::GetBlockIdx() / AscendC::GetTaskRatio());
   const HandOver hand_over(workspace, block);
   if ASCEND_IS_AIV {
@@ -18,6 +19,7 @@ __global__ __mix__(1, 2) void LinearGelu(GM_ADDR x, GM_ADDR weight, GM_ADDR bias
     HandOver::CloseOnCube();
   }
   AscendC::PipeBarrier<PIPE_ALL>();
+  AscendC::AscendCUtils::SetOverflow(overflow_mode);
 }
 
 }  // namespace ogive::ascend::linear

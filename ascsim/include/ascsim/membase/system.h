@@ -87,6 +87,14 @@ void SetCtrlSpr(int64_t value, ASCSIM_WHERE) {
   ascsim::SetControlBits({"SetCtrlSpr", where}, kFirst, kLast, value);
 }
 
+class AscendCUtils {
+ public:
+  // 1 lets 16-bit results be NaN or infinite. Any other value makes them saturate.
+  static void SetOverflow(uint64_t mode, ASCSIM_WHERE) {
+    ascsim::SetControlBits({"SetOverflow", where}, 48, 48, mode == 1 ? 1 : 0);
+  }
+};
+
 // The model has no instruction or data cache to prepare or flush.
 template <class T, CacheLine, DcciDst = DcciDst::CACHELINE_ALL>
 void DataCacheCleanAndInvalid(const GlobalTensor<T>& /*tensor*/) {}
@@ -102,6 +110,10 @@ extern __attribute__((visibility("default"))) thread_local int64_t block_idx, bl
 #define g_coreType (::ascsim::IsCubeCore() ? AscendC::AIC : AscendC::AIV)
 inline int64_t get_block_idx() { return block_idx; }
 inline int64_t get_block_num() { return AscendC::GetBlockNum(); }
+inline int64_t get_ctrl() { return static_cast<int64_t>(ascsim::ControlBits(0, 63)); }
+inline void set_ctrl(uint64_t value, ASCSIM_WHERE) {
+  ascsim::SetControlBits({"set_ctrl", where}, 0, 63, value);
+}
 inline void set_mask_count(ASCSIM_WHERE) { AscendC::SetMaskCount(where); }
 inline void set_mask_norm(ASCSIM_WHERE) { AscendC::SetMaskNorm(where); }
 inline void set_vector_mask(uint64_t high, uint64_t low, ASCSIM_WHERE) {
