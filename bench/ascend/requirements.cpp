@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "ascend/selection.h"
 #include "table.h"
 
 namespace ogive::bench {
@@ -51,11 +52,11 @@ std::vector<Operation> FastForward() {
 std::vector<Operation> EveryOperation() {
   std::vector<Operation> operations;
   for (const OperatorInfo& info : kElementwiseOperators) {
-    if (info.output_count != 1) continue;  // These run on the CPU only.
+    if (!ascend::HasKernel(info)) continue;
     for (const DType dtype : kAscendTypes) {
       for (const Accuracy accuracy : {Accuracy::kFast, Accuracy::kStandard}) {
         operations.push_back({info.op, dtype, accuracy});
-        if (info.form != Form::kBias && info.form != Form::kGate) continue;
+        if (!HasTwoCurves(info)) continue;
         operations.push_back({info.op, dtype, accuracy, Approximate::kTanh});
       }
     }

@@ -47,6 +47,18 @@ OGIVE_API ogive_status ogive_gelu(const ogive_view* x, const ogive_view* y,
                                   const ogive_options* options);
 OGIVE_API ogive_status ogive_gelu_tanh(const ogive_view* x, const ogive_view* y,
                                        const ogive_options* options);
+OGIVE_API ogive_status ogive_gelu_quick(const ogive_view* x, const ogive_view* y,
+                                        const ogive_options* options);
+OGIVE_API ogive_status ogive_silu(const ogive_view* x, const ogive_view* y,
+                                  const ogive_options* options);
+OGIVE_API ogive_status ogive_erfc(const ogive_view* x, const ogive_view* y,
+                                  const ogive_options* options);
+OGIVE_API ogive_status ogive_ndtr(const ogive_view* x, const ogive_view* y,
+                                  const ogive_options* options);
+
+/* y = silu(gate) * up */
+OGIVE_API ogive_status ogive_swiglu(const ogive_view* gate, const ogive_view* up,
+                                    const ogive_view* y, const ogive_options* options);
 
 /* y = gelu(x * weight^T + bias). `bias` may be NULL. */
 OGIVE_API ogive_status ogive_linear_gelu(const ogive_view* x, const ogive_view* weight,

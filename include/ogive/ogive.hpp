@@ -29,17 +29,25 @@ enum class Memory { kHost, kDevice };
 
 // Each operator's inputs, then its outputs.
 enum class Op {
-  kErf,               // x -> y
-  kGelu,              // x -> y
-  kGeluTanh,          // x -> y
-  kErfBackward,       // x, dy -> dx
-  kGeluBackward,      // x, dy -> dx
-  kGeluTanhBackward,  // x, dy -> dx
-  kBiasGelu,          // x, bias -> gelu(x + bias), with bias along the last axis
-  kGeglu,             // gate, up -> gelu(gate) * up
-  kBiasGeluBackward,  // x, bias, dy -> dx, dbias
-  kGegluBackward,     // gate, up, dy -> dgate, dup
-  kLinearGelu,        // x [..., K], weight [N, K], perhaps bias [N] -> gelu(x weight^T + bias)
+  kErf,                // x -> y
+  kGelu,               // x -> y
+  kGeluTanh,           // x -> y
+  kErfBackward,        // x, dy -> dx
+  kGeluBackward,       // x, dy -> dx
+  kGeluTanhBackward,   // x, dy -> dx
+  kBiasGelu,           // x, bias -> gelu(x + bias), with bias along the last axis
+  kGeglu,              // gate, up -> gelu(gate) * up
+  kBiasGeluBackward,   // x, bias, dy -> dx, dbias
+  kGegluBackward,      // gate, up, dy -> dgate, dup
+  kLinearGelu,         // x [..., K], weight [N, K], perhaps bias [N] -> gelu(x weight^T + bias)
+  kGeluQuick,          // x -> x * sigmoid(1.702 x)
+  kSilu,               // x -> x * sigmoid(x)
+  kGeluQuickBackward,  // x, dy -> dx
+  kSiluBackward,       // x, dy -> dx
+  kSwiglu,             // gate, up -> silu(gate) * up
+  kSwigluBackward,     // gate, up, dy -> dgate, dup
+  kErfc,               // x -> 1 - erf(x), on the cpu only
+  kNdtr,               // x -> Phi(x), the normal distribution function, on the cpu only
 };
 
 // Something that the model saw and that would go wrong on a card.
@@ -102,6 +110,28 @@ inline void Gelu(const ConstView& x, const View& y, const Options& options = {})
 
 inline void GeluTanh(const ConstView& x, const View& y, const Options& options = {}) {
   Run(Op::kGeluTanh, {&x, 1}, {&y, 1}, options);
+}
+
+inline void GeluQuick(const ConstView& x, const View& y, const Options& options = {}) {
+  Run(Op::kGeluQuick, {&x, 1}, {&y, 1}, options);
+}
+
+inline void Silu(const ConstView& x, const View& y, const Options& options = {}) {
+  Run(Op::kSilu, {&x, 1}, {&y, 1}, options);
+}
+
+inline void Erfc(const ConstView& x, const View& y, const Options& options = {}) {
+  Run(Op::kErfc, {&x, 1}, {&y, 1}, options);
+}
+
+inline void Ndtr(const ConstView& x, const View& y, const Options& options = {}) {
+  Run(Op::kNdtr, {&x, 1}, {&y, 1}, options);
+}
+
+inline void Swiglu(const ConstView& gate, const ConstView& up, const View& y,
+                   const Options& options = {}) {
+  const ConstView inputs[] = {gate, up};
+  Run(Op::kSwiglu, inputs, {&y, 1}, options);
 }
 
 // y is [..., N], and shares no memory with an input.

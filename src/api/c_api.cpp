@@ -99,6 +99,32 @@ ogive_status ogive_gelu_tanh(const ogive_view* x, const ogive_view* y,
   return ogive::RunUnary(ogive::Op::kGeluTanh, x, y, options);
 }
 
+ogive_status ogive_gelu_quick(const ogive_view* x, const ogive_view* y,
+                              const ogive_options* options) {
+  return ogive::RunUnary(ogive::Op::kGeluQuick, x, y, options);
+}
+
+ogive_status ogive_silu(const ogive_view* x, const ogive_view* y, const ogive_options* options) {
+  return ogive::RunUnary(ogive::Op::kSilu, x, y, options);
+}
+
+ogive_status ogive_erfc(const ogive_view* x, const ogive_view* y, const ogive_options* options) {
+  return ogive::RunUnary(ogive::Op::kErfc, x, y, options);
+}
+
+ogive_status ogive_ndtr(const ogive_view* x, const ogive_view* y, const ogive_options* options) {
+  return ogive::RunUnary(ogive::Op::kNdtr, x, y, options);
+}
+
+ogive_status ogive_swiglu(const ogive_view* gate, const ogive_view* up, const ogive_view* y,
+                          const ogive_options* options) {
+  return ogive::Guarded([&] {
+    const ogive::OperatorInfo& info = ogive::Describe(ogive::Op::kSwiglu);
+    ogive::Swiglu(ogive::ToView(gate, 0, info.inputs[0]), ogive::ToView(up, 0, info.inputs[1]),
+                  ogive::ToView(y, 0, info.outputs[0]), ogive::ToOptions(options));
+  });
+}
+
 ogive_status ogive_linear_gelu(const ogive_view* x, const ogive_view* weight,
                                const ogive_view* bias, const ogive_view* y,
                                const ogive_options* options) {

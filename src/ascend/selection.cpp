@@ -1,5 +1,6 @@
 #include "ascend/selection.h"
 
+#include <optional>
 #include <string>
 
 #include "core/names.h"
@@ -7,16 +8,32 @@
 namespace ogive::ascend {
 namespace {
 
-Function FunctionOf(Curve curve, bool is_slope) {
-  if (curve == Curve::kErf) return is_slope ? Function::kErfSlope : Function::kErf;
-  if (curve == Curve::kGelu) return is_slope ? Function::kGeluSlope : Function::kGelu;
-  return is_slope ? Function::kGeluTanhSlope : Function::kGeluTanh;
+std::optional<Function> FunctionOf(Curve curve, bool is_slope) {
+  switch (curve) {
+    case Curve::kErf:
+      return is_slope ? Function::kErfSlope : Function::kErf;
+    case Curve::kGelu:
+      return is_slope ? Function::kGeluSlope : Function::kGelu;
+    case Curve::kGeluTanh:
+      return is_slope ? Function::kGeluTanhSlope : Function::kGeluTanh;
+    case Curve::kGeluQuick:
+    case Curve::kSilu:
+    case Curve::kErfc:
+    case Curve::kNdtr:
+      break;
+  }
+  return std::nullopt;
 }
 
 }  // namespace
 
+bool HasKernel(const OperatorInfo& info) {
+  return info.output_count == 1 && FunctionOf(info.curve, false).has_value();
+}
+
 KernelId SelectKernel(const OperatorInfo& info, Curve curve, DType dtype, Accuracy accuracy) {
-  if (info.output_count != 1) {
+  const std::optional<Function> function = FunctionOf(curve, info.form == Form::kBackward);
+  if (info.output_count != 1 || !function) {
     ThrowUnavailable("there is no Ascend kernel for " + std::string(info.name) +
                      "; run it on the cpu device");
   }
@@ -31,7 +48,7 @@ KernelId SelectKernel(const OperatorInfo& info, Curve curve, DType dtype, Accura
   if (accuracy == Accuracy::kPrecise) {
     ThrowUnavailable("the Ascend kernels have no 'precise' accuracy; choose 'standard' or 'fast'");
   }
-  return {FunctionOf(curve, info.form == Form::kBackward),
+  return {*function,
           info.form == Form::kForward             ? Second::kNone
           : info.form == Form::kBias || is_linear ? Second::kBias
                                                   : Second::kFactor,

@@ -7,6 +7,8 @@
 
 namespace ogive::ascend {
 
+bool HasKernel(const OperatorInfo& info);
+
 // Throws an Error that names the operator, type or tier if no Ascend kernel serves it.
 KernelId SelectKernel(const OperatorInfo& info, Curve curve, DType dtype, Accuracy accuracy);
 

@@ -91,7 +91,8 @@ lab::Distribution ParseDistribution(std::string_view text) {
 
 Options OptionsOf(const Arguments& arguments) {
   const Approximate approximate = ParseApproximate(arguments.approximate);
-  if (approximate == Approximate::kTanh && ParseOperator(arguments.op).curve == Curve::kErf) {
+  if (approximate == Approximate::kTanh &&
+      !Describe(ParseOperator(arguments.op).curve).has_tanh_form) {
     ThrowInvalid("--approximate tanh is for the GELU operators, not " + arguments.op);
   }
   return {.accuracy = ParseAccuracy(arguments.accuracy),

@@ -45,7 +45,7 @@ void CheckOptions(const OperatorInfo& info, const Options& options) {
   require_known("accuracy", options.accuracy, Accuracy::kPrecise);
   require_known("approximation", options.approximate, Approximate::kTanh);
   require_known("memory", options.memory, Memory::kDevice);
-  if (options.approximate == Approximate::kTanh && info.curve == Curve::kErf) {
+  if (options.approximate == Approximate::kTanh && !Describe(info.curve).has_tanh_form) {
     Refuse(info, [] { return "only GELU has a tanh approximation"; });
   }
 }

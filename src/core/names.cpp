@@ -70,7 +70,7 @@ const OperatorInfo& ParseOperator(std::string_view name) {
 
 const OperatorInfo& ParseElementwiseOperator(std::string_view name) {
   const OperatorInfo& info = ParseOperator(name);
-  if (info.form != Form::kLinear) return info;
+  if (info.is_elementwise()) return info;
   ThrowInvalid(std::string(name) + " is not elementwise, so only run and verify take it");
 }
 

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <utility>
 
 #include "core/operators.h"
 
@@ -21,6 +22,39 @@ enum class Stores : uint8_t {
 // Form::kBiasBackward it writes dx alone.
 using Kernel = void (*)(const Pointers& operands, int64_t count, Stores stores);
 
+// A kernel for each curve and form that an elementwise operator uses.
+class KernelTable {
+ public:
+  // Asks Source::Of<curve, form>() for each, so a new operator needs no entry here.
+  template <class Source>
+  static constexpr KernelTable From() {
+    KernelTable table;
+    [&]<std::size_t... kRows>(std::index_sequence<kRows...>) {
+      (table.Add<Source, kRows, Approximate::kNone>(), ...);
+      (table.Add<Source, kRows, Approximate::kTanh>(), ...);
+    }
+    (std::make_index_sequence<kElementwiseOperators.size()>());
+    return table;
+  }
+
+  constexpr Kernel At(Curve curve, Form form) const { return kernels_[IndexOf(curve, form)]; }
+
+ private:
+  static constexpr std::size_t IndexOf(Curve curve, Form form) {
+    return static_cast<std::size_t>(form) * std::size(kCurves) + static_cast<std::size_t>(curve);
+  }
+
+  template <class Source, std::size_t kRow, Approximate kApproximate>
+  constexpr void Add() {
+    constexpr OperatorInfo kInfo = kElementwiseOperators[kRow];
+    constexpr Curve kCurve = CurveOf(kInfo, kApproximate);
+    kernels_[IndexOf(kCurve, kInfo.form)] = Source::template Of<kCurve, kInfo.form>();
+  }
+
+  // An entry past the end would not compile, since tables are made at compile time.
+  std::array<Kernel, 6 * std::size(kCurves)> kernels_{};
+};
+
 // Between a 16-bit type and float32, for a multiple of the step. Narrowing rounds to nearest even.
 struct Conversion {
   void (*widen)(const std::byte* from, float* to, int64_t count);
@@ -33,8 +67,8 @@ inline constexpr int64_t kMaxStep = 32;
 struct SimdKernels {
   int64_t target;  // As Highway numbers them.
   int64_t step;    // A power of two, at most kMaxStep.
-  // By Curve, Accuracy and Form. Null where this instruction set cannot keep the bound.
-  std::array<std::array<std::array<Kernel, 6>, 3>, 3> kernels;
+  // By Accuracy. Null where this instruction set has no formula that keeps the bound.
+  std::array<KernelTable, 3> float32;
   Conversion float16;
   Conversion bfloat16;
 };
@@ -42,9 +76,8 @@ struct SimdKernels {
 // For the best instruction set that this machine has.
 const SimdKernels& BestSimdKernels();
 
-// Works in double through the C library, with a step of 1. The type is float32 or float64.
+// Goes through the reference, with a step of 1. The type is float32 or float64.
 Kernel LibmKernel(Curve curve, Form form, DType dtype);
-double LibmValue(Curve curve, double x);
 
 // The forward form for a 16-bit type, correctly rounded, with a step of 1. The first call for a
 // curve and type builds its table.

@@ -69,8 +69,7 @@ Plan::Plan(const Call& call)
   }
   const SimdKernels& simd = BestSimdKernels();
   step_ = simd.step;
-  kernel_ = simd.kernels[static_cast<int>(call.curve)][static_cast<int>(call.options.accuracy)]
-                        [static_cast<int>(form)];
+  kernel_ = simd.float32[static_cast<int>(call.options.accuracy)].At(call.curve, form);
   if (kernel_ == nullptr) {
     kernel_ = LibmKernel(call.curve, form, DType::kFloat32);
     grain_ = kLibmGrain;

@@ -76,37 +76,39 @@ void Loop(const Pointers& operands, int64_t count, Stores stores) {
   }
 }
 
-using Forms = std::array<Kernel, 6>;
+// Without FMA every formula loses about a tier: the precise one serves as standard, and precise is
+// left to the reference.
+template <Accuracy kAccuracy>
+struct Loops {
+  template <Form kForm, template <class> class Fast, template <class> class Standard,
+            class StandardPack, template <class> class Precise, class PrecisePack>
+  static constexpr Kernel Tier() {
+    if constexpr (kAccuracy == Accuracy::kFast) return Loop<Fast, SmallPack, kForm>;
+    if constexpr (kAccuracy == Accuracy::kStandard && kHasFma)
+      return Loop<Standard, StandardPack, kForm>;
+    if constexpr (kAccuracy == (kHasFma ? Accuracy::kPrecise : Accuracy::kStandard))
+      return Loop<Precise, PrecisePack, kForm>;
+    return nullptr;
+  }
 
-template <template <class> class Formula, class Floats>
-constexpr Forms kPlain = {Loop<Formula, Floats, Form::kForward>,
-                          Loop<Formula, Floats, Form::kBackward>};
-
-template <template <class> class Formula, class Floats>
-constexpr Forms kFused = {
-    Loop<Formula, Floats, Form::kForward>,      Loop<Formula, Floats, Form::kBackward>,
-    Loop<Formula, Floats, Form::kBias>,         Loop<Formula, Floats, Form::kGate>,
-    Loop<Formula, Floats, Form::kBiasBackward>, Loop<Formula, Floats, Form::kGateBackward>};
+  template <Curve kCurve, Form kForm>
+  static constexpr Kernel Of() {
+    if constexpr (kCurve == Curve::kErf)
+      return Tier<kForm, ErfFast, ErfStandard, LargePack, ErfPrecise, SmallPack>();
+    if constexpr (kCurve == Curve::kGelu)
+      return Tier<kForm, GeluFast, GeluStandard, SmallPack, GeluPrecise, LargePack>();
+    if constexpr (kCurve == Curve::kGeluTanh)
+      return Tier<kForm, GeluTanhFast, GeluTanhStandard, SmallPack, GeluTanhPrecise, LargePack>();
+    return nullptr;
+  }
+};
 
 // Tiers are in the order of Accuracy.
 constexpr SimdKernels kKernels = {
     HWY_TARGET,
     LargePack::kSize,
-    {{
-#if HWY_NATIVE_FMA
-        {kPlain<ErfStandard, LargePack>, kPlain<ErfFast, SmallPack>, kPlain<ErfPrecise, SmallPack>},
-        {kFused<GeluStandard, SmallPack>, kFused<GeluFast, SmallPack>,
-         kFused<GeluPrecise, LargePack>},
-        {kFused<GeluTanhStandard, SmallPack>, kFused<GeluTanhFast, SmallPack>,
-         kFused<GeluTanhPrecise, LargePack>},
-#else
-        // Every formula loses about a tier: the precise one serves as standard, and precise is left
-        // to the C library.
-        {kPlain<ErfPrecise, SmallPack>, kPlain<ErfFast, SmallPack>},
-        {kFused<GeluPrecise, SmallPack>, kFused<GeluFast, SmallPack>},
-        {kFused<GeluTanhPrecise, SmallPack>, kFused<GeluTanhFast, SmallPack>},
-#endif
-    }},
+    {KernelTable::From<Loops<Accuracy::kStandard>>(), KernelTable::From<Loops<Accuracy::kFast>>(),
+     KernelTable::From<Loops<Accuracy::kPrecise>>()},
     {Widen<Float16>, Narrow<Float16>},
     {Widen<BFloat16>, Narrow<BFloat16>},
 };

@@ -8,6 +8,7 @@
 
 #include "core/elements.h"
 #include "cpu/kernels.h"
+#include "formulas/reference.h"
 
 namespace ogive::cpu {
 namespace {
@@ -19,10 +20,11 @@ std::unique_ptr<Table> Build(Curve curve, DType dtype) {
   for (std::size_t i = 0; i < table->size(); ++i) {
     const auto bits = static_cast<uint16_t>(i);
     const double x = LoadElement(dtype, &bits, 0);
-    double y = LibmValue(curve, x);
-    // Near zero GELU is x / 2 plus a positive term that double loses. That term decides the
+    double y = reference::Value(curve, x);
+    // Near zero a ramp is x / 2 plus a positive term that double loses. That term decides the
     // rounding when x / 2 lies midway between two subnormals.
-    if (curve != Curve::kErf && x != 0 && std::abs(x) < 0x1p-40) y += std::abs(x) * 0x1p-40;
+    if (Describe(curve).symmetry == Symmetry::kRamp && x != 0 && std::abs(x) < 0x1p-40)
+      y += std::abs(x) * 0x1p-40;
     StoreElement(dtype, table->data(), static_cast<int64_t>(i), y);
   }
   return table;
@@ -75,9 +77,11 @@ Kernel Prepare() {
 
 template <DType kType>
 Kernel Prepare(Curve curve) {
-  if (curve == Curve::kErf) return Prepare<Curve::kErf, kType>();
-  return curve == Curve::kGelu ? Prepare<Curve::kGelu, kType>()
-                               : Prepare<Curve::kGeluTanh, kType>();
+  static constexpr auto kByCurve = []<std::size_t... kRows>(std::index_sequence<kRows...>) {
+    return std::array<Kernel (*)(), sizeof...(kRows)>{Prepare<kCurves[kRows].curve, kType>...};
+  }
+  (std::make_index_sequence<std::size(kCurves)>());
+  return kByCurve[static_cast<std::size_t>(curve)]();
 }
 
 }  // namespace

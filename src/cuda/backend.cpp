@@ -200,6 +200,10 @@ void RunOnHostData(const Call& call) {
 }  // namespace
 
 void Run(const Call& call, std::string_view model) {
+  if (!HasFormula(call.curve)) {
+    ThrowUnavailable("there is no CUDA kernel for " + std::string(call.info.name) +
+                     "; run it on the cpu device");
+  }
   const std::optional<int> named = NamedGpu(model);
   if (const int count = GpuCount(); named.value_or(0) >= count) {
     ThrowUnavailable("there is no cuda:" + std::string(model) + "; this machine has " +

@@ -9,6 +9,21 @@
 
 namespace ogive::cuda {
 
+constexpr bool HasFormula(Curve curve) {
+  switch (curve) {
+    case Curve::kErf:
+    case Curve::kGelu:
+    case Curve::kGeluTanh:
+      return true;
+    case Curve::kGeluQuick:
+    case Curve::kSilu:
+    case Curve::kErfc:
+    case Curve::kNdtr:
+      break;
+  }
+  return false;
+}
+
 constexpr int kPacketBytes = 16;  // The widest load and store.
 constexpr int kMaxAxes = 12;      // After merging; the plan is a kernel argument and must be small.
 constexpr int kMaxOperands = kMaxInputs + kMaxOutputs;

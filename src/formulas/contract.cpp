@@ -26,15 +26,25 @@ constexpr Format FormatOf(DType dtype) {
   return kFormats[static_cast<int>(dtype)];
 }
 
-constexpr double kFloatMin = FormatOf(DType::kFloat32).smallest_normal;
-
-// float64 comes from the C library, as the reference does; this leaves room for two of them.
-constexpr double kFloat64Tolerance = 4e-15;
+constexpr double kFloat64SlopeBound = 4e-15;
 
 constexpr double kSteepestSlope = 1.13;  // Of either form of GELU.
 
 // A relative or ULP bound, which gives way to an absolute one among the subnormals.
-double DownToNormal(double bound, double y) { return std::abs(y) < kFloatMin ? kFloatMin : bound; }
+double DownToNormal(DType dtype, double bound, double y) {
+  return std::abs(y) < SmallestNormal(dtype) ? SmallestNormal(dtype) : bound;
+}
+
+Expectation WithinUlps(DType dtype, int ulps, double y) {
+  return {y, DownToNormal(dtype, ulps * UlpAt(dtype, y), y)};
+}
+
+bool IsInRange(const CurveInfo& curve, double y) {
+  // A ramp dips below its lower limit; the others lie between their two.
+  if (curve.symmetry == Symmetry::kRamp) return true;
+  const auto [lowest, highest] = std::minmax(curve.at_minus_infinity, curve.at_infinity);
+  return lowest <= y && y <= highest;
+}
 
 Expectation Times(const Expectation& value, double factor) {
   return {value.want * factor, value.tolerance * std::abs(factor)};
@@ -68,19 +78,22 @@ double SmallestNormal(DType dtype) { return FormatOf(dtype).smallest_normal; }
 double LargestFinite(DType dtype) { return FormatOf(dtype).largest; }
 
 Expectation Contract::ValueAt(double x) const {
-  const double y = reference::Value(curve_, x);
-  const double scale = std::max(1.0, std::abs(y));
-  if (dtype_ == DType::kFloat64) return {y, kFloat64Tolerance * scale};
-  if (accuracy_ == Accuracy::kFast) return {y, 1e-4 * scale};
-  if (accuracy_ == Accuracy::kPrecise) {
-    return {y, DownToNormal((curve_ == Curve::kErf ? 2 : 4) * UlpAt(DType::kFloat32, y), y)};
+  const CurveInfo& curve = Describe(curve_);
+  if (dtype_ == DType::kFloat64) {
+    return WithinUlps(dtype_, curve.float64_ulps, reference::ExtendedValue(curve_, x));
   }
-  const bool is_relative = curve_ == Curve::kErf || x >= -1;
-  return {y, std::min(5e-7 * scale, is_relative ? DownToNormal(1e-5 * std::abs(y), y) : 1.0)};
+  const double y = reference::Value(curve_, x);
+  if (accuracy_ == Accuracy::kPrecise || curve.symmetry == Symmetry::kStep) {
+    return WithinUlps(DType::kFloat32, curve.precise_ulps, y);
+  }
+  const double scale = std::max(1.0, std::abs(y));
+  if (accuracy_ == Accuracy::kFast) return {y, 1e-4 * scale};
+  if (curve.symmetry == Symmetry::kRamp && x < -1) return {y, 5e-7 * scale};
+  return {y, std::min(5e-7 * scale, DownToNormal(DType::kFloat32, 1e-5 * std::abs(y), y))};
 }
 
 Expectation Contract::SlopeAt(double x) const {
-  const double bound = dtype_ == DType::kFloat64          ? kFloat64Tolerance
+  const double bound = dtype_ == DType::kFloat64          ? kFloat64SlopeBound
                        : accuracy_ == Accuracy::kFast     ? 1e-4
                        : accuracy_ == Accuracy::kStandard ? 1e-6
                                                           : 3e-7;
@@ -149,15 +162,16 @@ bool Contract::Holds(std::span<const double> inputs, const Expectation& expected
   }
   if (std::isnan(want) || std::isnan(got)) return std::isnan(want) && std::isnan(got);
   if (std::isinf(want)) return got == want;
+  const bool is_ramp = Describe(curve_).symmetry == Symmetry::kRamp;
   if (form_ == Form::kForward) {
-    if (curve_ == Curve::kErf && std::abs(got) > 1) return false;
-    const bool is_limit = std::isinf(x) || (curve_ != Curve::kErf && x == LargestFinite(dtype_));
+    if (!IsInRange(Describe(curve_), got)) return false;
+    const bool is_limit = std::isinf(x) || (is_ramp && x == LargestFinite(dtype_));
     if (x == 0 || is_limit) {
       const bool sign_counts = accuracy_ == Accuracy::kPrecise;
       return got == want && (!sign_counts || std::signbit(got) == std::signbit(want));
     }
   }
-  if (form_ == Form::kBackward && curve_ != Curve::kErf && std::isinf(x)) return got == want;
+  if (form_ == Form::kBackward && is_ramp && std::isinf(x)) return got == want;
   if (std::isinf(got)) {
     return (got > 0) == (want > 0) && std::abs(want) + expected.tolerance > LargestFinite(dtype_);
   }

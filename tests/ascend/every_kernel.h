@@ -28,8 +28,8 @@ inline std::vector<NamedKernel> EveryKernel() {
   std::vector<NamedKernel> kernels;
   std::vector<std::type_index> seen;
   for (const OperatorInfo& info : kElementwiseOperators) {
-    if (info.output_count != 1) continue;
-    const bool has_two_forms = info.form == Form::kBias || info.form == Form::kGate;
+    if (!HasKernel(info)) continue;
+    const bool has_two_forms = HasTwoCurves(info);
     for (const Curve curve : {info.curve, has_two_forms ? Curve::kGeluTanh : info.curve}) {
       for (const DType dtype : {DType::kFloat32, DType::kFloat16, DType::kBFloat16}) {
         for (const Accuracy accuracy : {Accuracy::kStandard, Accuracy::kFast}) {

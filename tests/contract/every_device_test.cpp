@@ -1,4 +1,5 @@
 // The contract, and the faults that libraries of this kind have shipped, on every device.
+#include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
 #include <algorithm>
@@ -59,14 +60,28 @@ class EveryDevice : public testing::TestWithParam<std::string_view> {
            GetParam() == "cuda";
   }
 
+  // False if the device refuses the operator, which it must do by name.
+  static bool Offers(const OperatorInfo& info) {
+    const float zero = 0;
+    float y = 0;
+    const void* inputs[kMaxInputs] = {&zero, &zero};
+    try {
+      lab::Operate(info, DType::kFloat32, 1, 1, inputs, &y, {.device = GetParam()});
+      return true;
+    } catch (const Error& error) {
+      EXPECT_EQ(error.code(), ErrorCode::kUnavailable) << error.what();
+      EXPECT_THAT(error.what(), testing::HasSubstr(std::string(info.name)));
+      return false;
+    }
+  }
+
   // Every one-output operator, GELU form, type and tier that the device offers.
   template <class Check>
   void ForEachVariant(Check check) {
     for (const OperatorInfo& info : kElementwiseOperators) {
-      const bool has_two_forms = info.form == Form::kBias || info.form == Form::kGate;
+      if (info.output_count != 1 || !Offers(info)) continue;
       for (const Approximate approximate : {Approximate::kNone, Approximate::kTanh}) {
-        if (info.output_count != 1 || (approximate == Approximate::kTanh && !has_two_forms))
-          continue;
+        if (approximate == Approximate::kTanh && !HasTwoCurves(info)) continue;
         for (const DType dtype : kDTypes) {
           for (const Accuracy accuracy : kAccuracies) {
             if (!Offers(dtype, accuracy)) continue;
@@ -83,10 +98,14 @@ class EveryDevice : public testing::TestWithParam<std::string_view> {
 
 TEST_P(EveryDevice, KeepsTheContractAtAll16BitAndASampleOfFloat32Inputs) {
   ForEachVariant([](const Variant& variant) {
+    // float64 has its bounds in ULP on the cpu alone; tests/cuda holds a GPU to its own.
+    if (variant.dtype == DType::kFloat64 && GetParam() != "cpu") return;
     const auto evaluate = [&](std::span<const void* const> inputs, void* output, int64_t count) {
       lab::Operate(variant.info, variant.dtype, 1, count, inputs, output, variant.options);
     };
-    const uint64_t stride = variant.size() == 2 ? 1 : variant.info.input_count == 1 ? 2039 : 32749;
+    const uint64_t stride = variant.size() == 2                                    ? 1
+                            : variant.size() == 4 && variant.info.input_count == 1 ? 2039
+                                                                                   : 32749;
     const lab::ErrorSummary errors =
         lab::Sweep(
             variant.info,
@@ -123,6 +142,14 @@ TEST_P(EveryDevice, GetsKnownTrapsRight) {
       {"on both sides", Op::kGeluTanhBackward, -256, 0},
       {"the slope at inf", Op::kGeluBackward, kInf, 1},
       {"the slope at -inf", Op::kGeluBackward, -kInf, 0},
+      {"exp(-x) overflows", Op::kSilu, -100, -3.72007598e-42},
+      {"the far tail", Op::kSilu, -80, -1.44388111e-33},
+      {"-inf over inf", Op::kSilu, -kInf, -0.0},
+      {"the scale is inside the sigmoid only", Op::kGeluQuick, 1, 0.845795766},
+      {"inf times a zero density", Op::kSiluBackward, kInf, 1},
+      {"on both sides", Op::kGeluQuickBackward, -kInf, 0},
+      {"1 - erf is zero", Op::kErfc, 9, 4.13703175e-37},
+      {"1 + erf is zero", Op::kNdtr, -12, 1.77648211e-33},
   };
   ForEachVariant([&](const Variant& variant) {
     if (variant.dtype == DType::kFloat64) return;  // The values have nine digits.
@@ -242,6 +269,12 @@ TEST_P(EveryDevice, TakesEmptyAndZeroDimensionalTensorsAndAnyRank) {
 }
 
 TEST_P(EveryDevice, RefusesExactlyWhatItDoesNotOffer) {
+  for (const OperatorInfo& info : kElementwiseOperators) {
+    if (info.output_count != 1 ||
+        (GetParam() != "cpu" && (info.curve == Curve::kSilu || info.curve == Curve::kGeluQuick)))
+      continue;
+    EXPECT_EQ(Offers(info), GetParam() == "cpu" || !Describe(info.curve).is_cpu_only) << info.name;
+  }
   for (const DType dtype : kDTypes) {
     for (const Accuracy accuracy : kAccuracies) {
       double zero = 0;

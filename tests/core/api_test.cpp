@@ -3,6 +3,7 @@
 
 #include <array>
 #include <functional>
+#include <utility>
 
 #include "core/operators.h"
 #include "ogive/ogive.h"
@@ -14,8 +15,53 @@ namespace {
 constexpr DType kF32 = DType::kFloat32;
 using Axes = std::vector<int64_t>;
 
-TEST(Api, TheTableIsInTheOrderOfTheEnum) {
-  for (const OperatorInfo& info : kOperators) EXPECT_EQ(Describe(info.op).name, info.name);
+TEST(Api, ReleasedOperatorCodesStay) {
+  constexpr std::string_view kReleased[] = {"erf",
+                                            "gelu",
+                                            "gelu-tanh",
+                                            "erf-backward",
+                                            "gelu-backward",
+                                            "gelu-tanh-backward",
+                                            "bias-gelu",
+                                            "geglu",
+                                            "bias-gelu-backward",
+                                            "geglu-backward",
+                                            "linear-gelu"};
+  for (std::size_t code = 0; code < std::size(kReleased); ++code) {
+    EXPECT_EQ(Describe(static_cast<Op>(code)).name, kReleased[code]);
+  }
+}
+
+TEST(Api, EachShorthandRunsItsOwnOperator) {
+  constexpr struct {
+    void (*in_cpp)(const ConstView&, const View&, const Options&);
+    ogive_status (*in_c)(const ogive_view*, const ogive_view*, const ogive_options*);
+    double at_one;
+  } kCases[] = {{Erf, ogive_erf, 0.842700793},
+                {Gelu, ogive_gelu, 0.841344746},
+                {GeluTanh, ogive_gelu_tanh, 0.841191991},
+                {GeluQuick, ogive_gelu_quick, 0.845795766},
+                {Silu, ogive_silu, 0.731058579},
+                {Erfc, ogive_erfc, 0.157299207},
+                {Ndtr, ogive_ndtr, 0.841344746}};
+  const double x[] = {1};
+  const double up[] = {-2};
+  double y[] = {0};
+  const auto view = [](const double* data) {
+    return ogive_view{data, OGIVE_FLOAT64, 0, nullptr, nullptr};
+  };
+  const ogive_view views[] = {view(x), view(up), view(y)};
+  for (const auto& test : kCases) {
+    test.in_cpp(x, y, {});
+    EXPECT_NEAR(std::exchange(y[0], 0), test.at_one, 1e-9);
+    EXPECT_EQ(test.in_c(&views[0], &views[2], nullptr), OGIVE_OK);
+    EXPECT_NEAR(std::exchange(y[0], 0), test.at_one, 1e-9);
+  }
+  Swiglu(x, up, y);
+  EXPECT_NEAR(std::exchange(y[0], 0), -1.462117157, 1e-9);
+  EXPECT_EQ(ogive_swiglu(&views[0], &views[1], &views[2], nullptr), OGIVE_OK);
+  EXPECT_NEAR(y[0], -1.462117157, 1e-9);
+  EXPECT_THROW(Silu(x, y, {.approximate = Approximate::kTanh}), Error);
 }
 
 TEST(Api, TakesContainersAsTheyAre) {

@@ -2,15 +2,14 @@
 #include "formulas/reference.h"
 
 #include <gtest/gtest.h>
-#include <mpfr.h>
-
-#include <numeric>
 
 #include <cmath>
 #include <limits>
+#include <numeric>
 
 #include "core/elements.h"
 #include "formulas/contract.h"
+#include "mpfr_curves.h"
 
 namespace ogive {
 namespace {
@@ -18,39 +17,11 @@ namespace {
 constexpr double kInf = std::numeric_limits<double>::infinity();
 constexpr double kNan = std::numeric_limits<double>::quiet_NaN();
 
-// The definitions as they are written, with enough bits that 1 + erf does not cancel down to -13.
-void Define(Curve curve, mpfr_t y, const mpfr_t x) {
-  mpfr_t t;
-  mpfr_init2(t, mpfr_get_prec(y));
-  if (curve == Curve::kErf) {
-    mpfr_erf(y, x, MPFR_RNDN);
-  } else {
-    if (curve == Curve::kGelu) {
-      mpfr_sqrt_ui(t, 2, MPFR_RNDN);
-      mpfr_div(y, x, t, MPFR_RNDN);
-      mpfr_erf(y, y, MPFR_RNDN);
-    } else {
-      mpfr_set_str(t, "0.044715", 10, MPFR_RNDN);
-      mpfr_pow_ui(y, x, 3, MPFR_RNDN);
-      mpfr_fma(y, y, t, x, MPFR_RNDN);
-      mpfr_const_pi(t, MPFR_RNDN);
-      mpfr_ui_div(t, 2, t, MPFR_RNDN);
-      mpfr_sqrt(t, t, MPFR_RNDN);
-      mpfr_mul(y, y, t, MPFR_RNDN);
-      mpfr_tanh(y, y, MPFR_RNDN);
-    }
-    mpfr_add_ui(y, y, 1, MPFR_RNDN);
-    mpfr_mul(y, y, x, MPFR_RNDN);
-    mpfr_div_ui(y, y, 2, MPFR_RNDN);
-  }
-  mpfr_clear(t);
-}
-
 // The slope is a difference quotient, so it owes nothing to the reference's own derivation.
 std::pair<double, double> ValueAndSlope(Curve curve, double at) {
-  constexpr int kStepExponent = 200;
+  constexpr int kStepExponent = 80;
   mpfr_t x, y, next;
-  mpfr_inits2(700, x, y, next, static_cast<mpfr_ptr>(nullptr));
+  mpfr_inits2(320, x, y, next, static_cast<mpfr_ptr>(nullptr));
   mpfr_set_d(x, at, MPFR_RNDN);
   Define(curve, y, x);
   mpfr_add_d(x, x, std::ldexp(1, -kStepExponent), MPFR_RNDN);
@@ -67,15 +38,19 @@ TEST(Reference, AgreesWithMpfr) {
   for (int i = -1300; i <= 1300; ++i) inputs.push_back(i * 0.01);
   for (int exponent = -149; exponent < 4; ++exponent) inputs.push_back(std::ldexp(-1.3, exponent));
   for (int exponent = -149; exponent < 128; ++exponent) inputs.push_back(std::ldexp(1.7, exponent));
-  for (const Curve curve : {Curve::kErf, Curve::kGelu, Curve::kGeluTanh}) {
+  for (int i = 0; i < 200; ++i)
+    inputs.insert(inputs.end(), {13 + i * 0.131, -13 - i * 0.131, -40 - i * 3.7});
+  for (const CurveInfo& info : kCurves) {
+    const Curve curve = info.curve;
     for (const double x : inputs) {
       const auto [value, slope] = ValueAndSlope(curve, x);
       const double error = std::abs(reference::Value(curve, x) - value);
-      ASSERT_LE(error, 1e-13 * std::abs(value)) << static_cast<int>(curve) << " at " << x;
-      ASSERT_LE(error, 5e-16 * std::max(1.0, std::abs(value)))
-          << static_cast<int>(curve) << " at " << x;
-      ASSERT_NEAR(reference::Slope(curve, x), slope, 1e-15)
-          << static_cast<int>(curve) << " at " << x;
+      ASSERT_LE(std::abs(reference::ExtendedValue(curve, x) - value),
+                2 * UlpAt(DType::kFloat64, value))
+          << info.name << " at " << x;
+      ASSERT_LE(error, 1e-13 * std::max(std::abs(value), 1e-80)) << info.name << " at " << x;
+      ASSERT_LE(error, 5e-16 * std::max(1.0, std::abs(value))) << info.name << " at " << x;
+      ASSERT_NEAR(reference::Slope(curve, x), slope, 1e-15) << info.name << " at " << x;
     }
   }
 }
@@ -96,17 +71,18 @@ TEST(Cpu, RoundsEvery16BitResultCorrectly) {
   std::vector<uint16_t> inputs(1 << 16);
   std::iota(inputs.begin(), inputs.end(), 0);
   std::vector<uint16_t> got(inputs.size());
-  for (const Op op : {Op::kErf, Op::kGelu, Op::kGeluTanh}) {
+  for (const OperatorInfo& info : kOperators) {
+    if (info.form != Form::kForward) continue;
     for (const DType dtype : {DType::kFloat16, DType::kBFloat16}) {
       const ConstView x(inputs.data(), dtype, std::ssize(inputs));
       const View y(got.data(), dtype, std::ssize(got));
-      ogive::Run(op, {&x, 1}, {&y, 1});
+      ogive::Run(info.op, {&x, 1}, {&y, 1});
       for (const uint16_t bits : inputs) {
         const double at = LoadElement(dtype, inputs.data(), bits);
         if (!std::isfinite(at)) continue;
-        const double value = ValueRoundedToOdd(Describe(op).curve, at);
+        const double value = ValueRoundedToOdd(info.curve, at);
         const uint16_t want = dtype == DType::kFloat16 ? ToFloat16(value) : ToBFloat16(value);
-        ASSERT_EQ(got[bits], want) << Describe(op).name << " at " << at;
+        ASSERT_EQ(got[bits], want) << info.name << " at " << at;
       }
     }
   }
@@ -120,6 +96,7 @@ TEST(Contract, DrawsEachLineWhereItIsWritten) {
   constexpr double kGeluOf1 = 0.8413447460685429;
   constexpr double kErfOfMilli = 1.1283787909692365e-3;
   constexpr double kGeluOfMinus6 = -5.919525870226189e-9;
+  constexpr double kErfcOf5 = 1.537459794428035e-12;
   constexpr double kSlopeAt1 = 1.0833154705876863;
   constexpr struct {
     const char* why;
@@ -158,6 +135,12 @@ TEST(Contract, DrawsEachLineWhereItIsWritten) {
        kGeluOf1 + 5.1e-7},
       {"a gate scales the bound", kGelu, kGate, kFloat32, kFast, 1, -2, -2 * kGeluOf1 + 1.9e-4,
        -2 * kGeluOf1 + 2.1e-4},
+      {"silu has GELU's bounds", kSilu, kForward, kFloat32, kStandard, -20, 0, 0, 5e-7},
+      {"erfc keeps its tail in every tier", kErfc, kForward, kFloat32, kFast, 5, 0,
+       kErfcOf5 + 3.9 * 0x1p-63, kErfcOf5 + 4.1 * 0x1p-63},
+      {"ndtr stays in range", kNdtr, kForward, kFloat32, kFast, 9, 0, 1, 1.0000001},
+      {"float64 keeps the tail", kGelu, kForward, kFloat64, kFast, -6, 0,
+       kGeluOfMinus6 + 7 * 0x1p-80, kGeluOfMinus6 + 10 * 0x1p-80},
       {"a product may overflow", kGelu, kGate, kFloat16, kStandard, 60000, 2, kInf, 65504},
   };
   for (const auto& test : kCases) {

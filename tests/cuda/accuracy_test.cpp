@@ -10,6 +10,7 @@
 #include "core/names.h"
 #include "cuda/coefficients.h"
 #include "cuda/instructions.h"
+#include "cuda/plan.h"
 #include "formulas/contract.h"
 #include "place.h"
 
@@ -75,7 +76,9 @@ class Accuracies : public AtEachPlace {
         const double element[] = {xs[i], kOtherInputs[0], kOtherInputs[1]};
         const std::span<const double> given(element, info.input_count);
         // With one row, dbias is dx.
-        const Expectation expected = contract.Expect(given, info.outputs[k].is_row ? 0 : k);
+        Expectation expected = contract.Expect(given, info.outputs[k].is_row ? 0 : k);
+        // The bounds in ULP for float64 are the cpu's. A GPU has its math library's accuracy.
+        if (dtype == DType::kFloat64) expected.tolerance = std::max(expected.tolerance, 4e-15);
         const double got = LoadElement(dtype, outputs[k].data(), i);
         if (!contract.Holds(given, expected, got)) {
           ADD_FAILURE() << info.name << " " << Name(dtype) << " " << Name(options.accuracy)
@@ -98,9 +101,10 @@ TEST_P(Accuracies, EveryOperatorTypeAndTierKeepsTheContract) {
   for (const DType dtype : kDTypes) {
     const std::vector<double> xs = Arguments(dtype);
     for (const OperatorInfo& info : kElementwiseOperators) {
+      if (!HasFormula(info.curve)) continue;
       for (const Accuracy accuracy : kAccuracies) {
         Check(info, dtype, {.accuracy = accuracy}, xs);
-        if (info.op < Op::kBiasGelu) continue;
+        if (!HasTwoCurves(info)) continue;
         Check(info, dtype, {.accuracy = accuracy, .approximate = Approximate::kTanh}, xs);
       }
     }
@@ -115,7 +119,9 @@ TEST_P(WorstCase, Float32HoldsAtTheInstructionsWorstErrors) {
   const char* given = std::getenv("OGIVE_SWEEP_STEP");
   const uint64_t step = given == nullptr ? 8191 : std::max(1L, std::strtol(given, nullptr, 10));
   const uint64_t batch = step << 16;
-  for (const OperatorInfo& info : kElementwiseOperators.first(6)) {
+  for (const OperatorInfo& info : kElementwiseOperators) {
+    if (!HasFormula(info.curve) || (info.form != Form::kForward && info.form != Form::kBackward))
+      continue;
     double worst = 0;
     for (const HostErrors errors :
          {HostErrors{1, 1}, HostErrors{-1, -1}, HostErrors{1, -1}, HostErrors{-1, 1}}) {
