@@ -25,7 +25,7 @@ install(TARGETS ascsim COMPONENT ascsim)
 include(cmake/AddKernels.cmake)
 include(cmake/Layout.cmake)
 
-foreach(part chips device membase regbase cube library checker timing profile acl ophost toolchain cli)
+foreach(part system chips device membase regbase cube library checker timing profile acl ophost toolchain cli)
   add_subdirectory(src/${part})
 endforeach()
 

@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include "system/errors.h"
 #include "toolchain/compiler.h"
-#include "toolchain/errors.h"
 
 namespace ascsim::cli {
 namespace {
@@ -49,7 +49,7 @@ int CompileCommand(std::vector<std::string> arguments) {
     const bool wants_help = argument == "--help" || argument == "-help" || argument == "-h";
     if (wants_help || argument == "--version") {
       fmt::print("{}", wants_help ? kHelp : "ascsim " ASCSIM_VERSION "\n");
-      return toolchain::kExitFine;
+      return kExitFine;
     }
   }
   if (isatty(STDERR_FILENO) != 0) arguments.insert(arguments.begin(), "-fdiagnostics-color=always");

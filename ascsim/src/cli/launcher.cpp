@@ -5,14 +5,12 @@
 #include <nlohmann/json.hpp>
 
 #include "chips/chip.h"
-#include "toolchain/errors.h"
-#include "toolchain/files.h"
-#include "toolchain/process.h"
+#include "system/errors.h"
+#include "system/files.h"
+#include "system/process.h"
 
 namespace ascsim::cli {
 namespace {
-
-using namespace toolchain;
 
 // The program's own status is not enough: a script around it may swallow that.
 int StatusOfReport(const std::string& report) {

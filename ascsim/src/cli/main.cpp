@@ -7,8 +7,8 @@
 #include "cli/launcher.h"
 #include "cli/op_command.h"
 #include "profile/profile.h"
-#include "toolchain/errors.h"
-#include "toolchain/process.h"
+#include "system/errors.h"
+#include "system/process.h"
 
 namespace ascsim::cli {
 namespace {
@@ -104,7 +104,7 @@ int Main(int argc, char** argv) {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
     if (argc == 1) fmt::print(stderr, "{}", app.help());
-    return argc > 1 && app.exit(error) == 0 ? toolchain::kExitFine : toolchain::kExitUsage;
+    return argc > 1 && app.exit(error) == 0 ? kExitFine : kExitUsage;
   }
   if (prof->parsed() && flags.profile_directory.empty())
     flags.profile_directory = DefaultProfileFolder();
@@ -115,7 +115,7 @@ int Main(int argc, char** argv) {
 }  // namespace ascsim::cli
 
 int main(int argc, char** argv) {
-  using namespace ascsim::toolchain;
+  using namespace ascsim;
   ForwardSignalsToChildren();
   try {
     return ascsim::cli::Main(argc, argv);

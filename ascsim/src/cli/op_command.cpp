@@ -10,8 +10,8 @@
 
 #include "cli/compile_command.h"
 #include "ophost/data_types.h"
-#include "toolchain/errors.h"
-#include "toolchain/files.h"
+#include "system/errors.h"
+#include "system/files.h"
 #include "toolchain/installation.h"
 #include "toolchain/op_builder.h"
 #include "toolchain/tokens.h"

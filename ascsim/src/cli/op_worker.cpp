@@ -10,13 +10,11 @@
 #include "acl/acl.h"
 #include "cli/op_request.h"
 #include "ophost/description.h"
+#include "system/errors.h"
 #include "tensorio/writer.h"
-#include "toolchain/errors.h"
 
 namespace ascsim::cli {
 namespace {
-
-using namespace toolchain;
 
 constexpr int64_t kElementsAtOnce = 1 << 20;
 
@@ -128,7 +126,7 @@ int main(int argc, char** argv) {
     if (describes) {
       const std::string text = op::ToText(op::DescribeLibrary(words[1], words[2]));
       std::ofstream(words[3]) << text;
-      return toolchain::kExitFine;
+      return kExitFine;
     }
     if (words.size() < 3 || words[0] != "run") throw std::invalid_argument("use `ascsim op`");
     return cli::RunRequest(words[1], std::stoul(words[2]),
@@ -139,7 +137,6 @@ int main(int argc, char** argv) {
     } else {
       fmt::print(stderr, "ascsim: {}\n", error.what());
     }
-    return dynamic_cast<const op::HostError*>(&error) != nullptr ? toolchain::kExitFault
-                                                                 : toolchain::kExitUsage;
+    return dynamic_cast<const op::HostError*>(&error) != nullptr ? kExitFault : kExitUsage;
   }
 }

@@ -3,11 +3,11 @@ list(TRANSFORM sanitizer_flags REPLACE "(.+)" "\"\\1\"")
 list(JOIN sanitizer_flags "," sanitizer_flags)
 
 add_library(ascsim_toolchain STATIC
-  compile_options.cpp compiler.cpp diagnostics.cpp files.cpp installation.cpp kernel_scan.cpp
-  launch_stubs.cpp missing_api.cpp op_builder.cpp op_glue.cpp op_sources.cpp process.cpp
+  compile_options.cpp compiler.cpp diagnostics.cpp installation.cpp kernel_scan.cpp
+  launch_stubs.cpp missing_api.cpp op_builder.cpp op_glue.cpp op_sources.cpp
   rewriter.cpp tokens.cpp vector_code.cpp)
 target_include_directories(ascsim_toolchain PUBLIC ..)
-target_link_libraries(ascsim_toolchain PUBLIC ascsim_static fmt::fmt PRIVATE ${CMAKE_DL_LIBS})
+target_link_libraries(ascsim_toolchain PUBLIC ascsim_static ascsim_system fmt::fmt PRIVATE ${CMAKE_DL_LIBS})
 set_source_files_properties(installation.cpp PROPERTIES COMPILE_DEFINITIONS
   "ASCSIM_INSTALL_LIBDIR=\"${CMAKE_INSTALL_LIBDIR}\";ASCSIM_BUILD_COMPILER=\"${CMAKE_CXX_COMPILER}\"")
 set_source_files_properties(compiler.cpp PROPERTIES COMPILE_DEFINITIONS

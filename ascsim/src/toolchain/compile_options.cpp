@@ -5,8 +5,8 @@
 #include <stdexcept>
 #include <string_view>
 
-#include "toolchain/errors.h"
-#include "toolchain/files.h"
+#include "system/errors.h"
+#include "system/files.h"
 #include "toolchain/tokens.h"
 
 namespace ascsim::toolchain {

@@ -6,13 +6,13 @@
 #include <stdexcept>
 #include <string_view>
 
+#include "system/errors.h"
+#include "system/files.h"
+#include "system/process.h"
 #include "toolchain/compile_options.h"
-#include "toolchain/errors.h"
-#include "toolchain/files.h"
 #include "toolchain/installation.h"
 #include "toolchain/launch_stubs.h"
 #include "toolchain/missing_api.h"
-#include "toolchain/process.h"
 #include "toolchain/rewriter.h"
 
 namespace ascsim::toolchain {

@@ -4,15 +4,15 @@
 #include <vector>
 
 #include "ascsim/finding.h"
+#include "system/process.h"
 #include "toolchain/diagnostics.h"
-#include "toolchain/process.h"
 
 namespace ascsim::toolchain {
 
 struct CompileResult {
-  int status = 0;                    // An ExitStatus: fine, a fault in the source, or not modelled.
-  std::string diagnostics;           // All that the compiler and the linker said.
-  std::vector<CompileError> errors;  // In order. There is one at least unless all is fine.
+  int status = 0;                     // An ExitCode: fine, a fault in the source, or not modelled.
+  std::string diagnostics;            // All that the compiler and the linker said.
+  std::vector<CompileError> errors;   // In order. There is one at least unless all is fine.
   std::vector<Finding> not_modelled;  // The calls of the real API that ascsim lacks.
 };
 

@@ -5,9 +5,9 @@
 #include <climits>
 #include <cstdlib>
 
-#include "toolchain/errors.h"
-#include "toolchain/files.h"
-#include "toolchain/process.h"
+#include "system/errors.h"
+#include "system/files.h"
+#include "system/process.h"
 
 namespace ascsim::toolchain {
 namespace {

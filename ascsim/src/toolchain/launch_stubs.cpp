@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "toolchain/files.h"
+#include "system/files.h"
 
 namespace ascsim::toolchain {
 namespace {

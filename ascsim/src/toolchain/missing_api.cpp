@@ -5,7 +5,7 @@
 #include <optional>
 #include <set>
 
-#include "toolchain/files.h"
+#include "system/files.h"
 #include "toolchain/tokens.h"
 
 namespace ascsim::toolchain {

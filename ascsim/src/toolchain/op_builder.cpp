@@ -5,9 +5,9 @@
 #include <algorithm>
 
 #include "ophost/description.h"
+#include "system/errors.h"
+#include "system/files.h"
 #include "toolchain/compile_options.h"
-#include "toolchain/errors.h"
-#include "toolchain/files.h"
 #include "toolchain/installation.h"
 #include "toolchain/op_glue.h"
 #include "toolchain/op_sources.h"

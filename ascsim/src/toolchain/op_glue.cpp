@@ -6,8 +6,8 @@
 #include <algorithm>
 
 #include "ophost/data_types.h"
-#include "toolchain/errors.h"
-#include "toolchain/files.h"
+#include "system/errors.h"
+#include "system/files.h"
 #include "toolchain/tokens.h"
 
 namespace ascsim::toolchain {

@@ -6,8 +6,8 @@
 #include <sstream>
 #include <stdexcept>
 
-#include "toolchain/errors.h"
-#include "toolchain/files.h"
+#include "system/errors.h"
+#include "system/files.h"
 #include "toolchain/kernel_scan.h"
 #include "toolchain/tokens.h"
 

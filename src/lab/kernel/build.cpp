@@ -16,7 +16,7 @@ namespace {
 
 namespace toolchain = ascsim::toolchain;
 
-constexpr toolchain::Limits kCompilerLimits{.seconds = 180, .memory_bytes = uint64_t{4} << 30};
+constexpr ascsim::Limits kCompilerLimits{.seconds = 180, .memory_bytes = uint64_t{4} << 30};
 
 // Later errors mostly follow from the first ones.
 constexpr std::size_t kMostCompileErrors = 3;
@@ -27,7 +27,7 @@ std::vector<Finding> ErrorsOf(const toolchain::CompileResult& result, const std:
   for (const ascsim::Finding& call : result.not_modelled) errors.push_back(FromModel(call));
   if (!errors.empty()) return errors;
   for (const auto& [file, line, message] : result.errors) {
-    const bool is_placed = !file.empty() && toolchain::FileName(file) != "after_kernel.asc";
+    const bool is_placed = !file.empty() && ascsim::FileName(file) != "after_kernel.asc";
     errors.push_back(
         {"compile-error", "error", is_placed ? file : path, is_placed ? line : 0, message});
     if (errors.size() == kMostCompileErrors) break;

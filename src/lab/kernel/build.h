@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "lab/kernel/submission.h"
-#include "toolchain/files.h"
+#include "system/files.h"
 
 namespace ogive::lab {
 
@@ -40,7 +40,7 @@ class BuiltKernel {
   KernelSettings settings_;
   int chip_cores_ = 0;
   std::string path_;
-  ascsim::toolchain::TemporaryDirectory folder_;
+  ascsim::TemporaryDirectory folder_;
   std::vector<Finding> errors_;
   std::vector<std::string> host_command_;
 };

@@ -9,7 +9,7 @@
 #include <set>
 
 #include "core/names.h"
-#include "toolchain/files.h"
+#include "system/files.h"
 #include "toolchain/op_builder.h"
 #include "toolchain/tokens.h"
 
@@ -81,7 +81,7 @@ Submission::Submission(const std::string& path) : path_(path) {
     is_project_ = ascsim::toolchain::IsOpProject(path);
     if (is_project_) {
       for (const char* part : {"op_host", "op_kernel"}) {
-        for (const std::string& file : ascsim::toolchain::ListFiles(folder / part)) {
+        for (const std::string& file : ascsim::ListFiles(folder / part)) {
           if (IsSourceName(file)) AddWithIncludes(file);
         }
       }
@@ -111,7 +111,7 @@ void Submission::AddWithIncludes(const std::string& path) {
     ThrowInvalid(
         fmt::format("with {}, the sources pass the limit of {} MiB", path, kMostBytes >> 20));
   }
-  const std::string text = ascsim::toolchain::ReadFile(path);
+  const std::string text = ascsim::ReadFile(path);
   if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff")) {
     ThrowInvalid(path + " is saved as UTF-16, which compilers do not read; save it as UTF-8");
   }

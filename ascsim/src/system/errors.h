@@ -2,9 +2,9 @@
 
 #include <stdexcept>
 
-namespace ascsim::toolchain {
+namespace ascsim {
 
-enum ExitStatus : int {
+enum ExitCode : int {
   kExitFine = 0,
   kExitFault = 1,  // A kernel fault, or a source that does not compile.
   kExitUsage = 2,
@@ -18,4 +18,4 @@ class Unavailable : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-}  // namespace ascsim::toolchain
+}  // namespace ascsim

@@ -1,4 +1,4 @@
-#include "toolchain/files.h"
+#include "system/files.h"
 
 #include <unistd.h>
 
@@ -10,7 +10,7 @@
 #include <filesystem>
 #include <stdexcept>
 
-namespace ascsim::toolchain {
+namespace ascsim {
 namespace {
 
 namespace fs = std::filesystem;
@@ -114,4 +114,4 @@ TemporaryDirectory::~TemporaryDirectory() {
   fs::remove_all(path_, ignored);
 }
 
-}  // namespace ascsim::toolchain
+}  // namespace ascsim

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-namespace ascsim::toolchain {
+namespace ascsim {
 
 // Both throw std::invalid_argument, naming the file and the cause.
 std::string ReadFile(const std::string& path);
@@ -41,4 +41,4 @@ class TemporaryDirectory {
   std::string path_;
 };
 
-}  // namespace ascsim::toolchain
+}  // namespace ascsim

@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-namespace ascsim::toolchain {
+namespace ascsim {
 
 // Past either of these, a process is killed with its descendants. Zero: no limit.
 struct Limits {
@@ -44,4 +44,4 @@ std::string FindOnPath(const std::string& name);
 // and remove its temporary files. For a program's main function.
 void ForwardSignalsToChildren();
 
-}  // namespace ascsim::toolchain
+}  // namespace ascsim

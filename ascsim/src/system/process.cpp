@@ -1,4 +1,4 @@
-#include "toolchain/process.h"
+#include "system/process.h"
 
 #include <dirent.h>
 #include <fcntl.h>
@@ -21,9 +21,9 @@
 #include <stdexcept>
 #include <string_view>
 
-#include "toolchain/files.h"
+#include "system/files.h"
 
-namespace ascsim::toolchain {
+namespace ascsim {
 namespace {
 
 constexpr size_t kMaxOutputBytes = 16 << 20;
@@ -216,4 +216,4 @@ void ForwardSignalsToChildren() {
   }
 }
 
-}  // namespace ascsim::toolchain
+}  // namespace ascsim

@@ -1,0 +1,3 @@
+add_library(ascsim_system STATIC files.cpp process.cpp)
+target_include_directories(ascsim_system PUBLIC ..)
+target_link_libraries(ascsim_system PUBLIC tensorio fmt::fmt Threads::Threads)
