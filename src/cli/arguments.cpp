@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "core/names.h"
+#include "toolchain/release.h"
 
 namespace ogive::cli {
 namespace {
@@ -131,6 +132,9 @@ lab::JudgePlan JudgePlanOf(const Arguments& arguments) {
   lab::JudgePlan plan{
       ParseElementwiseOperator(arguments.op), OptionsOf(arguments).approximate, {}, {}};
   plan.settings.chip = arguments.chip;
+  if (!arguments.cann.empty()) {
+    plan.settings.cann = ascsim::toolchain::ParseRelease(arguments.cann).Name();
+  }
   plan.settings.dtypes = DTypesOf(arguments);
   plan.settings.worst_case = arguments.numerics == "worst-case";
   plan.settings.time_limit_s = arguments.time_limit;

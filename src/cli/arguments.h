@@ -39,6 +39,7 @@ struct Arguments {
 
   std::string kernel;
   std::string chip = "910b";
+  std::string cann;
   std::string against;
   std::vector<std::string> defines;
   std::string note;

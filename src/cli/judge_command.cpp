@@ -8,6 +8,7 @@
 #include "lab/judge/cases.h"
 #include "lab/judge/timing.h"
 #include "lab/judge/trial_log.h"
+#include "tensorio/overwrite.h"
 
 namespace ogive::cli {
 namespace {
@@ -94,6 +95,7 @@ Answer Compared(const lab::Verdicts& mine, const lab::Verdicts& other) {
 int JudgeCommand(const Arguments& arguments) {
   const lab::JudgePlan plan = JudgePlanOf(arguments);
   const lab::Submission submission(arguments.kernel);
+  RequireSafeOutput(arguments.log, tensorio::FileKind::kTrialLog, {submission.path()});
   std::optional<lab::Submission> rival_source;
   if (!arguments.against.empty()) rival_source.emplace(arguments.against);
   lab::JudgePlan own_plan = plan;
@@ -129,8 +131,10 @@ int JudgeCommand(const Arguments& arguments) {
   Json json = ToJson(verdicts, plan.info);
   json.update(scored.json);
   json.update({{"op", plan.info.name}, {"chip", chip}, {"source_hash", submission.Hash()}});
-  std::string text =
-      fmt::format("{} as {} on {}; times are modelled\n", submission.path(), plan.info.name, chip);
+  const std::string& cann = plan.settings.cann;
+  if (!cann.empty()) json["cann"] = cann;
+  std::string text = fmt::format("{} as {} on {}{}; times are modelled\n", submission.path(),
+                                 plan.info.name, chip, cann.empty() ? "" : ", for CANN " + cann);
   if (earlier > 0) {
     text += fmt::format("this source was tried before, as trial {} of `ogive log`\n", earlier);
   }

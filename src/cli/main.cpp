@@ -105,6 +105,8 @@ class Command {
   // How a user's kernel is built and run.
   std::vector<CLI::Option*> KernelSettings(const char* values, const char* help) {
     return {Add("--chip", arguments_.chip, "C", "910b (default), 950, or a SoC name"),
+            Add("--cann", arguments_.cann, "V",
+                "Refuse what this release of CANN refuses: 8.5, 9.0, 9.1 or 9.2"),
             AddList("-D", arguments_.defines, values, help, Times::kRepeated),
             Add("--numerics", arguments_.numerics, "MODE",
                 "worst-case puts Exp, Ln and Div at the edge of their error allowance")

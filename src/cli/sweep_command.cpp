@@ -8,6 +8,7 @@
 #include "lab/operate.h"
 #include "ogive/threads.hpp"
 #include "tensorio/file.h"
+#include "tensorio/overwrite.h"
 
 namespace ogive::cli {
 namespace {
@@ -45,7 +46,10 @@ int SweepCommand(const Arguments& arguments) {
       arguments.threads > 0 ? arguments.threads : NumThreads()};
   SetNumThreads(1);  // The sweep's own threads fill the machine.
   std::optional<tensorio::OutputFile> plot;
-  if (!arguments.plot.empty()) plot.emplace(arguments.plot);
+  if (!arguments.plot.empty()) {
+    RequireSafeOutput(arguments.plot, tensorio::FileKind::kPlot, {arguments.kernel});
+    plot.emplace(arguments.plot);
+  }
 
   std::optional<lab::BuiltKernel> kernel;
   if (!arguments.kernel.empty()) {

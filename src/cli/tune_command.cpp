@@ -7,6 +7,7 @@
 #include "lab/judge/timing.h"
 #include "lab/judge/trial_log.h"
 #include "ogive/threads.hpp"
+#include "tensorio/overwrite.h"
 
 namespace ogive::cli {
 namespace {
@@ -25,6 +26,7 @@ int TuneCommand(const Arguments& arguments) {
   lab::JudgePlan plan = JudgePlanOf(arguments);
   if (plan.shapes.empty()) plan.shapes = {{1 << 10}, {1 << 14}, {1 << 18}, {1 << 22}};
   const lab::Submission submission(arguments.kernel);
+  RequireSafeOutput(arguments.log, tensorio::FileKind::kTrialLog, {submission.path()});
   const auto trial_of = [&](const lab::Variant& variant) {
     return lab::MakeTrial("tune", submission, plan, variant.defines, variant.verdicts,
                           arguments.note);

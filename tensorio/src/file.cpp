@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <sys/file.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <sys/statvfs.h>
@@ -12,14 +13,12 @@
 #include <filesystem>
 #include <random>
 
-#include "tensorio/tensor.h"
+#include "formats.h"
 
 namespace tensorio {
-namespace {
 
 namespace fs = std::filesystem;
 
-// Unlike fs::canonical, this also follows a link whose target does not exist yet.
 fs::path FollowLinks(fs::path path) {
   constexpr int kMostLinks = 40;
   std::error_code not_a_link;
@@ -30,8 +29,6 @@ fs::path FollowLinks(fs::path path) {
   }
   return path;
 }
-
-}  // namespace
 
 // O_NONBLOCK, or opening a named pipe would wait for its writer before it could be refused.
 InputFile::InputFile(const std::string& path)
@@ -68,6 +65,15 @@ std::string InputFile::ReadText(uint64_t offset, uint64_t bytes) const {
   std::string text(bytes, '\0');
   Read(offset, bytes, text.data());
   return text;
+}
+
+bool InputFile::LockIfCurrent() const {
+  // On a file system with no locks, a lone writer must still succeed.
+  while (flock(descriptor_, LOCK_EX) != 0 && errno == EINTR) continue;
+  struct stat opened {};
+  struct stat named {};
+  return fstat(descriptor_, &opened) == 0 && stat(path_.c_str(), &named) == 0 &&
+         opened.st_dev == named.st_dev && opened.st_ino == named.st_ino;
 }
 
 const std::byte* InputFile::Map() {

@@ -16,9 +16,27 @@ bool HasExtension(std::string_view path, std::string_view extension) {
 
 bool IsText(std::string_view bytes) {
   if (bytes.starts_with("\xff\xfe") || bytes.starts_with("\xef\xbb\xbf")) return true;
-  return std::all_of(bytes.begin(), bytes.end(),
-                     [](unsigned char c) { return std::isprint(c) != 0 || std::isspace(c) != 0; });
+  // A header in Chinese has bytes above 127. Raw values soon have a control character too.
+  const bool is_long = bytes.size() >= 64 && bytes.find('\n') != bytes.npos;
+  return std::ranges::all_of(bytes, [&](unsigned char c) {
+    return std::isprint(c) != 0 || std::isspace(c) != 0 || (is_long && c > 127);
+  });
 }
+
+// Raw values can be printable by chance, but hardly also end in a run of digits and separators.
+bool IsNumbersAsText(std::string_view bytes) {
+  const auto is_control = [](unsigned char c) { return c < ' ' && std::isspace(c) == 0; };
+  if (bytes.size() < 8 || std::ranges::any_of(bytes, is_control)) return false;
+  const std::string_view end = bytes.substr(bytes.size() - std::min<std::size_t>(bytes.size(), 16));
+  const bool is_one_value =
+      bytes.substr(4) == bytes.substr(0, bytes.size() - 4) && bytes.find('\n') == bytes.npos;
+  return end.find_first_not_of("0123456789.+-eE,; \t\r\n") == end.npos &&
+         end.find_first_of("0123456789") != end.npos && bytes.find_first_of(", \n") != bytes.npos &&
+         !is_one_value;
+}
+
+constexpr std::string_view kText =
+    "is text; load it with numpy.loadtxt and save it with numpy.save";
 
 // Signatures long enough that raw numbers will not match by chance, so they bind .bin files too.
 std::string_view DescribeCertainStranger(std::string_view start) {
@@ -34,14 +52,21 @@ std::string_view DescribeCertainStranger(std::string_view start) {
     return "is a Git LFS pointer, not the data; run `git lfs pull`";
   }
   if (start.starts_with("\x89HDF\r\n")) return "is an HDF5 file; save the array with numpy.save";
-  return "";
+  if (is_zip && start.size() > 30 && start[5] == 0 && start[9] == 0) {
+    return "is a zip archive; unzip it";
+  }
+  if (start.starts_with("\x1f\x8b\x08") && start.size() >= 18 && (start[3] & 0xe0) == 0) {
+    return "is compressed with gzip; unpack it";
+  }
+  if (start.starts_with("\177ELF\2\1\1")) return "is a program or a library";
+  return IsNumbersAsText(start) ? kText : "";
 }
 
 std::string_view DescribeLikelyStranger(std::string_view start) {
   if (start.starts_with("PK")) return "is a zip archive; unzip it";
   if (start.starts_with("\x1f\x8b")) return "is compressed with gzip; unpack it";
   if (start.starts_with("GGUF")) return "is a GGUF file; convert the tensor to .safetensors";
-  if (IsText(start)) return "is text; load it with numpy.loadtxt and save it with numpy.save";
+  if (IsText(start)) return kText;
   if (start.starts_with("\x80")) return "looks like a Python pickle; save it with numpy.save";
   return "";
 }

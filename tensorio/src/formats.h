@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
+#include <optional>
 #include <string>
 
 #include "tensorio/file.h"
@@ -14,6 +16,9 @@ struct StoredTensor {
   uint64_t offset = 0;
   bool byte_swapped = false;
 };
+
+// Unlike canonical, this also follows a link whose target does not exist yet.
+std::filesystem::path FollowLinks(std::filesystem::path path);
 
 // Throws if the shape is negative, of too high a rank, or too large for any file.
 uint64_t CheckedBytes(const std::string& path, const TensorInfo& info);
@@ -39,6 +44,8 @@ struct Splice {
   uint64_t old_begin = 0;
   uint64_t old_end = 0;
 };
-Splice PlanSafetensorsSplice(const InputFile& file, const TensorInfo& info);
+
+// None if the file has one tensor, of another name, so that there is nothing to keep.
+std::optional<Splice> PlanSafetensorsSplice(const InputFile& file, const TensorInfo& info);
 
 }  // namespace tensorio

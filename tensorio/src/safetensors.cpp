@@ -159,10 +159,17 @@ std::string SafetensorsHeader(const std::string& path, const TensorInfo& info) {
   return Serialize(entries);
 }
 
-Splice PlanSafetensorsSplice(const InputFile& file, const TensorInfo& info) {
+std::optional<Splice> PlanSafetensorsSplice(const InputFile& file, const TensorInfo& info) {
   Header header = ReadHeader(file);
-  if (!header.entries.contains(info.name))
-    RefuseEntry(file.path(), info.name, "is not in the file");
+  if (!header.entries.contains(info.name)) {
+    const std::size_t count = header.entries.size() - header.entries.count(kMetadata);
+    if (count <= 1) return std::nullopt;
+    throw FileError(
+        file.path(),
+        fmt::format("holds {} tensors, and the result, {}, is none of them; write it to "
+                    "another file",
+                    count, Quoted(info.name)));
+  }
   const auto [old_begin, old_end] = Offsets(file, header, info.name);
   const uint64_t new_end = old_begin + CheckedBytes(file.path(), info);
   for (auto entry = header.entries.begin(); entry != header.entries.end(); ++entry) {
@@ -172,8 +179,8 @@ Splice PlanSafetensorsSplice(const InputFile& file, const TensorInfo& info) {
       (*entry)["data_offsets"] = {begin - old_end + new_end, end - old_end + new_end};
   }
   header.entries[info.name] = Entry(file.path(), info, old_begin);
-  return {Serialize(header.entries), header.data_begin, header.data_begin + old_begin,
-          header.data_begin + old_end};
+  return Splice{Serialize(header.entries), header.data_begin, header.data_begin + old_begin,
+                header.data_begin + old_end};
 }
 
 }  // namespace tensorio

@@ -9,6 +9,8 @@
 #include "profile/profile.h"
 #include "system/errors.h"
 #include "system/process.h"
+#include "tensorio/overwrite.h"
+#include "toolchain/release.h"
 
 namespace ascsim::cli {
 namespace {
@@ -73,6 +75,12 @@ CLI::App* AddOpCommand(CLI::App& app, OpFlags& flags, ModelFlags& model) {
   add_repeatable("--output-dtype", request.output_types, "Chooses where the inputs' types do not");
   add_repeatable("--output-shape", request.output_shapes, "In place of the inferred shape");
   add_repeatable("--cc", flags.compiler_flags, "A flag for `ascsim cc`, as in --cc=-DTILE=4096");
+  command->add_option_function<std::string>(
+      "--cann",
+      [&](const std::string& name) {
+        flags.compiler_flags.push_back("--cann=" + toolchain::ParseRelease(name).Name());
+      },
+      "Refuse what this release of CANN refuses: 8.5, 9.0, 9.1 or 9.2");
   command->add_option("--op", flags.op_name, "The operator's name, if the project has several");
   AddModelFlags(*command, model);
   command->add_option("--profile", model.profile_directory,
@@ -108,7 +116,9 @@ int Main(int argc, char** argv) {
   }
   if (prof->parsed() && flags.profile_directory.empty())
     flags.profile_directory = DefaultProfileFolder();
-  return op->parsed() ? OpCommand(op_flags, flags) : RunProgram(flags, program, program.front());
+  if (op->parsed()) return OpCommand(op_flags, flags);
+  if (!flags.report.empty()) RequireSafeOutput(flags.report, tensorio::FileKind::kReport, program);
+  return RunProgram(flags, program, program.front());
 }
 
 }  // namespace

@@ -67,8 +67,6 @@ void Download(const op::Tensor& tensor, const std::string& name, const std::stri
              file.Append(host, count);
            });
   file.Commit();
-  fmt::print("{}: {} {} in {}\n", name, tensorio::Name(info.type), tensorio::ShapeText(info.shape),
-             path);
 }
 
 void AddOutputs(const op::Operator& op, size_t variant, const OpRequest& request,

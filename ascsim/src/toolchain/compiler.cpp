@@ -14,6 +14,7 @@
 #include "toolchain/launch_stubs.h"
 #include "toolchain/missing_api.h"
 #include "toolchain/rewriter.h"
+#include "toolchain/safe_outputs.h"
 
 namespace ascsim::toolchain {
 namespace {
@@ -68,15 +69,13 @@ class Driver {
     if (options_.inputs.empty()) throw std::invalid_argument("no input files");
     for (const Input& source : sources_) {
       if (!IsFile(source.text)) throw std::invalid_argument(source.text + ": no such file");
-      if (!options_.output.empty() && AbsolutePath(source.text) == AbsolutePath(options_.output)) {
-        throw std::invalid_argument("the output would overwrite the source " + source.text);
-      }
       if (source.language == Language::kAscendC && !options_.architecture &&
           options_.goal != Goal::kHeaders) {
         throw std::invalid_argument(source.text +
                                     " needs --npu-arch=dav-2201 (910B) or dav-3510 (950)");
       }
     }
+    RequireSafeOutputs(options_);
     if (options_.goal >= Goal::kObject && !options_.output.empty() && sources_.size() > 1) {
       throw std::invalid_argument("-o names one file, but there are several sources to compile");
     }

@@ -11,6 +11,7 @@
 #include "toolchain/installation.h"
 #include "toolchain/op_glue.h"
 #include "toolchain/op_sources.h"
+#include "toolchain/project_layout.h"
 #include "toolchain/tokens.h"
 
 namespace ascsim::toolchain {
@@ -36,6 +37,7 @@ struct OpBuilder::State {
   Words flags;
   Limits limits;
   std::string op_name;
+  std::optional<ProjectLayout> layout = {};
   TemporaryDirectory scratch = {};
   Words host_objects = {};
   op::Description description = {};
@@ -50,7 +52,8 @@ struct OpBuilder::State {
   CompileResult CompileHost() {
     const std::string aliases = scratch / "include";
     WriteHostHeaderAliases(aliases);
-    Words sources = FindHostSources(directory, op_name);
+    const ProjectPart host = layout.emplace(directory, limits).Host(op_name);
+    Words sources = host.sources;
     if (const std::string header = FindKeyHeaderUnknownToHost(directory); !header.empty()) {
       sources.push_back(header);
     }
@@ -58,11 +61,11 @@ struct OpBuilder::State {
     host_objects.clear();
     for (const std::string& source : sources) {
       host_objects.push_back(scratch / fmt::format("host{}.o", host_objects.size()));
-      CompileResult result =
-          Compile(Words{"-O0", "-fvisibility=hidden", "-I", directory + "/op_host", "-I",
-                        directory + "/op_kernel", "-I", directory, "-idirafter", aliases} +
-                      flags + Words{"-x", "c++", "-c", source, "-o", host_objects.back()},
-                  limits);
+      CompileResult result = Compile(
+          Words{"-O0", "-fvisibility=hidden", "-I", directory + "/op_host", "-I",
+                directory + "/op_kernel", "-I", directory, "-idirafter", aliases} +
+              host.flags + flags + Words{"-x", "c++", "-c", source, "-o", host_objects.back()},
+          limits);
       if (result.status != kExitFine) return result;
       all.diagnostics += result.diagnostics;
     }
@@ -119,12 +122,18 @@ CompileResult OpBuilder::BuildHost() {
 
 const op::Declaration& OpBuilder::declaration() const { return state_->description.declaration; }
 
+std::vector<std::string> OpBuilder::Notes(Architecture architecture) const {
+  return state_->layout->Host(state_->op_name).notes +
+         state_->layout->Kernel(declaration().name, architecture).notes;
+}
+
 CompileResult OpBuilder::BuildLibrary(size_t variant, Architecture architecture,
                                       const std::string& library,
                                       const std::vector<std::string>& kernel_flags) const {
   const std::string& directory = state_->directory;
   const op::Description& description = state_->description;
-  const KernelSource kernel = FindKernelSource(directory, declaration().name);
+  const ProjectPart part = state_->layout->Kernel(declaration().name, architecture);
+  const KernelSource kernel = FindKernelSource(part.sources[0], declaration().name);
   const size_t parameters = declaration().inputs.size() + declaration().outputs.size() + 2;
   if (kernel.parameter_count != parameters) {
     return FailedBuild(
@@ -149,7 +158,7 @@ CompileResult OpBuilder::BuildLibrary(size_t variant, Architecture architecture,
   WriteFile(unit, KernelUnit(description, kernel, variant));
   return state_->Link(Words{"--npu-arch=" + ArchitectureName(architecture), "-fvisibility=hidden",
                             "-I", directory + "/op_kernel", unit} +
-                          FindKernelFlags(directory, declaration().name) + kernel_flags,
+                          part.flags + kernel_flags,
                       library);
 }
 

@@ -30,6 +30,9 @@ class OpBuilder {
 
   const op::Declaration& declaration() const;
 
+  // Where the build departs from the project's CMake files, for the user to read.
+  std::vector<std::string> Notes(Architecture architecture) const;
+
   // Compiles the kernel for one variant, which is an index into each Parameter::types, and links
   // it with the host side. `kernel_flags` add to the flags, for this kernel alone. Threads may
   // call this side by side.

@@ -3,7 +3,6 @@
 
 #include <cstddef>
 #include <string>
-#include <vector>
 
 namespace ascsim::toolchain {
 
@@ -16,17 +15,11 @@ struct KernelSource {
   std::string default_struct;  // From REGISTER_TILING_DEFAULT.
 };
 
-// The sources of the definition, tiling and inference; with `op_name`, only those that name it.
-std::vector<std::string> FindHostSources(const std::string& directory, const std::string& op_name);
-
 // The header of ASCENDC_TPL_ARGS_DECL if there is one and the host side never includes it.
 std::string FindKeyHeaderUnknownToHost(const std::string& directory);
 
-// The kernel that is named after the operator, or the only one. Throws std::invalid_argument, and
-// Unavailable if the preprocessor branches on the tiling key.
-KernelSource FindKernelSource(const std::string& directory, const std::string& op_name);
-
-// The flags that the project's CMake files give to its kernels, whatever the configuration.
-std::vector<std::string> FindKernelFlags(const std::string& directory, const std::string& op_name);
+// The file's kernel that is named after the operator, or the only one. Throws
+// std::invalid_argument, and Unavailable if the preprocessor branches on the tiling key.
+KernelSource FindKernelSource(const std::string& path, const std::string& op_name);
 
 }  // namespace ascsim::toolchain

@@ -1,26 +1,19 @@
 #include "lab/files/run.h"
 
 #include <fmt/format.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include <chrono>
 
 #include "core/names.h"
 #include "lab/operate.h"
+#include "tensorio/overwrite.h"
 #include "tensorio/writer.h"
 
 namespace ogive::lab {
 namespace {
 
 constexpr int64_t kEverything = int64_t{1} << 62;
-
-bool IsSameFile(const std::string& a, const std::string& b) {
-  struct stat first {};
-  struct stat second {};
-  return stat(a.c_str(), &first) == 0 && stat(b.c_str(), &second) == 0 &&
-         first.st_dev == second.st_dev && first.st_ino == second.st_ino;
-}
 
 // A modelled time is that of one launch, so the model holds whole tensors: ours and its own copies.
 // On any device, linear-gelu holds its whole weight.
@@ -74,23 +67,21 @@ double RunOnFiles(const OperatorInfo& info, Operands& operands, const std::strin
                               tensorio::FormatForWriting(output) == tensorio::Format::kNpy &&
                                   operands.CanStayColumnMajor()};
   if (result.name.empty()) result.name = info.outputs[0].name;
-  // Working in place on one tensor of a checkpoint must not lose the others.
-  auto existing = tensorio::Writer::Existing::kReplace;
-  for (const TensorFile& file : operands.files()) {
-    if (file.reader().format() == tensorio::Format::kSafetensors &&
-        IsSameFile(file.reader().path(), output)) {
-      if (info.form == Form::kLinear || file.reader().info().count() != operands.count()) {
-        ThrowInvalid(
-            fmt::format("the result would replace '{}' in {}, which it does not stand in for; "
-                        "write it to another file",
-                        file.reader().info().name, output));
-      }
-      existing = tensorio::Writer::Existing::kKeepOtherTensors;
-      result.name = file.reader().info().name;
-      break;
+  // The result may take the place of an input of its own shape, but never of a bias or a weight.
+  for (std::size_t i = 0; i < operands.files().size(); ++i) {
+    const tensorio::Reader& input = operands.files()[i].reader();
+    if (!tensorio::IsSameFile(input.path(), output)) continue;
+    const std::string& name = input.info().name;
+    if (info.form == Form::kLinear || info.inputs[i].is_row) {
+      ThrowInvalid(fmt::format(
+          "the result would replace '{}' in {}, which it does not stand in for; write it to "
+          "another file",
+          name.empty() ? info.inputs[i].name : name, output));
     }
+    if (!name.empty()) result.name = name;
+    break;
   }
-  tensorio::Writer writer(output, result, existing);
+  tensorio::Writer writer(output, result);
 
   std::chrono::duration<double> computing{};
   std::vector<std::byte> room;

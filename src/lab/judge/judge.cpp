@@ -134,6 +134,8 @@ Verdicts Judge::Try(const std::vector<Case>& cases, const Progress& progress) {
     progress(count + i + 1, 2 * count);
     if (attempt.outcome.hung) break;
   }
+  verdicts.findings.insert(verdicts.findings.end(), kernel_.warnings().begin(),
+                           kernel_.warnings().end());
   const std::vector<Finding> words = submission_.RejectedWords();
   verdicts.findings.insert(verdicts.findings.end(), words.begin(), words.end());
   return verdicts;

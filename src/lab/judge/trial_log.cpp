@@ -64,6 +64,7 @@ json MakeTrial(std::string_view command, const Submission& submission, const Jud
                 {"findings", json::array()},
                 {"cases", json::array()},
                 {"note", note}};
+  if (!plan.settings.cann.empty()) trial["cann"] = plan.settings.cann;
   for (const std::string& define : defines) {
     const std::size_t equals = define.find('=');
     trial["parameters"][define.substr(0, equals)] = define.substr(equals + 1);

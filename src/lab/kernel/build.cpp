@@ -47,6 +47,7 @@ BuiltKernel::BuiltKernel(const Submission& submission, KernelSettings settings)
   }
   std::vector<std::string> flags;
   for (const std::string& define : settings_.defines) flags.push_back("-D" + define);
+  if (!settings_.cann.empty()) flags.push_back("--cann=" + settings_.cann);
   const std::string support_folder = toolchain::FindInstallation().library_directory + "/ogive";
   host_command_ = {support_folder + "/kernel-host", settings_.chip, path_};
   if (submission.is_project()) {
@@ -81,6 +82,9 @@ void BuiltKernel::BuildProject(const std::vector<std::string>& flags) {
     if (settings_.dtypes.empty()) ThrowInvalid(path_ + " declares none of f32, f16 and bf16");
   }
   const ascsim::Architecture architecture = ascsim::FindChip(settings_.chip).architecture;
+  for (const std::string& note : builder.Notes(architecture)) {
+    warnings_.push_back({"project-build", "warning", path_, 0, note});
+  }
   std::vector<std::future<toolchain::CompileResult>> builds;
   for (const DType dtype : settings_.dtypes) {
     const std::optional<std::size_t> variant = variant_of(dtype);

@@ -11,6 +11,7 @@ namespace ogive::lab {
 
 struct KernelSettings {
   std::string chip = "910b";
+  std::string cann;                  // A release, such as "9.0". Empty: the compiler's default.
   std::vector<std::string> defines;  // NAME=VALUE
   std::vector<DType> dtypes;         // None: float32 and float16, or what a project declares.
   bool worst_case = false;
@@ -31,6 +32,9 @@ class BuiltKernel {
   // The compiler's first errors, or the calls that the model lacks. Empty if it can run.
   const std::vector<Finding>& errors() const { return errors_; }
 
+  // Where a project's build departs from its CMake files.
+  const std::vector<Finding>& warnings() const { return warnings_; }
+
   const std::vector<std::string>& host_command() const { return host_command_; }
 
  private:
@@ -42,6 +46,7 @@ class BuiltKernel {
   std::string path_;
   ascsim::TemporaryDirectory folder_;
   std::vector<Finding> errors_;
+  std::vector<Finding> warnings_;
   std::vector<std::string> host_command_;
 };
 

@@ -21,6 +21,10 @@ class InputFile {
   void Read(uint64_t offset, uint64_t bytes, void* out) const;
   std::string ReadText(uint64_t offset, uint64_t bytes) const;
 
+  // Waits for an exclusive lock, which lasts as long as this object. Returns false if by then
+  // another file has taken the path.
+  bool LockIfCurrent() const;
+
   // The whole file, mapped on first use.
   const std::byte* Map();
 

@@ -10,14 +10,12 @@ namespace tensorio {
 
 // Writes one tensor piece by piece, in the format that the extension names. Nothing appears at
 // `path` before Commit, so the path may be that of an open Reader. Every failure is a FileError.
+//
+// A file of another kind is refused. In a .safetensors file, the tensor of the same name is swapped
+// and the rest are kept, even beside other writers; if it has several, the name must be among them.
 class Writer {
  public:
-  enum class Existing : uint8_t {
-    kReplace,
-    kKeepOtherTensors,  // `path` is a .safetensors file with an entry of this name: swap only that.
-  };
-
-  Writer(const std::string& path, const TensorInfo& info, Existing existing = Existing::kReplace);
+  Writer(const std::string& path, const TensorInfo& info);
   ~Writer();
 
   void Append(const void* elements, int64_t count);
