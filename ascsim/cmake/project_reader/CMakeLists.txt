@@ -42,9 +42,23 @@ macro(include file)
   endif()
 endmacro()
 
-set(CMAKE_SOURCE_DIR "${ASCSIM_PROJECT}")
+# Framework plugins, tests and examples are no part of the operator, and download what they need.
+macro(add_subdirectory folder)
+  if(NOT "${folder}" MATCHES "(^|/)(framework|tests?|testcases|examples)/?$")
+    _add_subdirectory("${folder}" ${ARGN})
+  endif()
+endmacro()
+set(FETCHCONTENT_FULLY_DISCONNECTED ON CACHE BOOL "")
+
+# The project must see itself as the top, and CMake resets this variable in every folder.
+macro(ascsim_hide_this_folder name access)
+  if("${access}" STREQUAL "READ_ACCESS")
+    set(CMAKE_SOURCE_DIR "${ASCSIM_PROJECT}")
+  endif()
+endmacro()
+variable_watch(CMAKE_SOURCE_DIR ascsim_hide_this_folder)
 set(PROJECT_SOURCE_DIR "${ASCSIM_PROJECT}")
-add_subdirectory("${ASCSIM_START}" project)
+_add_subdirectory("${ASCSIM_START}" project)
 
 get_property(host_targets GLOBAL PROPERTY ASCSIM_HOST_TARGETS)
 foreach(target IN LISTS host_targets ITEMS cust_optiling)

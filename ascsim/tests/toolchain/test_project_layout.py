@@ -12,6 +12,7 @@ project(scale LANGUAGES CXX)
 find_package(ASC REQUIRED)
 npu_op_package(scale TYPE RUN)
 set(FLAGS -DFROM_ROOT)
+add_subdirectory(framework)
 add_subdirectory(op_host)
 add_subdirectory(op_kernel)
 """
@@ -72,6 +73,7 @@ def test_sources_and_flags_are_those_that_cmake_works_out(ascsim, project):
     prepend(kernel, "#if !FROM_ROOT || !FOR_SCALE || OTHER || REPLACED\n#error flags\n#endif")
     (project / "op_kernel/scale.cpp").write_text("#error the old one")
     notes = run(ascsim, "--cann", "9.0").stderr
+    assert "may be missed" not in notes
     assert "without --oom" in notes
     assert "without -DREPLACED" in notes
     np.testing.assert_array_equal(np.load(ascsim.folder / "y.npy"), 2 * X)
