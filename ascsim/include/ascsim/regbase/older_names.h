@@ -10,24 +10,29 @@
 
 // One overload for each number of arguments, since the caller's line must come last. Each exists
 // only where `New` accepts the arguments, so that one old name can stand for two new ones.
-#define ASCSIM_FORWARD(Old, New, Parameters, ...)                                          \
-  template <ASCSIM_UNWRAP Parameters, class A, class B>                                    \
-  auto Old(A&& a, B&& b, ASCSIM_WHERE)->decltype(New __VA_ARGS__(a, b, where)) {           \
-    New __VA_ARGS__(a, b, where);                                                          \
-  }                                                                                        \
-  template <ASCSIM_UNWRAP Parameters, class A, class B, class C>                           \
-  auto Old(A&& a, B&& b, C&& c, ASCSIM_WHERE)->decltype(New __VA_ARGS__(a, b, c, where)) { \
-    New __VA_ARGS__(a, b, c, where);                                                       \
-  }                                                                                        \
-  template <ASCSIM_UNWRAP Parameters, class A, class B, class C, class D>                  \
-  auto Old(A&& a, B&& b, C&& c, D&& d, ASCSIM_WHERE)                                       \
-      ->decltype(New __VA_ARGS__(a, b, c, d, where)) {                                     \
-    New __VA_ARGS__(a, b, c, d, where);                                                    \
-  }                                                                                        \
-  template <ASCSIM_UNWRAP Parameters, class A, class B, class C, class D, class E>         \
-  auto Old(A&& a, B&& b, C&& c, D&& d, E&& e, ASCSIM_WHERE)                                \
-      ->decltype(New __VA_ARGS__(a, b, c, d, e, where)) {                                  \
-    New __VA_ARGS__(a, b, c, d, e, where);                                                 \
+#define ASCSIM_FORWARD(Old, New, Parameters, ...)                                           \
+  template <ASCSIM_UNWRAP Parameters, class A, class B>                                     \
+  auto Old(A&& a, B&& b, ASCSIM_WHERE)->decltype(New __VA_ARGS__(a, b, where)) {            \
+    New __VA_ARGS__(a, b, where);                                                           \
+  }                                                                                         \
+  template <ASCSIM_UNWRAP Parameters, class A, class B, class C>                            \
+  auto Old(A&& a, B&& b, C&& c, ASCSIM_WHERE)->decltype(New __VA_ARGS__(a, b, c, where)) {  \
+    New __VA_ARGS__(a, b, c, where);                                                        \
+  }                                                                                         \
+  template <ASCSIM_UNWRAP Parameters, class A, class B, class C, class D>                   \
+  auto Old(A&& a, B&& b, C&& c, D&& d, ASCSIM_WHERE)                                        \
+      ->decltype(New __VA_ARGS__(a, b, c, d, where)) {                                      \
+    New __VA_ARGS__(a, b, c, d, where);                                                     \
+  }                                                                                         \
+  template <ASCSIM_UNWRAP Parameters, class A, class B, class C, class D, class E>          \
+  auto Old(A&& a, B&& b, C&& c, D&& d, E&& e, ASCSIM_WHERE)                                 \
+      ->decltype(New __VA_ARGS__(a, b, c, d, e, where)) {                                   \
+    New __VA_ARGS__(a, b, c, d, e, where);                                                  \
+  }                                                                                         \
+  template <ASCSIM_UNWRAP Parameters, class A, class B, class C, class D, class E, class F> \
+  auto Old(A&& a, B&& b, C&& c, D&& d, E&& e, F&& f, ASCSIM_WHERE)                          \
+      ->decltype(New __VA_ARGS__(a, b, c, d, e, f, where)) {                                \
+    New __VA_ARGS__(a, b, c, d, e, f, where);                                               \
   }
 #define ASCSIM_UNWRAP(...) __VA_ARGS__
 
