@@ -1,66 +1,58 @@
-// The library calls against their documented formulas, computed by the C library in double.
+// The library calls against their documented formulas.
 #pragma once
 
-#include <cmath>
+#include "table.h"
 
-#include "on_core.h"
+inline Real Logistic(Real x) { return 1 / (1 + expl(-x)); }
+inline Real ExactGelu(Real x) { return x * erfcl(-x / sqrtl(2)) / 2; }
+inline Real TanhGelu(Real x) {
+  return x * Logistic(2 * sqrtl(2 / M_PI) * (x + 0.044715 * x * x * x));
+}
+inline Real SigmoidGelu(Real x) { return x * Logistic(1.702 * x); }
 
-namespace library {
+inline const Setup kFromMinus8To8 = Setup().A(Ramp(-500.0 / 64, 1.0 / 64, 1001));
 
-using namespace AscendC;
-using namespace on_core;
-
-template <class T, class Call>
-void ExpectClose(Call call, double (*truth)(double), double bound, uint32_t scratch_bytes = 16384) {
-  OnCore([&] {
-    constexpr uint32_t kCount = 1001;
-    std::vector<float> inputs(kCount);
-    for (uint32_t i = 0; i < kCount; ++i) inputs[i] = (i - 500.0f) / 64;
-    const auto x = Holding<T>(inputs);
-    const auto y = Fresh<T>();
-    call(y, x, LocalTensor<uint8_t>(TPosition::VECCALC, 65536, scratch_bytes), kCount);
-    const std::vector<float> got = Values(y, kCount);
-    for (uint32_t i = 0; i < kCount; ++i) {
-      const double want = truth(inputs[i]);
-      ASSERT_NEAR(got[i], want, bound * std::max(1.0, std::abs(want))) << "at " << inputs[i];
-    }
-  });
+// The bounds are absolute below 1, and relative above.
+inline Want Close(const At& at, int count, Real (*truth)(Real), Real for_float, Real for_half) {
+  const Real value = truth(at.a[at.i]);
+  return at.Below(
+      count, Within(value, fmaxl(1, fabsl(value)) * (at.out.bytes == 4 ? for_float : for_half)));
 }
 
-#define CALL(Name) [](auto... operands) { Name(operands...); }
+// A TPipe that owns the arrays, so that a call can take its scratch from above them.
+#define PIPE     \
+  TPipe pipe;    \
+  TBuf<> arrays; \
+  pipe.InitBuffer(arrays, kRegions* kRegionBytes)
+#define SCRATCH Local<uint8_t>(kScratch)
 
-inline double Logistic(double x) { return 1 / (1 + std::exp(-x)); }
-inline double ExactGelu(double x) { return x * std::erfc(-x / std::sqrt(2)) / 2; }
-inline double TanhGelu(double x) {
-  return x * Logistic(2 * std::sqrt(2 / M_PI) * (x + 0.044715 * x * x * x));
-}
+#define COUNTED(Listed, Name, ...)                                     \
+  ROW_WITH(kFromMinus8To8, Listed, (UNWRAP Name(y, a, SCRATCH, 1001)), \
+           Close(at, 1001, __VA_ARGS__));                              \
+  ROW_WITH(kFromMinus8To8, Listed, (PIPE; UNWRAP Name(y, a, 1001)), Close(at, 1001, __VA_ARGS__))
+#define COUNTED_OR_WHOLE(Listed, Name, ...)                                                     \
+  COUNTED(Listed, Name, __VA_ARGS__);                                                           \
+  ROW_WITH(kFromMinus8To8, Listed, (UNWRAP Name(y, a, SCRATCH)), Close(at, 8192, __VA_ARGS__)); \
+  ROW_WITH(kFromMinus8To8, Listed, (PIPE; UNWRAP Name(y, a)), Close(at, 8192, __VA_ARGS__))
 
-TEST(Library, GeluIsTheTanhForm) {
-  ExpectClose<float>(CALL(Gelu), TanhGelu, 1e-6);
-  ExpectClose<half>(CALL(Gelu), TanhGelu, 2e-3);
-}
+// clang-format off
+COUNTED(Floats, (Gelu), TanhGelu, 1e-6, 2e-3);
+COUNTED(Half, (Gelu<T, true>), TanhGelu, 0, 5e-4);
+COUNTED(Floats, (Gelu<T, false, true>), TanhGelu, 4e-3, 6e-3);
+COUNTED(Floats, (FasterGelu), SigmoidGelu, 1e-6, 2e-3);
+COUNTED(Float, (FasterGeluV2), ExactGelu, 2e-2, 0);
+COUNTED(Half, (FasterGeluV2<T, true>), ExactGelu, 0, 2e-2);
+COUNTED_OR_WHOLE(Floats, (Erf), erfl, 5e-7, 3e-4);
+COUNTED_OR_WHOLE(Floats, (Erfc), erfcl, 1e-6, 5e-4);
+COUNTED_OR_WHOLE(Floats, (Tanh), tanhl, 5e-7, 3e-4);
+COUNTED_OR_WHOLE(Floats, (Sigmoid), Logistic, 5e-7, 1e-3);
+// The least scratch only means more passes.
+ROW_WITH(kFromMinus8To8, Float, (auto least = SCRATCH; least.SetSize(768); Erf(y, a, least, 1001)), Close(at, 1001, erfl, 5e-7, 0));
 
-TEST(Library, TheFasterGelusAreAsRoughAsDocumented) {
-  const auto sigmoid_form = [](double x) { return x * Logistic(1.702 * x); };
-  ExpectClose<float>(CALL(FasterGelu), sigmoid_form, 1e-6);
-  ExpectClose<float>(CALL(FasterGeluV2), ExactGelu, 2e-2);
-}
-
-TEST(Library, ErfAndErfc) {
-  ExpectClose<float>(CALL(Erf), std::erf, 5e-7);
-  ExpectClose<half>(CALL(Erf), std::erf, 3e-4);
-  ExpectClose<float>(CALL(Erfc), std::erfc, 1e-6);
-}
-
-TEST(Library, TanhAndSigmoid) {
-  ExpectClose<float>(CALL(Tanh), std::tanh, 5e-7);
-  ExpectClose<float>(CALL(Sigmoid), Logistic, 5e-7);
-}
-
-TEST(Library, TheLeastScratchOnlyMeansMorePasses) {
-  ExpectClose<float>(CALL(Erf), std::erf, 5e-7, 768);
-}
-
-#undef CALL
-
-}  // namespace library
+#if CHIP == 950
+constexpr ErfConfig kErfInPieces = {ErfAlgo::SUBSECTION_POLYNOMIAL_APPROXIMATION};
+constexpr TanhConfig kTanhInPieces = {TanhAlgo::SUBSECTION_COMPENSATION};
+COUNTED(Floats, (Erf<T, false, kErfInPieces>), erfl, 2e-7, 3e-4);
+COUNTED(Floats, (Tanh<T, false, kTanhInPieces>), tanhl, 2e-7, 3e-4);
+#endif
+// clang-format on
