@@ -25,7 +25,8 @@ install(TARGETS ascsim COMPONENT ascsim)
 include(cmake/AddKernels.cmake)
 include(cmake/Layout.cmake)
 
-foreach(part system chips device membase regbase cube library checker timing profile acl ophost toolchain cli)
+foreach(part model system chips numerics core calls library checker timing profile runtime host/acl
+             ophost toolchain cli)
   add_subdirectory(src/${part})
 endforeach()
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "stream/observer.h"
+#include "model/observer.h"
 
 namespace ascsim {
 namespace {

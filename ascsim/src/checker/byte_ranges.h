@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "stream/instruction.h"
+#include "model/instruction.h"
 
 namespace ascsim {
 

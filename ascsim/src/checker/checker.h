@@ -3,7 +3,7 @@
 
 #include <memory>
 
-#include "stream/observer.h"
+#include "model/observer.h"
 
 namespace ascsim {
 

@@ -5,7 +5,7 @@
 #include <array>
 #include <cstdint>
 
-#include "stream/observer.h"
+#include "model/observer.h"
 
 namespace ascsim {
 

@@ -4,7 +4,7 @@
 
 #include <utility>
 
-#include "device/fault.h"
+#include "model/fault.h"
 
 namespace ascsim {
 namespace {

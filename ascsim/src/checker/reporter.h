@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "checker/byte_ranges.h"
-#include "stream/observer.h"
+#include "model/observer.h"
 
 namespace ascsim {
 

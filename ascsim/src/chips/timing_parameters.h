@@ -5,7 +5,7 @@
 #include <cstdint>
 
 #include "chips/chip.h"
-#include "stream/instruction.h"
+#include "model/instruction.h"
 
 namespace ascsim {
 

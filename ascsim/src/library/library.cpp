@@ -7,9 +7,9 @@
 
 #include "ascsim/membase/elementwise.h"
 #include "ascsim/membase/pipe.h"
+#include "calls/common/memory_rules.h"
+#include "calls/common/type_rules.h"
 #include "library/register_loop.h"
-#include "membase/memory_rules.h"
-#include "membase/type_rules.h"
 
 namespace ascsim {
 namespace {

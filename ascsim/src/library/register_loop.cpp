@@ -5,8 +5,8 @@
 #include <cstring>
 #include <vector>
 
-#include "membase/memory_rules.h"
-#include "membase/vector_call.h"
+#include "calls/common/memory_rules.h"
+#include "calls/vector/vector_call.h"
 
 namespace ascsim::library {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "device/core.h"
+#include "core/core.h"
 #include "library/recipes.h"
 
 namespace ascsim::library {

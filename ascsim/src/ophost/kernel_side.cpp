@@ -8,8 +8,8 @@
 #include <optional>
 
 #include "ascsim/op/kernel_side.h"
-#include "device/core.h"
-#include "device/global_memory.h"
+#include "core/core.h"
+#include "core/global_memory.h"
 
 namespace ascsim::op {
 namespace {

@@ -7,12 +7,12 @@
 
 #include "ascsim/host/launch.h"
 #include "ascsim/op_project.h"
-#include "device/current_session.h"
-#include "device/global_memory.h"
+#include "core/global_memory.h"
 #include "ophost/attributes.h"
 #include "ophost/data_types.h"
 #include "ophost/kernel_side.h"
 #include "ophost/project.h"
+#include "runtime/current_session.h"
 
 namespace ascsim::op {
 

@@ -13,4 +13,3 @@ target_sources(ascsim_objects PRIVATE
   trace.cpp
   vendor_csv.cpp)
 target_include_directories(ascsim_objects PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
-target_compile_definitions(ascsim_objects PRIVATE ASCSIM_HAS_PROFILE)

@@ -8,4 +8,3 @@ target_sources(ascsim_objects PRIVATE
   step_table.cpp
   tensor_unit.cpp
   timing.cpp)
-target_compile_definitions(ascsim_objects PRIVATE ASCSIM_HAS_TIMING)

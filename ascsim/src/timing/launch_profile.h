@@ -10,7 +10,7 @@
 
 #include "ascsim/session.h"
 #include "chips/chip.h"
-#include "stream/observer.h"
+#include "model/observer.h"
 
 namespace ascsim {
 

@@ -6,7 +6,7 @@
 #include <memory>
 #include <vector>
 
-#include "stream/instruction.h"
+#include "model/instruction.h"
 #include "timing/vector_cost.h"
 
 namespace ascsim {

@@ -6,7 +6,7 @@
 #include <unordered_set>
 #include <vector>
 
-#include "stream/observer.h"
+#include "model/observer.h"
 #include "timing/program.h"
 #include "timing/step_table.h"
 

@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "stream/instruction.h"
+#include "model/instruction.h"
 
 namespace ascsim {
 

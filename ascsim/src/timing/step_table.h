@@ -8,7 +8,7 @@
 #include <unordered_map>
 
 #include "chips/timing_parameters.h"
-#include "stream/instruction.h"
+#include "model/instruction.h"
 #include "timing/program.h"
 #include "timing/register_loop.h"
 

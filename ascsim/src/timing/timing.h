@@ -5,7 +5,7 @@
 #include <memory>
 
 #include "ascsim/session.h"
-#include "stream/observer.h"
+#include "model/observer.h"
 #include "timing/launch_profile.h"
 
 namespace ascsim {

@@ -4,7 +4,7 @@
 #include <optional>
 #include <span>
 
-#include "stream/instruction.h"
+#include "model/instruction.h"
 #include "timing/launch_profile.h"
 
 namespace ascsim {

@@ -1,0 +1,143 @@
+#include "calls/common/memory_rules.h"
+
+#include <fmt/format.h>
+
+#include <string>
+#include <vector>
+
+#include "core/block_memory.h"
+
+namespace ascsim {
+namespace {
+
+using AscendC::TPosition;
+
+const char* VerbOf(const Access& access) { return access.is_write ? "writes" : "reads"; }
+
+std::string The(Space space) {
+  return (space == Space::kUnified ? "the " : "") + std::string(NameOf(space));
+}
+
+std::vector<std::string> BufferNote(const LocalBuffer* buffer) {
+  if (buffer == nullptr) return {};
+  return {fmt::format("the buffer is {} bytes at {} offset {:#x}, allocated at {}:{}",
+                      buffer->bytes, NameOf(buffer->space), buffer->address, buffer->where.file,
+                      buffer->where.line)};
+}
+
+}  // namespace
+
+Space RequireModelledPosition(Call call, TPosition position) {
+  if (SpaceOf(position) != Space::kGlobal) return SpaceOf(position);
+  Fail(FindingId::kNotModelled, call.where,
+       fmt::format("{} uses a position outside the Unified Buffer, L1 and L0", call.name));
+}
+
+void RequireRoom(Core& core, Call call, Space space, uint64_t begin, uint64_t end, bool is_placed) {
+  const uint32_t whole = CapacityOf(core.chip(), space);
+  const uint32_t usable = space == Space::kUnified ? core.usable_unified_bytes() : whole;
+  if (end <= usable) return;
+  // dav-2201 touches its reserve only in the few calls that need scratch, which check for this.
+  // On dav-3510, one of the vendor's measured samples places tensors over all of it.
+  const uint32_t capacity = core.is_3510() && !is_placed ? usable : whole;
+  if (end > capacity) {
+    Fail(FindingId::kUbOverflow, call.where,
+         fmt::format("{} needs {} up to byte {} ({} KB), but {} has {} ({} KB)", call.name,
+                     The(space), end, (end + 1023) / 1024, core.chip().name, capacity,
+                     capacity / 1024),
+         "use shorter tiles or fewer buffers",
+         {fmt::format("this buffer is {} bytes at offset {:#x}", end - begin, begin)});
+  }
+  core.Report(
+      FindingId::kUbOverflow, Severity::kWarning, call.where,
+      fmt::format("{} reaches byte {} of the Unified Buffer, inside the top 8 KB that {}",
+                  call.name, end,
+                  core.is_3510() ? "the compiler keeps for spills and scratch"
+                                 : "calls such as Select use as scratch"),
+      fmt::format("stay below byte {}, or build with --cce-disable-asc-reserved-ubuf{}", usable,
+                  core.is_3510() ? " and --cce-disable-vf-stack-reserved-ubuf" : ""));
+}
+
+void RequireAligned(Core& core, Call call, const char* operand, const LocalView& view,
+                    uint32_t alignment) {
+  if (view.limit == 0 && view.slot < 0) {
+    Fail(FindingId::kOutOfBounds, call.where,
+         fmt::format("{} of {} is a LocalTensor that has no memory", operand, call.name),
+         "take it from AllocTensor, DeQue or Get, or give it an address");
+  }
+  if (view.address % alignment == 0) return;
+  const Space space = SpaceOf(view.position);
+  const LocalBuffer* buffer = core.BufferIn(view.address, view.address + 1, space);
+  Fail(FindingId::kMisaligned, call.where,
+       fmt::format("{} of {} starts at byte {} of {}, but an operand in {} must start on a "
+                   "multiple of {} bytes",
+                   operand, call.name, view.address - (buffer != nullptr ? buffer->address : 0),
+                   buffer != nullptr && buffer->address % alignment == 0 ? "its buffer"
+                                                                         : "a misplaced buffer",
+                   The(space), alignment),
+       fmt::format("keep offsets to multiples of {} bytes", alignment), BufferNote(buffer));
+}
+
+void RequireInBuffer(Core& core, Call call, const Access& access, const LocalView& view) {
+  if (SpaceOf(view.position) != access.space) {
+    Fail(FindingId::kUnsupportedOnChip, call.where,
+         fmt::format("{} of {} must be in {}, not in {}", access.operand, call.name,
+                     The(access.space), The(SpaceOf(view.position))));
+  }
+  if (view.slot >= 0) WarnIfFreed(core, call, access.operand, view);
+  const uint64_t end = EndOf(access);
+  const uint32_t capacity = CapacityOf(core.chip(), access.space);
+  if (end <= view.limit && end <= capacity) return;
+  const bool has_limit = view.limit != LocalView::kUnknownLimit;
+  const LocalBuffer* buffer = has_limit ? core.BufferEndingAt(view.limit, access.space) : nullptr;
+  const int64_t start = buffer != nullptr ? buffer->address : 0;
+  const std::string message =
+      fmt::format("{} {} bytes [{}, {}) of {}, but {} has {} bytes", call.name, VerbOf(access),
+                  static_cast<int64_t>(access.address) - start, static_cast<int64_t>(end) - start,
+                  access.operand, buffer != nullptr ? "its buffer" : The(access.space),
+                  buffer != nullptr ? buffer->bytes : capacity);
+  const char* fix = "check the count and the element type; InitBuffer takes bytes, not elements";
+  if (end > capacity) Fail(FindingId::kOutOfBounds, call.where, message, fix, BufferNote(buffer));
+  core.Report(FindingId::kOutOfBounds, Severity::kError, call.where, message, fix,
+              BufferNote(buffer));
+}
+
+uint64_t RequireInAllocation(Core& core, Call call, Access& access, const GlobalView& view) {
+  const GlobalBuffer* buffer = core.GlobalBufferAt(view.origin, access.is_write);
+  if (buffer == nullptr) {
+    Fail(FindingId::kOutOfBounds, call.where,
+         fmt::format("{} {} address {:#x}, which is not in device memory", call.name,
+                     VerbOf(access), access.address),
+         view.origin == nullptr
+             ? "call SetGlobalBuffer first, with an address that is not null"
+             : "pass the kernel memory from aclrtMalloc or GmAlloc, and check the offset");
+  }
+  const uint64_t limit = buffer->address + buffer->bytes;
+  const uint64_t end = EndOf(access);
+  const bool starts_inside = access.address - buffer->address < buffer->bytes;
+  if (starts_inside && end <= limit) return limit;
+
+  const std::string message =
+      fmt::format("{} {} bytes [{}, {}) of {}, which has {} bytes", call.name, VerbOf(access),
+                  static_cast<int64_t>(access.address - buffer->address),
+                  static_cast<int64_t>(end - buffer->address),
+                  buffer->argument < 0 ? "a device allocation"
+                                       : fmt::format("kernel argument {}", buffer->argument + 1),
+                  buffer->bytes);
+  if (starts_inside && end < limit + kBlockBytes) {
+    core.Report(
+        FindingId::kOutOfBounds, Severity::kWarning, call.where, message,
+        "copy the tail with DataCopyPad, which takes an exact length",
+        {"the excess lies in the allocation's own padding, but a tensor that is a view has none"});
+    return limit;
+  }
+  const char* fix = "check this core's offset, the length of its last tile and the element type";
+  if (!starts_inside || access.runs > 1) {
+    Fail(FindingId::kOutOfBounds, call.where, message, fix, {core.name()});
+  }
+  core.Report(FindingId::kOutOfBounds, Severity::kError, call.where, message, fix);
+  access.run_bytes = limit - access.address;
+  return limit;
+}
+
+}  // namespace ascsim

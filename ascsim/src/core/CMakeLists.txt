@@ -1,0 +1,2 @@
+target_sources(ascsim_objects PRIVATE
+  block_scheduler.cpp core.cpp crash_guard.cpp global_memory.cpp guarded_memory.cpp signals.cpp)

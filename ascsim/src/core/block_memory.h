@@ -1,0 +1,53 @@
+#pragma once
+
+#include <bitset>
+#include <cstring>
+#include <deque>
+
+#include "chips/chip.h"
+#include "core/guarded_memory.h"
+#include "model/observer.h"
+
+namespace ascsim {
+
+inline constexpr uint32_t kResultFractalBytes = 1024;
+
+inline uint32_t CapacityOf(const Chip& chip, Space space) {
+  if (space == Space::kUnified) return chip.unified_bytes;
+  if (space == Space::kL1) return chip.l1_bytes;
+  return space == Space::kL0C ? chip.l0c_bytes : chip.l0_operand_bytes;
+}
+
+// The on-chip memories of a block that has a cube core. That core writes into the Unified Buffers
+// of the others, perhaps before they start, so the block owns them all.
+class BlockMemory {
+ public:
+  explicit BlockMemory(const Launch& launch) {
+    for (const Space space : {Space::kL1, Space::kL0A, Space::kL0B, Space::kL0C}) {
+      Add(CapacityOf(*launch.chip, space));
+    }
+    for (uint32_t member = 0; member < launch.mix.size(); ++member) Add(launch.chip->unified_bytes);
+  }
+
+  std::byte* OfCube(Space space) const { return memories_[IndexOf(space)].data(); }
+  // Member 0, the cube core, has one only so that vector calls have somewhere to do nothing.
+  std::byte* Unified(uint32_t member) const {
+    return memories_[IndexOf(Space::kL0C) + 1 + member].data();
+  }
+
+  // One for each fractal of L0C: set while it holds a finished result.
+  std::bitset<256> unit_flags;
+
+ private:
+  static size_t IndexOf(Space space) {
+    return static_cast<size_t>(space) - static_cast<size_t>(Space::kL1);
+  }
+
+  void Add(uint32_t bytes) {
+    std::memset(memories_.emplace_back(bytes, 1 << 20).data(), static_cast<int>(kPoison), bytes);
+  }
+
+  std::deque<GuardedMemory> memories_;
+};
+
+}  // namespace ascsim

@@ -1,0 +1,75 @@
+#include "core/block_scheduler.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace ascsim {
+
+BlockScheduler::BlockScheduler(uint32_t cores, std::function<void()> worker)
+    : cores_(cores), worker_(std::move(worker)) {}
+
+bool BlockScheduler::Run() {
+  Work();
+  AwaitTurn(kFinished);
+  for (std::thread& thread : threads_) thread.join();
+  return !aborted_;
+}
+
+bool BlockScheduler::TakeCore(uint32_t& core) {
+  if (aborted_ || next_core_ == cores_ || FirstReady() != waiting_.end()) return false;
+  core = next_core_++;
+  return true;
+}
+
+bool BlockScheduler::WaitUntil(uint32_t core, const std::function<bool()>& is_ready) {
+  waiting_.push_back({core, is_ready});
+  PassTurn();
+  AwaitTurn(core);
+  if (aborted_) throw Cancelled{};
+  return is_ready();
+}
+
+std::list<BlockScheduler::Waiter>::iterator BlockScheduler::FirstReady() {
+  return std::find_if(waiting_.begin(), waiting_.end(),
+                      [](const Waiter& waiter) { return waiter.is_ready(); });
+}
+
+void BlockScheduler::Work() {
+  worker_();
+  PassTurn();
+}
+
+void BlockScheduler::PassTurn() {
+  // A long launch starts a thread for most of its cores, and a stack stays until it is joined.
+  std::erase_if(threads_, [&](std::thread& thread) {
+    if (thread.get_id() == std::this_thread::get_id() || std::erase(ended_, thread.get_id()) == 0) {
+      return false;
+    }
+    thread.join();
+    return true;
+  });
+
+  const std::lock_guard lock(mutex_);
+  auto next = FirstReady();
+  if (next == waiting_.end() && !aborted_ && next_core_ < cores_) {
+    turn_ = kNobody;
+    threads_.emplace_back([this] {
+      AwaitTurn(kNobody);
+      worker_();
+      ended_.push_back(std::this_thread::get_id());
+      PassTurn();
+    });
+    return;
+  }
+  if (next == waiting_.end()) next = waiting_.begin();  // It is stranded, or to be cancelled.
+  turn_ = next == waiting_.end() ? kFinished : next->core;
+  if (next != waiting_.end()) waiting_.erase(next);
+  turn_changed_.notify_all();
+}
+
+void BlockScheduler::AwaitTurn(int64_t turn) {
+  std::unique_lock lock(mutex_);
+  turn_changed_.wait(lock, [&] { return turn_ == turn; });
+}
+
+}  // namespace ascsim

@@ -1,1 +1,0 @@
-target_sources(ascsim_objects PRIVATE fractals.cpp operands.cpp product.cpp results.cpp)

@@ -1,0 +1,2 @@
+target_sources(ascsim_objects PRIVATE
+  finding.cpp)

@@ -1,0 +1,105 @@
+// How the checker and the timing model listen to a launch.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "ascsim/finding.h"
+#include "ascsim/source_line.h"
+#include "chips/chip.h"
+#include "model/instruction.h"
+
+namespace ascsim {
+
+// Fresh memory holds this byte everywhere, which is NaN in every floating type.
+inline constexpr std::byte kPoison{0xFF};
+
+// A device allocation that the kernel can reach.
+struct GlobalBuffer {
+  uint64_t address = 0;
+  uint64_t bytes = 0;
+  int argument = -1;          // Its position among the kernel's arguments, if it was one.
+  bool was_filled = false;    // The host or an earlier launch wrote to it.
+  bool host_visible = false;  // From GmAlloc: the host reads it without a copy.
+};
+
+// The cores that run each block. They are its members, and the cube core comes first.
+struct CoreMix {
+  uint32_t cube = 0;
+  uint32_t vector = 1;
+
+  uint32_t size() const { return cube + vector; }
+  bool operator==(const CoreMix&) const = default;
+};
+inline constexpr uint32_t kMostMembers = 3;
+
+// Its cores are numbered block by block.
+struct Launch {
+  uint32_t cores() const { return blocks * mix.size(); }
+  uint32_t BlockOf(uint32_t core) const { return core / mix.size(); }
+  uint32_t MemberOf(uint32_t core) const { return core % mix.size(); }
+  bool IsCube(uint32_t core) const { return MemberOf(core) < mix.cube; }
+  uint32_t BlocksAtOnce() const { return mix.cube > 0 ? chip->cube_cores : chip->vector_cores; }
+  // What GetBlockIdx gives: each kind of core is counted by itself.
+  uint32_t IndexInKind(uint32_t core) const {
+    return IsCube(core) ? BlockOf(core) : BlockOf(core) * mix.vector + MemberOf(core) - mix.cube;
+  }
+  std::string NameOf(uint32_t core) const {
+    const char* kind = mix.cube == 0 ? "core " : IsCube(core) ? "cube core " : "vector core ";
+    return kind + std::to_string(IndexInKind(core));
+  }
+
+  std::string kernel;
+  SourceLine where;
+  const Chip* chip = nullptr;
+  uint32_t blocks = 0;
+  bool auto_sync = true;  // --cce-auto-sync
+  bool vf_fusion = true;  // --cce-simd-vf-fusion
+  std::vector<GlobalBuffer> buffers;
+  CoreMix mix;
+};
+
+// An on-chip buffer, announced when the kernel makes it so that reports can name it.
+struct LocalBuffer {
+  Space space = Space::kUnified;
+  uint32_t address = 0;
+  uint32_t bytes = 0;
+  SourceLine where;
+};
+
+class FindingSink {
+ public:
+  virtual ~FindingSink() = default;
+  // Keeps the first finding of each id at each source line.
+  virtual void Report(Finding finding) = 0;
+  // Reports `finding` if the host later copies these bytes back while they still hold poison.
+  virtual void ReportIfCopiedBack(uint64_t /*address*/, uint64_t /*bytes*/, Finding finding) {
+    Report(std::move(finding));
+  }
+};
+
+// Sees one core's instructions in program order, each before it takes effect.
+class CoreObserver {
+ public:
+  virtual ~CoreObserver() = default;
+  // The first call. `unified` is null when no values are computed.
+  virtual void OnCoreStart(const std::byte* /*unified*/) {}
+  virtual void OnBuffer(const LocalBuffer& buffer) = 0;
+  virtual void OnInstruction(const Instruction& instruction) = 0;
+  virtual void OnCoreEnd() = 0;
+};
+
+// Cores run one after another, never two at once, and take turns only at signals.
+class LaunchObserver {
+ public:
+  virtual ~LaunchObserver() = default;
+  virtual std::unique_ptr<CoreObserver> ObserveCore(uint32_t core) = 0;
+  // Not called when a fault cut the launch short.
+  virtual void OnLaunchEnd() = 0;
+};
+
+}  // namespace ascsim

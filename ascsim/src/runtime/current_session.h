@@ -1,0 +1,32 @@
+// The calling thread's Session, or else the one that these variables set up:
+//   ASCSIM_CHIP=name   ASCSIM_CHECK=0|1   ASCSIM_VALUES=0|1   ASCSIM_CACHE=warm|cold
+//   ASCSIM_NUMERICS=nominal|worst-case   ASCSIM_MHZ=M   ASCSIM_VECTOR_CORES=N
+//   ASCSIM_TIME_LIMIT=seconds   ASCSIM_REPORT=file.json   ASCSIM_PROFILE=folder (turns timing on)
+// That session prints findings on stderr, rewrites the report at each new finding, and after an
+// error makes the process exit with 1, or with 3 if all errors are `not-modelled`. A bad value
+// ends the process with 2.
+#pragma once
+
+#include "ascsim/session.h"
+#include "chips/chip.h"
+#include "model/observer.h"
+
+namespace ascsim {
+
+const SessionOptions& CurrentOptions();
+
+// The session's chip, or the default one of `architecture` if the session names none.
+const Chip& CurrentChip(Architecture architecture);
+
+// What platform queries answer.
+uint32_t VisibleVectorCores(const Chip& chip);
+
+FindingSink& CurrentFindings();
+
+// Times the session's launches from now on, for a program that asks for event times.
+void RequestTiming();
+
+// The sum of the modelled task times of the session's timed launches.
+double ModelledMicroseconds();
+
+}  // namespace ascsim

@@ -1,0 +1,83 @@
+#include "ascsim/session.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "core/global_memory.h"
+#include "runtime/current_session.h"
+#include "runtime/session_state.h"
+
+namespace ascsim {
+namespace {
+
+thread_local Session::State* innermost_session = nullptr;
+
+}  // namespace
+
+void Session::State::Report(Finding finding) {
+  const std::lock_guard lock(mutex);
+  if (!sites.emplace(finding.id, finding.severity, finding.file, finding.line).second) return;
+  report.findings.push_back(std::move(finding));
+  OnNewFinding();
+}
+
+void Session::State::ReportIfCopiedBack(uint64_t address, uint64_t bytes, Finding finding) {
+  HoldFinding(address, bytes, std::move(finding));
+}
+
+void Session::State::Record(LaunchSummary launch) {
+  const std::lock_guard lock(mutex);
+  if (launch.time) modelled_us += launch.time->task_us;
+  if (keeps_launches) report.launches.push_back(std::move(launch));
+}
+
+Session::Session(const SessionOptions& options) : state_(std::make_unique<State>()) {
+  state_->options = options;
+  if (!options.chip.empty()) state_->chip = &FindChip(options.chip);
+  state_->outer = std::exchange(innermost_session, state_.get());
+}
+
+Session::~Session() {
+  // Sessions that are held by pointer need not end in the reverse order of their making.
+  State** link = &innermost_session;
+  while (*link != nullptr && *link != state_.get()) link = &(*link)->outer;
+  if (*link != nullptr) *link = state_->outer;
+}
+
+SessionReport Session::TakeReport() {
+  const std::lock_guard lock(state_->mutex);
+  state_->sites.clear();
+  return std::exchange(state_->report, {});
+}
+
+Session::State& CurrentSession() {
+  return innermost_session != nullptr ? *innermost_session : EnvironmentSession();
+}
+
+const SessionOptions& CurrentOptions() { return CurrentSession().options; }
+
+const Chip& CurrentChip(Architecture architecture) {
+  const Chip* chip = CurrentSession().chip;
+  return chip != nullptr ? *chip : DefaultChip(architecture);
+}
+
+uint32_t VisibleVectorCores(const Chip& chip) {
+  const int asked = CurrentOptions().vector_cores;
+  return asked > 0 ? std::min<uint32_t>(asked, chip.vector_cores) : chip.vector_cores;
+}
+
+FindingSink& CurrentFindings() { return CurrentSession(); }
+
+void RequestTiming() {
+  Session::State& session = CurrentSession();
+  const std::lock_guard lock(session.mutex);
+  if (!session.options.time) session.options.time = true;
+}
+
+double ModelledMicroseconds() {
+  Session::State& session = CurrentSession();
+  const std::lock_guard lock(session.mutex);
+  return session.modelled_us;
+}
+
+}  // namespace ascsim

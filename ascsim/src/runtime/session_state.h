@@ -1,0 +1,38 @@
+#pragma once
+
+#include <mutex>
+#include <set>
+#include <string>
+#include <tuple>
+
+#include "ascsim/session.h"
+#include "model/observer.h"
+#include "timing/launch_profile.h"
+
+namespace ascsim {
+
+// The environment's session serves every thread that has none of its own, hence the lock.
+struct Session::State : FindingSink {
+  void Report(Finding finding) override;
+  void ReportIfCopiedBack(uint64_t address, uint64_t bytes, Finding finding) override;
+  void Record(LaunchSummary launch);
+  virtual void KeepProfile(LaunchProfile&& /*profile*/) {}
+
+  // Called under the lock, once the finding is the last of report.findings.
+  virtual void OnNewFinding() {}
+
+  SessionOptions options;
+  const Chip* chip = nullptr;
+  State* outer = nullptr;
+  bool keeps_launches = true;
+
+  std::mutex mutex;
+  SessionReport report;
+  double modelled_us = 0;
+  std::set<std::tuple<FindingId, Severity, std::string, int>> sites;
+};
+
+Session::State& CurrentSession();
+Session::State& EnvironmentSession();
+
+}  // namespace ascsim
