@@ -10,15 +10,11 @@ using ascend::Settings;
 
 class Trials {
  public:
-  Trials(const Model& model, const EmptyPipeline& pipeline, uint64_t count, CacheState cache)
+  Trials(const Model& model, const BarePipeline& pipeline, uint64_t count, CacheState cache)
       : model_(model), pipeline_(pipeline), count_(count), cache_(cache) {}
 
   double TaskUs(const ascend::Plan& plan) const {
-    const auto launch = [&](const ascend::Operands& operands) {
-      pipeline_.launch(plan, static_cast<uint8_t*>(operands.x),
-                       static_cast<uint8_t*>(operands.second), static_cast<uint8_t*>(operands.y),
-                       nullptr);
-    };
+    const auto launch = [&](const ascend::Operands& operands) { pipeline_.launch(operands, plan); };
     const DType dtype = pipeline_.workload.element_bytes == 4 ? DType::kFloat32 : DType::kFloat16;
     return model_.TimeOnce({"floor", dtype, launch}, count_, cache_).task_us;
   }
@@ -30,11 +26,11 @@ class Trials {
   // From the planner's choice, varies one setting at a time for as long as that helps.
   Settings Search() {
     const uint32_t all_cores = model_.chip().cores;
-    Try(ChooseSettings(pipeline_.workload, count_, model_.chip()));
+    Try(ChooseSettings(pipeline_.workload, count_, all_cores, model_.chip().l2_bytes));
     for (double before = 0; before != best_us_;) {
       before = best_us_;
       Vary(&Settings::bypassing_cores, {0U, all_cores});
-      Vary(&Settings::staggers, {false, true});
+      Vary(&Settings::is_uneven, {false, true});
       const uint32_t cores = PlanWith(best_).cores;
       Vary(&Settings::cores,
            {std::max(cores / 2, 1U), std::max(cores * 5 / 6, 1U),
@@ -60,7 +56,7 @@ class Trials {
   void Try(const Settings& settings) {
     const ascend::Plan plan = PlanWith(settings);
     const ascend::Tiling& tiling = plan.tiling;
-    if (!tried_.emplace(plan.cores, tiling.tile, tiling.bypassing_cores, tiling.taper).second)
+    if (!tried_.emplace(plan.cores, tiling.tile, tiling.bypassing_cores, tiling.step).second)
       return;
     const double task_us = TaskUs(plan);
     if (task_us >= best_us_) return;
@@ -69,7 +65,7 @@ class Trials {
   }
 
   const Model& model_;
-  const EmptyPipeline& pipeline_;
+  const BarePipeline& pipeline_;
   uint64_t count_;
   CacheState cache_;
   std::set<std::tuple<uint32_t, uint32_t, uint32_t, uint32_t>>
@@ -81,11 +77,12 @@ class Trials {
 }  // namespace
 
 double Floor::TaskUs(const Operation& operation, uint64_t count, CacheState cache) {
-  const ascend::Second second = operation.Id().second;
+  const ascend::Workload work = WorkloadOf(operation.Id(), model_.module().architecture);
   const uint64_t bytes = SizeOf(operation.dtype);
-  const EmptyPipeline& pipeline =
-      *std::ranges::find_if(model_.module().empty_pipelines, [&](const EmptyPipeline& empty) {
-        return empty.workload.second == second && empty.workload.element_bytes == bytes;
+  const BarePipeline& pipeline =
+      *std::ranges::find_if(model_.module().empty_pipelines, [&](const BarePipeline& empty) {
+        return empty.workload.sources == work.sources && empty.workload.has_bias == work.has_bias &&
+               empty.workload.element_bytes == bytes;
       });
   const auto [time, is_new] = times_.try_emplace({&pipeline, count, cache});
   if (!is_new) return time->second;

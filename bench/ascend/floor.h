@@ -18,7 +18,7 @@ class Floor {
   double TaskUs(const Operation& operation, uint64_t count, CacheState cache = CacheState::kWarm);
 
  private:
-  using Key = std::tuple<const EmptyPipeline*, uint64_t, CacheState>;
+  using Key = std::tuple<const BarePipeline*, uint64_t, CacheState>;
 
   const Model& model_;
   std::map<Key, ascend::Settings> best_settings_;

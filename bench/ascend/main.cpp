@@ -13,7 +13,7 @@ namespace {
 constexpr std::string_view kUsage = R"(usage: ogive-bench-ascend [--quick] [--requirements]
   --quick         fewer lengths and inputs, against the same limits
   --requirements  leave out the tables of times and errors
-exit status: 0 fine; 1 a new miss, or a faulty kernel; 2 bad usage
+exit status: 0 fine; 1 a missed limit, or a faulty kernel; 2 bad usage
 )";
 
 bool Run(bool quick, bool compares) {

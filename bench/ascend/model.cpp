@@ -124,8 +124,8 @@ ModelledTime Model::TimeOnce(const Kernel& kernel, uint64_t count, CacheState ca
   options.cache = cache;
   Visit visit(options);
   const uint64_t bytes = count * SizeOf(kernel.dtype);
-  kernel.launch(
-      {visit.Allocate(bytes), visit.Allocate(bytes), visit.Allocate(bytes), count, kBiasColumns});
+  kernel.launch({visit.Allocate(bytes), visit.Allocate(bytes), visit.Allocate(bytes), count,
+                 kBiasColumns, visit.Allocate(bytes), visit.Allocate(bytes)});
   return visit.Finish(kernel).time.value();
 }
 

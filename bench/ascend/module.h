@@ -4,6 +4,8 @@
 
 #include <cstdint>
 #include <limits>
+#include <map>
+#include <string>
 #include <vector>
 
 #include "ascend/kernels.h"
@@ -21,10 +23,10 @@ struct Example {
   uint64_t longest = std::numeric_limits<uint64_t>::max();
 };
 
-// Ogive's pipeline with no arithmetic.
-struct EmptyPipeline {
+// Ogive's pipeline around a formula that is not in the catalog.
+struct BarePipeline {
   ascend::Workload workload;
-  void (*launch)(const ascend::Plan&, uint8_t* x, uint8_t* second, uint8_t* y, aclrtStream);
+  void (*launch)(const ascend::Operands&, const ascend::Plan&);
 };
 
 struct Module {
@@ -32,7 +34,8 @@ struct Module {
   ascend::Architecture architecture;
   void (*launch_ours)(const ascend::KernelId&, const ascend::Operands&, const ascend::Plan&, void*);
   std::vector<Example> examples;
-  std::vector<EmptyPipeline> empty_pipelines;  // For each second operand and element size.
+  std::vector<BarePipeline> empty_pipelines;          // For each second operand and element size.
+  std::map<std::string, BarePipeline> library_calls;  // In float32.
 };
 
 __attribute__((visibility("default"))) Module Module910B();

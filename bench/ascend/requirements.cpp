@@ -30,10 +30,6 @@ struct Requirement {
   double limit;
   const char* unit;
   std::vector<Case> cases;
-  // For a limit that is out of reach: why, and the figure that the kernels have got to. The row
-  // still shows as missed, but only falling behind that figure fails the run.
-  const char* obstacle = nullptr;
-  double reached = 0;
 
   // Negative for a miss.
   double Margin(const Case& tried) const {
@@ -107,6 +103,22 @@ std::vector<Case> BaselineOverOurs(Model& model, Op op, Accuracy accuracy, const
 std::vector<Case> OursOverBaseline(Model& model, Op op, Accuracy accuracy, const char* name) {
   const auto [ours, theirs] = VectorTimes(model, op, accuracy, name);
   return {Quotient(ours, theirs, "")};
+}
+
+// At 4M elements of float32, with the library's instructions in our pipeline and buffers.
+std::vector<Case> OursOverLibrary(Model& model, const char* for_silu, const char* for_swiglu) {
+  std::vector<Case> cases;
+  for (const auto& [op, calls] : {std::pair(Op::kSilu, for_silu), {Op::kSwiglu, for_swiglu}}) {
+    const BarePipeline& theirs = model.module().library_calls.at(calls);
+    const auto launch = [&](const ascend::Operands& operands) {
+      theirs.launch(operands, MakePlan(theirs.workload, operands.count, 1, model.chip()));
+    };
+    const Operation ours{op, kF32, Accuracy::kStandard};
+    cases.push_back(Quotient(model.Time(model.Ours(ours), 4 * kMi).vec_us,
+                             model.Time({calls, kF32, launch}, 4 * kMi).vec_us,
+                             ours.Name() + ": "));
+  }
+  return cases;
 }
 
 std::vector<Case> SmallLengthsOverFloor(Bench& bench, bool in_bfloat16, bool quick) {
@@ -197,21 +209,24 @@ std::vector<Requirement> Measure(Bench& on_910b, Bench& on_950, bool quick) {
   Model& model = on_910b.model;
   const char* const winner = "gelu_contest_winner";
   const char* const unrolled = "gelu_tanh_vf_unrolled";
+  const std::vector<Case> bfloat16_over_floor = SmallLengthsOverFloor(on_910b, true, quick);
   return {
       {"Vector time at 4M: contest winner / fast f32 gelu", kAtLeast, 3.2, "x",
        BaselineOverOurs(model, Op::kGelu, kFast, winner)},
-      {"Vector time at 4M: fast f32 gelu / logistic", kAtMost, 1.02, "x",
-       OursOverBaseline(model, Op::kGelu, kFast, "gelu_logistic")},
+      {"Vector time at 4M: best public entry (logistic) / fast f32 gelu", kAtLeast, 1, "x",
+       BaselineOverOurs(model, Op::kGelu, kFast, "gelu_logistic")},
       {"Vector time at 4M: contest winner / standard f32 gelu", kAtLeast, 2, "x",
        BaselineOverOurs(model, Op::kGelu, kStandard, winner)},
       {"Vector time at 4M: library Erf / fast f32 erf", kAtLeast, 2.5, "x",
        BaselineOverOurs(model, Op::kErf, kFast, "erf_rational_or_library (library)")},
+      {"Vector time at 4M: silu, swiglu / library Sigmoid and Mul", kAtMost, 1, "x",
+       OursOverLibrary(model, "Sigmoid, Mul", "Sigmoid, Mul, Mul")},
+      {"Vector time at 4M: silu, swiglu / library Silu, SwiGLU", kAtMost, 1, "x",
+       OursOverLibrary(model, "Silu", "SwiGLU")},
       {"1 to 10240 elements: fast f32 and f16 forward - floor", kAtMost, 0.3, " us",
        SmallLengthsOverFloor(on_910b, false, quick)},
-      {"1 to 10240 elements: fast bf16 forward - floor", kAtMost, 0.3, " us",
-       SmallLengthsOverFloor(on_910b, true, quick),
-       "the 910B has no bfloat16 arithmetic, and two casts with a float32 formula take longer",
-       0.40},
+      {"1 to 10240 elements: fast bf16 forward - floor", kAtMost, 0.3, " us", bfloat16_over_floor},
+      {"The same, against what has been reached", kAtMost, 0.39, " us", bfloat16_over_floor},
       {"64M, cold: fast f32 gelu / floor", kAtMost, 1.05, "x", ColdGeluOverFloor(on_910b, kF32)},
       {"64M, cold: fast f16 gelu / floor", kAtMost, 1.10, "x", ColdGeluOverFloor(on_910b, kF16)},
       {"1 to 64M: fast forward / any baseline that passes", kAtMost, 1.02, "x",
@@ -234,9 +249,9 @@ bool CheckRequirements(Bench& on_910b, Bench& on_950, bool quick) {
   constexpr std::ptrdiff_t kMostShown = 12;
   std::vector<Row> rows = {{"Requirement", "Limit", "Modelled", "Met", "Cases", "Worst case"}};
   std::string misses;
-  bool holds = true;
+  std::vector<std::string> missed_limits;
   for (Requirement& requirement : Measure(on_910b, on_950, quick)) {
-    auto& [what, bound, limit, unit, cases, obstacle, reached] = requirement;
+    auto& [what, bound, limit, unit, cases] = requirement;
     if (cases.empty()) throw std::logic_error(what + " has no cases");
     const auto margin = [&](const Case& tried) { return requirement.Margin(tried); };
     std::ranges::stable_sort(cases, {}, margin);
@@ -248,19 +263,16 @@ bool CheckRequirements(Bench& on_910b, Bench& on_950, bool quick) {
                     std::to_string(cases.size()), cases.front().where});
     if (missed == 0) continue;
     misses += fmt::format("Missed in {} of {} cases: {}\n", missed, cases.size(), what);
-    if (obstacle != nullptr && cases.front().value <= reached) {
-      misses += fmt::format("- known: {}\n", obstacle);
-      continue;
-    }
-    holds = false;
+    missed_limits.push_back(what);
     for (std::ptrdiff_t i = 0; i < std::min(missed, kMostShown); ++i) {
       misses += fmt::format("- {:.3f}{}, {}\n", cases[i].value, unit, cases[i].where);
     }
   }
   fmt::print("### Requirements\n\n");
   PrintTable(rows);
-  fmt::print("{}", misses);
-  return holds;
+  fmt::print("{}Limits missed: {}\n", misses, missed_limits.size());
+  for (const std::string& what : missed_limits) fmt::print("- {}\n", what);
+  return missed_limits.empty();
 }
 
 }  // namespace ogive::bench

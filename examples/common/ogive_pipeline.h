@@ -1,5 +1,5 @@
 // Ogive's own pipeline and buffer layout, for a formula of the kind in
-// src/ascend/kernel/formulas.h. For the 950, compile with -DOGIVE_ASCEND_ARCH=3510.
+// src/ascend/kernel/formulas/. For the 950, compile with -DOGIVE_ASCEND_ARCH=3510.
 #pragma once
 
 #ifndef OGIVE_ASCEND_ARCH
@@ -7,6 +7,7 @@
 #endif
 
 #include "../../src/ascend/kernel/launch.h"
+#include "../../src/ascend/kernel/workload.h"
 #include "call.h"
 
 namespace examples {
@@ -14,9 +15,10 @@ namespace examples {
 template <typename Formula, ogive::ascend::Element kElement>
 void LaunchInOgivePipeline(const Call& call) {
   using namespace ogive::ascend;
-  using Op = Operator<Formula, Second::kNone, kElement>;
+  using Op = Operator<Formula, SecondOperand::kNone, kElement>;
   const Chip chip = ChipWith(kArchitecture, static_cast<uint32_t>(call.cores));
-  Launch<Op>(PlanFor<Op>(call.Length(), call.Length(), chip), call.x, nullptr, call.y, call.stream);
+  const Plan plan = MakePlan(WorkloadOf<Op, kArchitecture>(), call.Length(), call.Length(), chip);
+  Launch<OnDevice<Op>>(call.x, nullptr, nullptr, call.y, nullptr, plan, call.stream);
 }
 
 }  // namespace examples

@@ -4,7 +4,6 @@
 #include <cstdint>
 
 #include "ascend/catalog.h"
-#include "ascend/kernel/plan.h"
 #include "ascend/linear/plan.h"
 
 namespace ogive::ascend {
@@ -16,6 +15,8 @@ struct Operands {
   void* y;
   uint64_t count;
   uint64_t columns;
+  void* third = nullptr;
+  void* second_y = nullptr;
 };
 
 Architecture BuiltArchitecture();

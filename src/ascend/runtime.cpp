@@ -114,8 +114,9 @@ KernelId KernelOf(const Call& call) {
   return SelectKernel(call.info, call.curve, call.dtype, call.options.accuracy);
 }
 
-// Of each input in device memory, or null.
+// Of each operand in device memory, or null.
 using Inputs = std::array<void*, kMaxInputs>;
+using Outputs = std::array<void*, kMaxOutputs>;
 
 void QueueLinear(const Call& call, const Inputs& inputs, void* y, void* stream) {
   const auto [m, n, k] = call.linear_shape();
@@ -129,10 +130,15 @@ void QueueLinear(const Call& call, const Inputs& inputs, void* y, void* stream) 
   if (floats > 0) Check(aclrtSynchronizeStream(stream), "the kernel", ErrorCode::kKernelFault);
 }
 
-void Queue(const Call& call, const Inputs& inputs, void* y, void* stream) {
-  if (call.info.form == Form::kLinear) return QueueLinear(call, inputs, y, stream);
-  const Operands operands = {inputs[0], inputs[1], y, static_cast<uint64_t>(call.count),
-                             static_cast<uint64_t>(call.columns())};
+void Queue(const Call& call, const Inputs& inputs, const Outputs& outputs, void* stream) {
+  if (call.info.form == Form::kLinear) return QueueLinear(call, inputs, outputs[0], stream);
+  const Operands operands = {.x = inputs[0],
+                             .second = inputs[1],
+                             .y = outputs[0],
+                             .count = static_cast<uint64_t>(call.count),
+                             .columns = static_cast<uint64_t>(call.columns()),
+                             .third = inputs[2],
+                             .second_y = outputs[1]};
   LaunchKernel(KernelOf(call), operands, CurrentChip(), stream);
 }
 
@@ -167,11 +173,17 @@ void RunOnHostMemory(const Call& call, Transfer transfer) {
     inputs[i] = copies.emplace_back(call.inputs[i]).data();
     if (transfer == Transfer::kBothWays) copies.back().Upload(call.inputs[i]);
   }
-  DeviceTensor y(call.outputs[0]);
+  std::list<DeviceTensor> results;
+  Outputs outputs{};
+  for (std::size_t i = 0; i < call.outputs.size(); ++i) {
+    outputs[i] = results.emplace_back(call.outputs[i]).data();
+  }
   const Stream stream = CreateStream();
-  Queue(call, inputs, y.data(), stream.get());
+  Queue(call, inputs, outputs, stream.get());
   Check(aclrtSynchronizeStream(stream.get()), "the kernel", ErrorCode::kKernelFault);
-  if (transfer == Transfer::kBothWays) y.Download(call.outputs[0]);
+  if (transfer == Transfer::kNone) return;
+  auto result = results.begin();
+  for (const View& output : call.outputs) (result++)->Download(output);
 }
 
 void RunOnDeviceMemory(const Call& call) {
@@ -183,7 +195,10 @@ void RunOnDeviceMemory(const Call& call) {
   Inputs inputs{};
   std::ranges::transform(call.inputs, inputs.begin(),
                          [](const ConstView& view) { return const_cast<void*>(view.data()); });
-  Queue(call, inputs, call.outputs[0].data(), call.options.stream);
+  Outputs outputs{};
+  std::ranges::transform(call.outputs, outputs.begin(),
+                         [](const View& view) { return view.data(); });
+  Queue(call, inputs, outputs, call.options.stream);
 }
 
 }  // namespace ogive::ascend

@@ -2,15 +2,18 @@
 
 #include <algorithm>
 #include <stdexcept>
-#include <utility>
 
 namespace ogive::exporter {
 
-std::string_view EmbeddedFile(std::string_view path) {
-  static constexpr std::pair<std::string_view, std::string_view> kFiles[] = {
+std::span<const Embedded> EmbeddedFiles() {
+  static constexpr Embedded kFiles[] = {
 #include "embedded_files.inc"
   };
-  for (const auto& [name, text] : kFiles) {
+  return kFiles;
+}
+
+std::string_view EmbeddedFile(std::string_view path) {
+  for (const auto& [name, text] : EmbeddedFiles()) {
     if (name == path) return text;
   }
   throw std::logic_error(std::string(path) + " was not built into the program");

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -9,7 +10,12 @@ namespace ogive::exporter {
 
 using Fields = std::map<std::string, std::string>;
 
-// `path` is relative to src/.
+struct Embedded {
+  std::string_view path;  // Relative to src/.
+  std::string_view text;
+};
+
+std::span<const Embedded> EmbeddedFiles();
 std::string_view EmbeddedFile(std::string_view path);
 
 // Replaces every occurrence of each key by its value. Values are not searched in turn.

@@ -7,9 +7,10 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from switches import NOTHING, PRELUDE, add_switches
 
 SOURCES = Path(__file__).parents[2] / "src"
-CALL = re.compile(r"AscendC::(?:CrossCore)?(?:SetFlag|WaitFlag|PipeBarrier)<[^>]+>\([^;]*\);")
+CALL = re.compile(r"AscendC::(?:CrossCore)?(?:SetFlag|WaitFlag|PipeBarrier)<[^>]+>\([^;]*\)(?=;)")
 # The calls that only the other chip's branches reach, and the one that nothing follows.
 OTHER_CHIPS = {
     2201: ["WaitFlag<HardEvent::MTE3_V>(0)", "CrossCoreSetFlag<2, PIPE_V>(kFree + slot)"],
@@ -20,9 +21,8 @@ OTHER_CHIPS = {
     ],
 }
 LAST_BARRIER = "PipeBarrier<PIPE_ALL>()"
-PROGRAM = """#include <cstdlib>
-static bool Keeps(int site) { return site != std::atoi(std::getenv("SKIPPED")); }
-#include "acl/acl.h"
+PROGRAM = """#include "acl/acl.h"
+#include "ascend/catalog.h"
 #include "ascend/linear/kernel.h"
 using namespace ogive::ascend;
 
@@ -39,7 +39,8 @@ int main() {
   for (const uint32_t k : {0, 300, 1100}) {
     const uint32_t m = 130, n = 700;
     const linear::Tiling tiling = linear::MakeTiling(kArchitecture, 1, m, n, k);
-    linear::LinearGelu<GeluTanh, half><<<tiling.blocks, 0, nullptr>>>(
+    using Op = Operator<GeluTanh, SecondOperand::kBias, Element::kFloat16>;
+    linear::LinearGelu<Op><<<tiling.blocks, nullptr, nullptr>>>(
         Zeros(2 * m * k), Zeros(2 * n * k), k == 300 ? nullptr : Zeros(2 * n), Zeros(2 * m * n),
         Zeros(WorkspaceBytes(kArchitecture, tiling)), tiling);
   }
@@ -50,15 +51,10 @@ int main() {
 @pytest.mark.parametrize("arch", [2201, 3510])
 def test_no_synchronisation_can_go_unnoticed(tmp_path, arch):
     sites = []
-
-    def switched(call):
-        sites.append(call[0])
-        return f"if (Keeps({len(sites) - 1})) {call[0]}"
-
     shutil.copytree(SOURCES / "ascend", tmp_path / "ascend")
     for header in sorted(tmp_path.glob("ascend/linear/*.h")):
-        header.write_text(CALL.sub(switched, header.read_text()))
-    (tmp_path / "main.asc").write_text(PROGRAM)
+        header.write_text(add_switches(header.read_text(), CALL, sites))
+    (tmp_path / "main.asc").write_text(PRELUDE + add_switches(PROGRAM, CALL, sites))
     flags = [f"--npu-arch=dav-{arch}", f"-DOGIVE_ASCEND_ARCH={arch}", "--cce-auto-sync=off", "-O0"]
     subprocess.run(["ascsim", "cc", "main.asc", "-I.", *flags, "-o", "k"], cwd=tmp_path, check=True)
 
@@ -69,6 +65,6 @@ def test_no_synchronisation_can_go_unnoticed(tmp_path, arch):
         )
         return re.findall(r"\[([a-z-]+)\]$", done.stderr, re.M)
 
-    assert findings(-1) == []
+    assert findings(NOTHING) == []
     missed = [call for site, call in enumerate(sites) if not findings(site)]
-    assert missed == [f"AscendC::{call};" for call in [*OTHER_CHIPS[arch], LAST_BARRIER]]
+    assert missed == [f"AscendC::{call}" for call in [*OTHER_CHIPS[arch], LAST_BARRIER]]

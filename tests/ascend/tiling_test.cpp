@@ -30,27 +30,26 @@ Workload AnyWorkload() {
   return WorkloadOf(kernels[Between(0, kernels.size() - 1)].id, kArchitectures[Between(0, 1)]);
 }
 
-Tile NextTile(const Workload& work, const Tiling& tiling, Slice& slice) {
-  if (work.second != Second::kBias) return TakeTile<4, false>(tiling, slice);
-  return work.element_bytes == 4 ? TakeTile<4, true>(tiling, slice)
-                                 : TakeTile<2, true>(tiling, slice);
+uint32_t OnChip(const Workload& work, const Tiling& tiling, uint32_t length) {
+  return work.element_bytes == 4 ? PaddedLength<4>(tiling, length)
+                                 : PaddedLength<2>(tiling, length);
 }
 
-void CheckTile(const Workload& work, const Tiling& tiling, const Tile& tile, const Tile& first) {
-  RC_ASSERT(tile.rows >= 1U && tile.width >= 1U && tile.width <= tile.pitch);
-  RC_ASSERT(tile.rows * tile.pitch <= work.capacity);
-  RC_ASSERT(tile.rows <= 4095U);  // The most runs in one copy.
-  if (work.second == Second::kBias && tiling.whole_rows == 0) {
-    RC_ASSERT(tile.offset % tiling.columns + tile.width <= tiling.columns);
-    RC_ASSERT(tile.width <= tiling.tile);
+void CheckTile(const Workload& work, const Tiling& tiling, uint64_t start, uint32_t length,
+               uint32_t first_length) {
+  RC_ASSERT(length >= 1U && length <= tiling.tile);
+  RC_ASSERT(OnChip(work, tiling, length) <= work.capacity);
+  if (work.has_bias && tiling.whole_rows == 0) {
+    RC_ASSERT(start % tiling.columns + length <= tiling.columns);
     return;
   }
-  // What every tile reads is filled for the first.
-  RC_ASSERT(tile.rows * tile.pitch <= first.rows * first.pitch);
+  RC_ASSERT(length <= first_length);  // What every tile reads is filled for the first.
   if (tiling.whole_rows != 0) {
-    RC_ASSERT(tile.offset % tiling.columns == 0U && tile.rows * tile.width % tiling.columns == 0U);
+    RC_ASSERT(start % tiling.columns == 0U && length % tiling.columns == 0U);
+    // The most runs in one copy.
+    RC_ASSERT(tiling.columns * work.element_bytes % 32 == 0 || length / tiling.columns <= 4095U);
   } else {
-    RC_ASSERT(tile.offset * work.element_bytes % 512 == 0U);
+    RC_ASSERT(start * work.element_bytes % 512 == 0U);
   }
 }
 
@@ -59,17 +58,15 @@ void CheckPlan(const Workload& work, const Plan& plan, uint64_t count, uint32_t 
   RC_ASSERT(plan.cores >= 1U && plan.cores <= most_cores);
   uint64_t done = 0;
   for (uint32_t core = 0; core < plan.cores; ++core) {
-    Slice slice = plan.path == Path::kDirect ? SliceOf<Path::kDirect>(plan.tiling, core)
-                                             : SliceOf<Path::kLarge>(plan.tiling, core);
-    Tile first{};
+    RC_ASSERT(RangeStart(plan.tiling, core) == done);
+    const uint64_t end = RangeStart(plan.tiling, core + 1);
+    RC_ASSERT(done < end);
+    const uint32_t first_length = TileLength(plan.tiling, done, end);
     do {
-      RC_ASSERT(slice.begin < slice.end);
-      const Tile tile = NextTile(work, plan.tiling, slice);
-      if (first.rows == 0) first = tile;
-      RC_ASSERT(tile.offset == done);
-      CheckTile(work, plan.tiling, tile, first);
-      done += uint64_t{tile.rows} * tile.width;
-    } while (plan.path == Path::kLarge && slice.begin < slice.end);
+      const uint32_t length = TileLength(plan.tiling, done, end);
+      CheckTile(work, plan.tiling, done, length, first_length);
+      done += length;
+    } while (plan.path == Path::kLarge && done < end);
   }
   RC_ASSERT(done == count);
 }
@@ -80,8 +77,7 @@ TEST(AscendTiling, TakesEveryElementOnceWithinTheBuffers) {
     const uint64_t columns = AnyLength(17);
     const uint64_t count = columns * AnyLength(columns < 256 ? 14 : 6);
     const auto cores = static_cast<uint32_t>(Between(1, 72));
-    CheckPlan(work, MakePlan(work, count, columns, ChipWith(work.architecture, cores)), count,
-              cores);
+    CheckPlan(work, MakePlan(work, count, columns, {cores, AnyLength(28)}), count, cores);
   }));
 }
 
@@ -103,7 +99,7 @@ TEST(AscendTiling, CountsPast32Bits) {
                                                   {(kOne << 20) + 1, 4099},
                                                   {3, (kOne << 32) + 5}};
   for (const Architecture architecture : kArchitectures) {
-    for (const Second second : {Second::kNone, Second::kBias}) {
+    for (const SecondOperand second : {SecondOperand::kNone, SecondOperand::kBias}) {
       const Workload work =
           WorkloadOf(KernelId{Function::kGelu, second, Element::kFloat16, true}, architecture);
       for (const auto& [rows, columns] : shapes) {
@@ -120,22 +116,25 @@ TEST(AscendTiling, LaunchesNothingForAnEmptyTensor) {
   for (const NamedKernel& kernel : EveryKernel()) {
     const Workload work = WorkloadOf(kernel.id, Architecture::kDav2201);
     for (const uint64_t columns : {0, 8}) {
-      EXPECT_EQ(MakePlan(work, 0, columns, ChipWith(work.architecture, 48)).cores, 0);
+      EXPECT_EQ(MakePlan(work, 0, columns, ChipWith(Architecture::kDav2201, 48)).cores, 0);
     }
   }
 }
 
-TEST(AscendTiling, DealsLargeTensorsEvenlyToAllCores) {
-  const Workload work = WorkloadOf(
-      KernelId{Function::kGelu, Second::kNone, Element::kFloat32, true}, Architecture::kDav2201);
+TEST(AscendTiling, SplitsLargeTensorsEvenlyOverAllCores) {
+  const Workload work =
+      WorkloadOf(KernelId{Function::kGelu, SecondOperand::kNone, Element::kFloat32, true},
+                 Architecture::kDav2201);
   constexpr uint64_t kLine = 128;
-  const Plan plan = MakePlan(work, (48 * 10000 + 5) * kLine, 1, ChipWith(work.architecture, 48));
+  const Plan plan =
+      MakePlan(work, (48 * 10000 + 5) * kLine, 1, ChipWith(Architecture::kDav2201, 48));
   ASSERT_EQ(plan.path, Path::kLarge);
   ASSERT_EQ(plan.cores, 48);
   EXPECT_EQ(plan.tiling.bypassing_cores, 48);
   for (uint32_t core = 0; core < 48; ++core) {
-    const Slice slice = SliceOf<Path::kLarge>(plan.tiling, core);
-    EXPECT_EQ(slice.end - slice.begin, (core < 5 ? 10001 : 10000) * kLine) << core;
+    EXPECT_EQ(RangeStart(plan.tiling, core + 1) - RangeStart(plan.tiling, core),
+              (core < 5 ? 10001 : 10000) * kLine)
+        << core;
   }
 }
 

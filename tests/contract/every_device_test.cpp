@@ -270,9 +270,7 @@ TEST_P(EveryDevice, TakesEmptyAndZeroDimensionalTensorsAndAnyRank) {
 
 TEST_P(EveryDevice, RefusesExactlyWhatItDoesNotOffer) {
   for (const OperatorInfo& info : kElementwiseOperators) {
-    if (info.output_count != 1 ||
-        (GetParam() != "cpu" && (info.curve == Curve::kSilu || info.curve == Curve::kGeluQuick)))
-      continue;
+    if (info.output_count != 1) continue;
     EXPECT_EQ(Offers(info), GetParam() == "cpu" || !Describe(info.curve).is_cpu_only) << info.name;
   }
   for (const DType dtype : kDTypes) {

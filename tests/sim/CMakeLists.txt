@@ -3,7 +3,7 @@ function(add_kernel_tests name kernels)
   target_link_libraries(${name} PRIVATE sim_test_objects ${kernels} ascsim)
 endfunction()
 
-add_library(sim_test_objects OBJECT kernels_test.cpp)
+add_library(sim_test_objects OBJECT costs_test.cpp kernels_test.cpp)
 target_link_libraries(sim_test_objects PUBLIC ogive_ascend_selection ogive_lab ascsim GTest::gtest_main)
 
 # Every length, with the compiler's automatic synchronisation on as well as off. It takes minutes.

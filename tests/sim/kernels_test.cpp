@@ -54,25 +54,33 @@ class Bench {
     aclrtSetDevice(0);
   }
 
-  // Returns the findings, as text. Null operands stay unset, or unread.
+  // Returns the findings, as text. Null operands stay unset, or unread. A third operand gets the
+  // second one's values, and a second result goes after the first in `y`.
   std::string Launch(const NamedKernel& kernel, const Plan& plan, const void* x, const void* second,
                      void* y) {
     const Tiling& tiling = plan.tiling;
     const std::size_t size = tiling.count * SizeOf(kernel.dtype);
-    const bool has_second = kernel.id.second != Second::kNone;
+    const bool has_second = kernel.id.second != SecondOperand::kNone;
+    const bool has_third = kernel.id.second == SecondOperand::kTwoFactors;
     const std::size_t second_size = !has_second ? 1
-                                    : kernel.id.second == Second::kBias
+                                    : kernel.id.second == SecondOperand::kBias
                                         ? tiling.columns * SizeOf(kernel.dtype)
                                         : size;
     const DeviceBytes device_x(size, x);
     const DeviceBytes device_second(second_size, has_second ? second : nullptr);
+    const DeviceBytes device_third(has_third ? size : 1, has_third ? second : nullptr);
     const DeviceBytes device_y(size);
-    LaunchKernel(
-        kernel.id,
-        {device_x.data(), device_second.data(), device_y.data(), tiling.count, tiling.columns},
-        plan, nullptr);
+    const DeviceBytes device_second_y(has_third ? size : 1);
+    LaunchKernel(kernel.id,
+                 {device_x.data(), device_second.data(), device_y.data(), tiling.count,
+                  tiling.columns, device_third.data(), device_second_y.data()},
+                 plan, nullptr);
     std::string text = aclrtSynchronizeStream(nullptr) == ACL_SUCCESS ? "" : "the launch failed\n";
     if (y != nullptr) aclrtMemcpy(y, size, device_y.data(), size, ACL_MEMCPY_DEVICE_TO_HOST);
+    if (y != nullptr && has_third) {
+      aclrtMemcpy(static_cast<std::byte*>(y) + size, size, device_second_y.data(), size,
+                  ACL_MEMCPY_DEVICE_TO_HOST);
+    }
     for (const ascsim::Finding& finding : session_.TakeReport().findings) text += Describe(finding);
     return text;
   }
@@ -98,34 +106,39 @@ class Trial {
   explicit Trial(const NamedKernel& kernel) : kernel_(kernel), size_(SizeOf(kernel.dtype)) {
     x_ = Random(kPeriod, 1);
     second_ = Random(kSecondPeriod, 2);
-    constexpr uint64_t kPairs = kPeriod * kSecondPeriod;
     Extend(kPairs);
-    table_.resize(kPairs * size_);
+    table_.resize(kernel.info->output_count * kPairs * size_);
     EXPECT_EQ(bench_.Launch(kernel, PlanOf(kernel, kPairs, kPairs, 1), x_.data(), second_.data(),
                             table_.data()),
               "");
     const Contract contract(kernel.curve, kernel.info->form, kernel.dtype, kernel.accuracy);
     for (uint64_t i = 0; i < kPairs; ++i) {
-      const double both[] = {LoadElement(kernel.dtype, x_.data(), i),
-                             LoadElement(kernel.dtype, second_.data(), i)};
-      const std::span inputs(both, kernel.info->input_count);
-      const double got = LoadElement(kernel.dtype, table_.data(), i);
-      EXPECT_TRUE(contract.Holds(inputs, contract.Expect(inputs), got)) << kernel.Text() << both[0];
+      const double second = LoadElement(kernel.dtype, second_.data(), i);
+      const double all[] = {LoadElement(kernel.dtype, x_.data(), i), second, second};
+      const std::span inputs(all, kernel.info->input_count);
+      for (std::size_t k = 0; k < kernel.info->output_count; ++k) {
+        const double got = LoadElement(kernel.dtype, table_.data(), k * kPairs + i);
+        EXPECT_TRUE(contract.Holds(inputs, contract.Expect(inputs, k), got))
+            << kernel.Text() << all[0];
+      }
       index_of_[i % kPeriod][i % kSecondPeriod] = i;
     }
   }
 
   testing::AssertionResult IsClean(const Plan& plan) {
     const uint64_t count = plan.tiling.count;
-    const uint64_t row = kernel_.id.second == Second::kBias ? plan.tiling.columns : count;
+    const uint64_t row = kernel_.id.second == SecondOperand::kBias ? plan.tiling.columns : count;
     Extend(count);
-    Bytes y(count * size_);
+    Bytes y(kernel_.info->output_count * count * size_);
     std::string fault = bench_.Launch(kernel_, plan, x_.data(), second_.data(), y.data());
     for (uint64_t i = 0, column = 0; i < count && fault.empty(); ++i) {
-      const std::byte* want = &table_[index_of_[i % kPeriod][column % kSecondPeriod] * size_];
-      const std::byte* got = &y[i * size_];
-      if ((size_ == 4 ? std::memcmp(got, want, 4) : std::memcmp(got, want, 2)) != 0) {
-        fault = "other bits at index " + std::to_string(i);
+      const uint64_t pair = index_of_[i % kPeriod][column % kSecondPeriod];
+      for (std::size_t k = 0; k < kernel_.info->output_count; ++k) {
+        const std::byte* want = &table_[(k * kPairs + pair) * size_];
+        const std::byte* got = &y[(k * count + i) * size_];
+        if ((size_ == 4 ? std::memcmp(got, want, 4) : std::memcmp(got, want, 2)) != 0) {
+          fault = "other bits at index " + std::to_string(i);
+        }
       }
       column = column + 1 == row ? 0 : column + 1;
     }
@@ -137,6 +150,7 @@ class Trial {
  private:
   static constexpr uint64_t kPeriod = 101;
   static constexpr uint64_t kSecondPeriod = 13;
+  static constexpr uint64_t kPairs = kPeriod * kSecondPeriod;
 
   Bytes Random(uint64_t count, uint64_t seed) const {
     Bytes data(count * size_);
@@ -163,7 +177,7 @@ class Trial {
 };
 
 auto ShapeOf(const Plan& plan) {
-  return std::tuple(plan.path, plan.cores, plan.tiling.share, plan.tiling.longer, plan.tiling.lead,
+  return std::tuple(plan.path, plan.cores, plan.tiling.even, plan.tiling.longer, plan.tiling.first,
                     plan.tiling.tile);
 }
 
@@ -260,7 +274,7 @@ TEST(Kernels, AreCleanWithAnyNumberOfTilesAndFullBuffers) {
 
 TEST(Kernels, AddABiasToRowsOfAnyWidth) {
   for (const NamedKernel& kernel : EveryKernel()) {
-    if (kernel.id.second != Second::kBias || kernel.curve != Curve::kGelu) continue;
+    if (kernel.id.second != SecondOperand::kBias || kernel.curve != Curve::kGelu) continue;
     Trial trial(kernel);
     const uint64_t capacity = WorkloadOf(kernel.id, BuiltArchitecture()).capacity;
     const std::pair<uint64_t, uint64_t> shapes[] = {
@@ -292,10 +306,37 @@ lab::ErrorSummary SweepWorstCase(const NamedKernel& kernel,
 
 TEST(Kernels, KeepTheContractWhenExpAndDivErrAsFarAsTheyMay) {
   for (const NamedKernel& kernel : EveryKernel()) {
+    if (kernel.info->output_count != 1) continue;  // The next test has it.
     const lab::ErrorSummary errors = SweepWorstCase(kernel, std::nullopt);
     EXPECT_GE(errors.count, 65536);
     EXPECT_EQ(errors.outside, 0) << kernel.Text() << ", first at " << std::setprecision(9)
                                  << errors.first_outside.value_or(lab::Result{}).x;
+  }
+}
+
+TEST(Kernels, KeepTheContractInBothOfTwoResults) {
+  for (const NamedKernel& kernel : EveryKernel()) {
+    if (kernel.info->output_count != 2) continue;
+    const std::size_t size = SizeOf(kernel.dtype);
+    // Every 16-bit value. In float32 the stride is odd, and the infinities follow.
+    const uint64_t count = size == 2 ? 1 << 16 : 1 << 19;
+    Bytes x(count * size), second(count * size), y(2 * count * size);
+    for (uint32_t i = 0; i < count; ++i) {
+      const uint32_t bits = size == 2 ? i : i < 2 ? 0x7f800000 | i << 31 : i * 8191;
+      std::memcpy(&x[i * size], &bits, size);
+      StoreElement(kernel.dtype, second.data(), i, -0.75);
+    }
+    Bench bench({.chip = "", .check = false, .numerics = ascsim::Numerics::kWorstCase});
+    ASSERT_EQ(
+        bench.Launch(kernel, PlanOf(kernel, count, count, 1), x.data(), second.data(), y.data()),
+        "");
+    const Contract contract(kernel.curve, kernel.info->form, kernel.dtype, kernel.accuracy);
+    for (uint64_t i = 0; i < 2 * count; ++i) {
+      const double inputs[] = {LoadElement(kernel.dtype, x.data(), i % count), -0.75, -0.75};
+      const double got = LoadElement(kernel.dtype, y.data(), i);
+      ASSERT_TRUE(contract.Holds(inputs, contract.Expect(inputs, i / count), got))
+          << kernel.Text() << ", result " << i / count << " at " << inputs[0] << ": " << got;
+    }
   }
 }
 

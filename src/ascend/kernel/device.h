@@ -1,14 +1,22 @@
-// An operator as device code sees it: real element types and fixed buffers.
+// An operator as the pipeline sees it: its element type, where its buffers are, and Compute. An
+// export has a struct with the same members, written out for its formula.
 #pragma once
 
 #include <cstdint>
+#include <type_traits>
 
 #include "operator.h"
-#include "qualifiers.h"
+#include "tensors.h"
+#if OGIVE_ASCEND_ARCH == 3510
+#include "regbase.h"
+#else
+#include "membase.h"
+#endif
 
 namespace ogive::ascend {
 
 constexpr auto kArchitecture = static_cast<Architecture>(OGIVE_ASCEND_ARCH);
+constexpr uint32_t kSlots = kSlotsOn<kArchitecture>;
 
 template <Element kElement>
 struct TypeOf {
@@ -24,32 +32,27 @@ struct TypeOf<Element::kBFloat16> {
 };
 
 template <class Op>
-struct OnDevice {
-  static constexpr Needs kNeeds = Op::Formula::kNeeds;
+struct OnDevice : Op {
   using Stored = typename TypeOf<Op::kElement>::Type;
-  using Computed = typename TypeOf<kNeeds.in_half ? Element::kFloat16 : Element::kFloat32>::Type;
-  static constexpr bool kIsWidened = sizeof(Computed) > sizeof(Stored);
-  static constexpr Workload kWorkload = Op::template kWorkload<kArchitecture>;
-  static constexpr Buffers kBuffers = LayOut(kWorkload, kNeeds);
+  using Computed = typename TypeOf<Op::kIsWidened ? Element::kFloat32 : Op::kElement>::Type;
+  using Bits = std::conditional_t<sizeof(Computed) == 2, int16_t, int32_t>;
+  using Buffers = BuffersOf<Op, kArchitecture>;
+  using Tensor = LocalTensor<Stored>;
+  static constexpr uint32_t kCapacity = Buffers::kCapacity;
+  static constexpr uint32_t kSlotBytes = Buffers::kSlotBytes;
+  static constexpr uint32_t kResultAt = Buffers::Result::kAddress;
+  static constexpr uint32_t kSecondAt = Buffers::Second::kAddress;
+  static constexpr uint32_t kThirdAt = Buffers::Third::kAddress;
+  static constexpr uint32_t kSecondResultAt = Buffers::SecondResult::kAddress;
+  static constexpr uint32_t kSignMaskAt = Buffers::SignMask::kAddress;
+  static constexpr bool kFillsSignMask = Op::kCopiesSign && kArchitecture == Architecture::kDav2201;
 
-  template <class T = Stored>
-  static OGIVE_SCALAR AscendC::LocalTensor<T> At(uint32_t address) {
-    return AscendC::LocalTensor<T>(AscendC::TPosition::VECCALC, address, kWorkload.capacity);
+  static OGIVE_SCALAR void Compute(Tensor source, Tensor second, Tensor third, Tensor result,
+                                   Tensor second_result, int32_t count) {
+    if constexpr (Op::Formula::kNeeds.steps != 0) {
+      ComputeTile<OnDevice>(source, second, third, result, second_result, count);
+    }
   }
-};
-
-// Unless bit 48 of the control register is set, a 16-bit NaN becomes 0 and an infinity the largest
-// value. Returns the old bit, for SetOverflow to put back.
-OGIVE_SCALAR uint64_t KeepSpecialValues() {
-  const uint64_t old_mode = (get_ctrl() >> 48) & 1;
-  AscendC::AscendCUtils::SetOverflow(1);
-  return old_mode;
-}
-
-// The buffers that one tile passes through.
-template <class T>
-struct Slot {
-  AscendC::LocalTensor<T> source, second, result;
 };
 
 }  // namespace ogive::ascend

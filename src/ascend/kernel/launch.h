@@ -1,7 +1,5 @@
-// The kernel, and its launch with <<<>>>.
+// The kernel, and its launch. The large path is compiled apart, so that the others stay short.
 #pragma once
-
-#include <cstdint>
 
 #include "acl/acl.h"
 #include "pipeline.h"
@@ -9,28 +7,22 @@
 
 namespace ogive::ascend {
 
-template <class Op, Path kPath>
-__global__ __vector__ void Elementwise(GM_ADDR x, GM_ADDR second, GM_ADDR y, Tiling tiling) {
-  RunCore<Op, kPath>(x, second, y, tiling);
+template <class Op, bool kIsLarge>
+__global__ __vector__ void Elementwise(GM_ADDR x, GM_ADDR second, GM_ADDR third, GM_ADDR y,
+                                       GM_ADDR second_y, Tiling tiling) {
+  RunCore<Op, kIsLarge>(x, second, third, y, second_y, tiling);
 }
 
 template <class Op>
-void Launch(const Plan& plan, GM_ADDR x, GM_ADDR second, GM_ADDR y, aclrtStream stream) {
-  if (plan.cores == 0) return;
+void Launch(GM_ADDR x, GM_ADDR second, GM_ADDR third, GM_ADDR y, GM_ADDR second_y, const Plan& plan,
+            aclrtStream stream) {
   // clang-format off
-  if (plan.path == Path::kDirect) {
-    Elementwise<Op, Path::kDirect><<<plan.cores, 0, stream>>>(x, second, y, plan.tiling);
-  } else if (plan.path == Path::kMedium) {
-    Elementwise<Op, Path::kMedium><<<plan.cores, 0, stream>>>(x, second, y, plan.tiling);
-  } else {
-    Elementwise<Op, Path::kLarge><<<plan.cores, 0, stream>>>(x, second, y, plan.tiling);
+  if (plan.path == Path::kLarge) {
+    Elementwise<Op, true><<<plan.cores, nullptr, stream>>>(x, second, third, y, second_y, plan.tiling);
+  } else if (plan.cores > 0) {
+    Elementwise<Op, false><<<plan.cores, nullptr, stream>>>(x, second, third, y, second_y, plan.tiling);
   }
   // clang-format on
-}
-
-template <class Op>
-Plan PlanFor(uint64_t count, uint64_t columns, const Chip& chip) {
-  return MakePlan(Op::template kWorkload<kArchitecture>, count, columns, chip);
 }
 
 }  // namespace ogive::ascend

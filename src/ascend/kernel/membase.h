@@ -4,12 +4,13 @@
 
 #include <cstdint>
 
-#include "device.h"
+#include "steps.h"
+#include "tensors.h"
 
 namespace ogive::ascend {
 
 template <class T>
-using Vector = AscendC::LocalTensor<T>;
+using Vector = LocalTensor<T>;
 
 template <class T>
 struct VectorUnit {
@@ -72,34 +73,6 @@ OGIVE_VECTOR void RestoreSign(VectorUnit<T>& u, Vector<T>& saved, Vector<T>& neg
   AscendC::PipeBarrier<PIPE_V>();
 }
 
-// Adds the terms from a^kPower down. Axpy multiplies and adds in one cycle, where the fused
-// multiply-add takes six, so Horner's rule in a^2 spends three steps on two terms instead of four.
-template <class Fit, int kPower, class T>
-OGIVE_VECTOR void AddLowerTerms(VectorUnit<T>& u, Vector<T>& to, Vector<T>& a) {
-  constexpr float kCoefficient = Fit::kP[kPower];
-  if constexpr (Fit::kDegree >= 4 && kPower % 2 == 1) {
-    Axpy(u, to, a, kCoefficient);
-  } else {
-    if constexpr (kCoefficient != 0) Adds(u, to, to, kCoefficient);
-    if constexpr (kPower > 0) Mul(u, to, to, Fit::kDegree >= 4 ? u.square : a);
-  }
-  if constexpr (kPower > 0) AddLowerTerms<Fit, kPower - 1>(u, to, a);
-}
-
-template <class Fit, class T>
-OGIVE_VECTOR void Polynomial(VectorUnit<T>& u, Vector<T>& to, Vector<T>& a) {
-  constexpr float kLeading = Fit::kP[Fit::kDegree];
-  if constexpr (Fit::kDegree >= 4) Mul(u, u.square, a, a);
-  Muls(u, to, Fit::kDegree >= 4 && Fit::kDegree % 2 == 0 ? u.square : a, kLeading);
-  AddLowerTerms<Fit, Fit::kDegree - 1>(u, to, a);
-}
-
-// Makes u.square the square of `a`, unless Polynomial has left it so.
-template <class Fit, class T>
-OGIVE_VECTOR void Square(VectorUnit<T>& u, Vector<T>& a) {
-  if constexpr (Fit::kDegree < 4) Mul(u, u.square, a, a);
-}
-
 template <class To, class From>
 OGIVE_VECTOR void Convert(const Vector<To>& to, const Vector<From>& from, uint32_t count) {
   using AscendC::RoundMode;
@@ -107,54 +80,46 @@ OGIVE_VECTOR void Convert(const Vector<To>& to, const Vector<From>& from, uint32
   AscendC::PipeBarrier<PIPE_V>();
 }
 
-// Runs once, while the first tile is on its way in. No tile has more than `count` lanes.
-template <class Op>
-OGIVE_SCALAR void PrepareVectorUnit(uint32_t count) {
-  using Device = OnDevice<Op>;
-  if constexpr (Device::kNeeds.copies_sign) {
-    constexpr uint32_t kAddress = Device::kBuffers.sign_mask;
-    const auto lanes = static_cast<int32_t>(count);
-    if constexpr (Device::kNeeds.in_half) {
-      AscendC::Duplicate(Device::template At<int16_t>(kAddress), int16_t{0x7fff}, lanes);
-    } else {
-      AscendC::Duplicate(Device::template At<int32_t>(kAddress), int32_t{0x7fffffff}, lanes);
-    }
-    AscendC::PipeBarrier<PIPE_V>();
+template <class T, class Stored>
+OGIVE_VECTOR Vector<T>& Load(VectorUnit<T>& u, Vector<T>& to, Vector<Stored>& from) {
+  if constexpr (sizeof(T) == sizeof(Stored)) {
+    return from;
+  } else {
+    Convert(to, from, u.count);
+    return to;
   }
 }
 
-template <class Op, class T>
-OGIVE_SCALAR void Compute(Slot<T>& slot, uint32_t count) {
-  using Device = OnDevice<Op>;
-  using Computed = typename Device::Computed;
-  constexpr Buffers kAt = Device::kBuffers;
-  VectorUnit<Computed> u;
-  u.count = static_cast<int32_t>(count);
-  u.t = Device::template At<Computed>(kAt.t);
-  u.square = Device::template At<Computed>(kAt.square);
-  u.spare = Device::template At<Computed>(kAt.spare);
-  u.sign_mask = Device::template At<Computed>(kAt.sign_mask);
-  if constexpr (Device::kIsWidened) {
-    u.x = Device::template At<Computed>(kAt.x);
-    u.y = Device::template At<Computed>(kAt.y);
-    Convert(u.x, slot.source, count);
-    if constexpr (Op::kSecond == Second::kBias) {
-      Convert(u.y, slot.second, count);
-      Add(u, u.x, u.x, u.y);
-    }
-    Op::Formula::Apply(u);
-    if constexpr (Op::kSecond == Second::kFactor) {
-      Convert(u.x, slot.second, count);
-      Mul(u, u.y, u.y, u.x);
-    }
-    Convert(slot.result, u.y, count);
+// Where no cast is needed, the formula has already worked in the result's buffer.
+template <class T, class Stored>
+OGIVE_VECTOR void Store(VectorUnit<T>& u, Vector<Stored>& to, Vector<T>& from) {
+  if constexpr (sizeof(T) != sizeof(Stored)) Convert(to, from, u.count);
+}
+
+template <class Op, class Buffer>
+OGIVE_SCALAR Vector<typename Op::Computed> VectorIn() {
+  return Vector<typename Op::Computed>(TPosition::VECCALC, Buffer::kAddress, Op::kCapacity);
+}
+
+template <class Op, class Tensor>
+OGIVE_SCALAR void ComputeTile(Tensor& source, Tensor& second, Tensor& third, Tensor& result,
+                              Tensor& second_result, int32_t count) {
+  using Buffers = typename Op::Buffers;
+  VectorUnit<typename Op::Computed> u;
+  u.count = count;
+  u.t = VectorIn<Op, typename Buffers::T>();
+  u.square = VectorIn<Op, typename Buffers::Square>();
+  u.spare = VectorIn<Op, typename Buffers::Spare>();
+  u.sign_mask = VectorIn<Op, typename Buffers::SignMask>();
+  if constexpr (Op::kIsWidened) {
+    u.x = VectorIn<Op, typename Buffers::X>();
+    u.y = VectorIn<Op, typename Buffers::Y>();
   } else {
-    u.x = slot.source;
-    u.y = slot.result;
-    if constexpr (Op::kSecond == Second::kBias) Add(u, u.x, u.x, slot.second);
-    Op::Formula::Apply(u);
-    if constexpr (Op::kSecond == Second::kFactor) Mul(u, u.y, u.y, slot.second);
+    u.x = source;
+    u.y = result;
+    if constexpr (Op::kHasTwoResults) u.t = second_result;
   }
+  ApplyOperator<Op>(u, source, second, third, result, second_result);
 }
 
 }  // namespace ogive::ascend

@@ -1,4 +1,5 @@
-// Host tiling: a pure function from an operator, a size and a chip to a launch.
+// Host tiling. Cores start one after another, so a short tensor is fastest on a few of them, and
+// those that start sooner can take more. CANN builds host code as C++11.
 #pragma once
 
 #include <algorithm>
@@ -9,15 +10,28 @@
 
 namespace ogive::ascend {
 
-struct Chip {
-  uint32_t cores;  // Vector cores that the launch may use.
-  uint64_t l2_bytes;
+constexpr uint32_t kLineBytes = 512;  // Cores that share such a line of memory take turns on it.
+constexpr uint32_t kDirectCores = 16;
+constexpr uint32_t kEfficientCopyBytes = 16384;
+
+// What the planner knows of an operator on a chip. Costs are in modelled cycles.
+struct Workload {
+  uint32_t element_bytes;
+  uint32_t sources, results;  // The tensors that are read and written in full.
+  uint32_t capacity;          // The elements that fit in a tile.
+  float core_start;           // From one core's start to the next one's.
+  float tile;                 // For each tile, whatever its length.
+  float copy, compute;        // For each element, on one core.
+  float l2_rate;              // The elements that L2 serves in a cycle, for all cores together.
+  float hbm_rate;             // The same for reads past L2. 0: shorter tiles do not help those.
+  bool has_bias;
 };
 
-// For a caller that is told only the number of cores: the L2 of most chips of the family.
-constexpr Chip ChipWith(Architecture architecture, uint32_t cores) {
-  return {cores, uint64_t{architecture == Architecture::kDav3510 ? 128U : 192U} << 20};
-}
+enum class Path : uint8_t {
+  kDirect,  // One tile a core, on a few cores, split unevenly.
+  kMedium,  // One tile a core, split evenly.
+  kLarge,   // Many tiles a core. The next ones load while this one is computed.
+};
 
 struct Plan {
   Path path;
@@ -25,216 +39,158 @@ struct Plan {
   Tiling tiling;
 };
 
-constexpr uint64_t DivideUp(uint64_t a, uint64_t b) { return a / b + (a % b != 0 ? 1 : 0); }
-constexpr uint64_t RoundUp(uint64_t a, uint64_t b) { return DivideUp(a, b) * b; }
-
-constexpr uint32_t kLineBytes = 512;  // Cores that share such a line of memory take turns on it.
-constexpr uint32_t kDirectCores = 16;
-constexpr uint32_t kEfficientCopyBytes = 16384;
-constexpr double kL2BytesPerCycle = 3300;  // These two are for all cores together.
-constexpr double kHbmBytesPerCycle = 1000;
-
 // The choices behind a plan. Any values give a valid one.
 struct Settings {
   uint32_t cores;            // At most so many.
-  uint64_t tiles;            // At least so many for each core, as far as its share can be cut.
+  uint64_t tiles;            // At least so many for each core, as far as its range can be cut.
   uint32_t bypassing_cores;  // So many at a time read past L2.
-  bool staggers;             // Cores that start sooner take more, on the large path too.
+  bool is_uneven;            // Splits unevenly on the large path too.
 };
 
-// Cycles, as the timing model has them.
-struct Costs {
-  double next_core;         // Cores are launched one after another, this far apart.
-  double in, compute, out;  // For each element.
-  double tile;
-};
+inline uint64_t DivideUp(uint64_t a, uint64_t b) { return (a + b - 1) / b; }
 
-inline uint32_t SourcesOf(const Workload& work) { return work.second == Second::kFactor ? 2 : 1; }
-
-inline Costs CostsOf(const Workload& work) {
-  const bool is_950 = work.architecture == Architecture::kDav3510;
-  const double in = SourcesOf(work) * work.element_bytes / (is_950 ? 99.0 : 119.0);
-  const double out = work.element_bytes / (is_950 ? 80.0 : 101.0);
-  const double compute = work.cycles_per_k / 1024.0;
-  // Where the copies set the pace, a tile costs part of their latency.
-  const uint32_t least_tile = compute > 1.5 * (in + out) ? 1 : 150;
-  return {is_950 ? 24.6 : 48.6, in, compute, out, 1.0 * std::max(work.tile_cycles, least_tile)};
-}
-
-// The elements that a core gets through before the next one is launched.
-inline double HeadStart(const Workload& work) {
-  const Costs cost = CostsOf(work);
-  return cost.next_core / (cost.in + cost.compute + cost.out);
-}
-
-// Deals whole grains, as evenly as they go, to the fewest cores that do as well as `cores`.
-inline Plan Deal(uint64_t count, uint64_t grain, uint64_t cores) {
-  const uint64_t grains = DivideUp(count, grain);
-  cores = DivideUp(grains, DivideUp(grains, cores));
-  Plan plan{};
-  plan.cores = static_cast<uint32_t>(cores);
+// Splits whole units as evenly as they go, over the fewest cores that do as well as `cores`.
+inline Plan SplitEvenly(uint64_t count, uint32_t unit, uint32_t cores) {
+  const uint64_t units = DivideUp(count, unit);
+  Plan plan = {Path::kMedium, static_cast<uint32_t>(DivideUp(units, DivideUp(units, cores))), {}};
   plan.tiling.count = count;
-  plan.tiling.share = grains / cores * grain;
-  plan.tiling.grain = static_cast<uint32_t>(grain);
-  plan.tiling.longer = static_cast<uint32_t>(grains % cores);
+  plan.tiling.even = units / plan.cores * unit;
+  plan.tiling.longer = units % plan.cores;
+  plan.tiling.unit = unit;
   return plan;
 }
 
-inline uint64_t LongestShare(const Tiling& tiling) {
-  return std::min(tiling.count, tiling.share + (tiling.longer != 0 ? tiling.grain : 0));
+inline uint64_t LongestRange(const Tiling& tiling) {
+  return std::min(tiling.count, tiling.even + (tiling.longer != 0 ? tiling.unit : 0));
 }
 
-// Cuts `length` into at least `pieces` equal tiles of whole grains, none longer than `capacity`.
-inline uint64_t Cut(uint64_t length, uint64_t pieces, uint64_t grain, uint64_t capacity) {
-  return RoundUp(DivideUp(length, std::max(pieces, DivideUp(length, capacity))), grain);
+// The length of `tiles` or more equal tiles of whole units that cover `length` and fit `capacity`.
+inline uint32_t EqualTile(uint64_t length, uint64_t tiles, uint32_t unit, uint32_t capacity) {
+  return DivideUp(length, std::max(tiles, DivideUp(length, capacity)) * unit) * unit;
 }
 
-// Shares that fall by `taper` from core to core. All but `cores` count 256ths of a grain.
-struct Slope {
-  uint64_t total, taper, cores;
+// Each core gets `step` less of `total` than the one before, so that all finish together.
+struct UnevenSplit {
+  uint64_t total, step, cores;
 
-  uint64_t Lead() const { return DivideUp(total + cores * (cores - 1) / 2 * taper, cores); }
+  uint64_t First() const { return DivideUp(total + cores * (cores - 1) / 2 * step, cores); }
 
-  // When the last core ends, once the shares are rounded to whole grains.
-  uint64_t End() const {
-    const uint64_t whole = 1U << kFractionBits;
-    uint64_t end = 0;
-    for (uint64_t core = 0, start = 0; core < cores; ++core) {
-      const uint64_t exact = (core + 1) * Lead() - core * (core + 1) / 2 * taper;
-      const uint64_t next = (exact + whole / 2) / whole * whole;
-      end = std::max(end, core * taper + next - start);
-      start = next;
+  // When the last core finishes, once each range is rounded to whole units.
+  uint64_t Finish() const {
+    uint64_t finish = 0;
+    for (uint64_t core = 0, start = kWholeUnit / 2; core < cores; ++core) {
+      const uint64_t end = start + First() - core * step;
+      finish = std::max(finish, core * step + (end / kWholeUnit - start / kWholeUnit) * kWholeUnit);
+      start = end;
     }
-    return end;
+    return finish;
   }
 };
 
-// Turns even shares of one tile into shares that all end together, on fewer cores if the last
-// would come too late to help. Returns false, and changes nothing, if the first would not fit.
-inline bool Taper(Plan& plan, double head_start, uint64_t largest_tile) {
+// Turns a medium plan into a direct one, unless the first core's tile would not fit.
+inline void TryDirect(Plan& plan, const Workload& work, uint32_t capacity) {
   Tiling& tiling = plan.tiling;
-  constexpr uint64_t kWhole = 1U << kFractionBits;
-  const uint64_t total = DivideUp(tiling.count, tiling.grain) * kWhole;
-  const auto taper =
-      static_cast<uint64_t>(std::min<double>(head_start * kWhole / tiling.grain, total));
-  Slope best = {total, taper, plan.cores};
-  while (best.cores * kWhole + best.cores * (best.cores - 1) / 2 * taper > total) --best.cores;
-  for (Slope fewer = best; --fewer.cores > 0;) {
-    if (fewer.End() <= best.End()) best = fewer;
+  const uint64_t total = DivideUp(tiling.count, tiling.unit) * kWholeUnit;
+  const double head_start = work.core_start / (work.copy + work.compute) / tiling.unit;
+  const uint64_t step = std::min<double>(head_start * kWholeUnit, total);
+  UnevenSplit best = {total, step, 1};
+  for (uint64_t n = 2; n <= plan.cores && n * kWholeUnit + n * (n - 1) / 2 * step <= total; ++n) {
+    const UnevenSplit more = {total, step, n};
+    if (more.Finish() < best.Finish()) best = more;
   }
-  const uint64_t tile = DivideUp(best.Lead(), kWhole) * tiling.grain;
-  if (tile > largest_tile) return false;
-  plan.cores = static_cast<uint32_t>(best.cores);
-  tiling.lead = static_cast<uint32_t>(best.Lead());
-  tiling.taper = static_cast<uint32_t>(taper);
-  tiling.tile = static_cast<uint32_t>(tile);
-  return true;
+  const uint64_t tile = DivideUp(best.First(), kWholeUnit) * tiling.unit;
+  if (tile > capacity) return;
+  plan.path = Path::kDirect;
+  plan.cores = best.cores;
+  tiling.even = tiling.longer = 0;
+  tiling.first = best.First();
+  tiling.step = step;
+  tiling.tile = tile;
 }
 
-// Tilts long even shares so that they all end together. Returns what the first one gains.
-inline uint64_t Stagger(Plan& plan, const Costs& cost) {
+// Moves work from late cores to early ones, but leaves the last one half of its range. Returns the
+// most that the first core gains.
+inline uint64_t FavourEarlyCores(Plan& plan, const Workload& work) {
   Tiling& tiling = plan.tiling;
-  constexpr uint64_t kWhole = 1U << kFractionBits;
-  const double head_start = cost.next_core / std::max(cost.in + cost.out, cost.compute);
-  const uint64_t grains = tiling.share / tiling.grain;
-  if (grains < 8 || plan.cores < 2) return 0;
-  // The last core keeps half of its share.
-  const uint64_t half_taper =
-      std::min(static_cast<uint64_t>(head_start * kWhole / tiling.grain / 2),
-               grains / 2 * kWhole / (plan.cores - 1));
-  tiling.lead = static_cast<uint32_t>(half_taper * (plan.cores - 1));
-  tiling.taper = static_cast<uint32_t>(2 * half_taper);
-  return (tiling.lead / kWhole + 2) * uint64_t{tiling.grain};
+  const uint64_t units = tiling.even / tiling.unit;
+  if (units < 8 || plan.cores < 2) return 0;
+  const double head_start = work.core_start / std::max(work.copy, work.compute) / tiling.unit;
+  const uint64_t most = units / 2 * kWholeUnit / (plan.cores - 1);
+  tiling.step = 2 * std::min<uint64_t>(head_start * kWholeUnit / 2, most);
+  tiling.first = tiling.step / 2 * (plan.cores - 1);
+  return (tiling.first / kWholeUnit + 2) * uint64_t{tiling.unit};
 }
 
-// `columns` is the length of the last axis; only an operator with a bias reads it.
-inline Plan PlanWith(const Workload& work, uint64_t count, uint64_t columns,
-                     const Settings& settings) {
-  if (count == 0) return {};
-  const uint64_t line = kLineBytes / work.element_bytes;
-  Plan plan = Deal(count, line, settings.cores);
-  Tiling& tiling = plan.tiling;
-  uint64_t largest_tile = work.capacity;
-  bool cuts_rows = work.second == Second::kBias && columns < count;
-  if (cuts_rows && columns <= std::min(LongestShare(tiling), largest_tile)) {
-    plan = Deal(count, columns, settings.cores);
-    tiling.whole_rows = 1;
-    largest_tile = work.capacity / RoundUp(columns, kBlockBytes / work.element_bytes) * columns;
-    cuts_rows = false;
-  }
-  uint64_t tile = Cut(LongestShare(tiling), settings.tiles, tiling.grain, largest_tile);
-  const bool is_large = cuts_rows || tile < LongestShare(tiling);
-  if (is_large && settings.staggers) {
-    const uint64_t longest = LongestShare(tiling) + Stagger(plan, CostsOf(work));
-    tile = Cut(longest, settings.tiles, tiling.grain, largest_tile);
-  }
-  if (cuts_rows) tile = Cut(columns, 1, line, tile);
-  tiling.columns = columns;
-  tiling.tile = static_cast<uint32_t>(tile);
-
-  if (is_large) {
+// Makes a row the unit if it fits a tile, and otherwise has tiles end where rows do. Returns the
+// elements that then fit a tile.
+inline uint32_t FollowRows(Plan& plan, const Workload& work, uint64_t columns, uint32_t cores) {
+  const uint64_t count = plan.tiling.count;
+  const uint32_t block = kBlockBytes / work.element_bytes;
+  uint32_t capacity = work.capacity;
+  if (columns < count && columns <= std::min<uint64_t>(LongestRange(plan.tiling), capacity)) {
+    plan = SplitEvenly(count, columns, cores);
+    plan.tiling.whole_rows = 1;
+    capacity = capacity / (DivideUp(columns, block) * block) * columns;
+  } else if (columns < count) {
     plan.path = Path::kLarge;
-    tiling.bypassing_cores = static_cast<uint16_t>(std::min(settings.bypassing_cores, plan.cores));
-  } else if (plan.cores <= kDirectCores && Taper(plan, HeadStart(work), largest_tile)) {
-    plan.path = Path::kDirect;
-  } else {
-    plan.path = Path::kMedium;
+    plan.tiling.cuts_rows = 1;
   }
+  plan.tiling.columns = columns;
+  return capacity;
+}
+
+inline Plan PlanWith(const Workload& work, uint64_t count, uint64_t columns, Settings settings) {
+  if (count == 0) return {};
+  Plan plan = SplitEvenly(count, kLineBytes / work.element_bytes, settings.cores);
+  Tiling& tiling = plan.tiling;
+  uint32_t capacity = work.capacity;
+  if (work.has_bias) capacity = FollowRows(plan, work, columns, settings.cores);
+  uint64_t longest = LongestRange(tiling);
+  if (EqualTile(longest, settings.tiles, tiling.unit, capacity) < longest) plan.path = Path::kLarge;
+  if (plan.path == Path::kLarge && settings.is_uneven) longest += FavourEarlyCores(plan, work);
+  tiling.tile = EqualTile(longest, settings.tiles, tiling.unit, capacity);
+  if (tiling.cuts_rows != 0) tiling.tile = EqualTile(columns, 1, tiling.unit, tiling.tile);
+  tiling.bypassing_cores = std::min(settings.bypassing_cores, plan.cores);
+  if (plan.path == Path::kMedium && plan.cores <= kDirectCores) TryDirect(plan, work, capacity);
   return plan;
 }
 
 // The whole number n that minimises work / n + overhead * n.
-inline uint64_t BestSplit(double work, double overhead) {
-  return static_cast<uint64_t>(std::llround(std::sqrt(work / overhead + 0.25)));
+inline double BestSplit(double work, double overhead) {
+  return std::round(std::sqrt(work / overhead + 0.25));
 }
 
-// L2 keeps the result and as much of the sources as fits beside it. The rest would only push
-// those out, so it is read past L2.
-inline uint32_t BypassingCores(const Workload& work, double count, double cores, const Chip& chip) {
-  const double result = count * work.element_bytes;
-  const double sources = result * SourcesOf(work);
-  const double excess = result + sources - static_cast<double>(chip.l2_bytes);
-  return excess <= 0 ? 0
-                     : static_cast<uint32_t>(std::ceil(cores * std::min(1.0, excess / sources)));
-}
+// Estimates the time of each path, and takes the fastest.
+inline Settings ChooseSettings(const Workload& work, double n, uint32_t cores, double l2_bytes) {
+  const double serial = (work.copy + work.compute) * n;
+  const uint32_t few = std::min(kDirectCores, cores);
+  const double direct = serial / few + work.core_start * (few + 1) / 2;
+  cores = std::min<double>(BestSplit(serial, work.core_start), cores);
+  const double medium = serial / cores + work.core_start * cores;
 
-inline Settings ChooseSettings(const Workload& work, uint64_t count, const Chip& chip) {
-  const Costs cost = CostsOf(work);
-  const auto n = static_cast<double>(count);
-  const double serial = (cost.in + cost.compute + cost.out) * n;
-  const double direct_cores = std::min(kDirectCores, chip.cores);
-  const double direct = serial / direct_cores + cost.next_core * (direct_cores + 1) / 2;
-  const auto cores =
-      static_cast<double>(std::min<uint64_t>(BestSplit(serial, cost.next_core), chip.cores));
+  // Smaller tiles shorten the pipeline's fill and drain, when copies and arithmetic cannot overlap.
+  const double slowest = std::max(work.copy, work.compute) * n / cores;
+  const double hidden = std::min(work.compute, std::max(work.copy, cores / work.l2_rate)) * n;
+  const double many = std::max(2.0, BestSplit(hidden / cores, work.tile));
+  const double uneven_gain = std::min<double>(work.core_start * (cores - 1), slowest) / 2;
+  const double large = slowest + (serial / cores - slowest) / many + work.tile * (many - 1) +
+                       work.core_start * cores - uneven_gain;
 
-  // With more tiles, less of the other stages sticks out before and after the slowest.
-  const double slowest = std::max(cost.in + cost.out, cost.compute) * n;
-  const double through_l2 = (SourcesOf(work) + 1) * work.element_bytes * cores / kL2BytesPerCycle;
-  const double hidden = std::min(cost.compute, std::max(cost.in + cost.out, through_l2)) * n;
-  const uint64_t many = std::max<uint64_t>(2, BestSplit(hidden / cores, cost.tile));
-  const double staggering = std::min(cost.next_core * (cores - 1), slowest / cores) / 2;
-  const double medium = serial / cores;
-  const double large =
-      (slowest + (serial - slowest) / many) / cores + cost.tile * (many - 1) - staggering;
-  const uint64_t tiles = large < medium ? many : 1;
-  const double even = std::min(medium, large) + cost.next_core * cores;
-  const bool direct_fits = n / direct_cores + HeadStart(work) * direct_cores / 2 < work.capacity;
-  if (direct_fits && (cores <= direct_cores || direct < even)) {
-    return {static_cast<uint32_t>(direct_cores), 1, 0, false};
+  const double head_start = work.core_start / (work.copy + work.compute);  // In elements.
+  const bool fits = n / few + head_start * few / 2 < work.capacity;
+  if (fits && (cores <= few || direct < std::min(medium, large))) return {few, 1, 0, false};
+
+  // L2 keeps the results, and as much of the sources as fits. The rest would only push those out.
+  const double bytes = n * work.element_bytes;
+  const double excess = std::max(bytes * (work.sources + work.results) - l2_bytes, 0.0);
+  const uint32_t bypassing = std::ceil(cores * std::min(excess / (bytes * work.sources), 1.0));
+  uint64_t tiles = large < medium ? many : 1;
+  // While cores wait for HBM, tiles are best kept to the shortest efficient copy.
+  if (work.hbm_rate != 0) {
+    const uint64_t short_tiles = bytes / cores / kEfficientCopyBytes;
+    if (bypassing / work.hbm_rate > work.compute) tiles = std::max(tiles, short_tiles);
   }
-  // Cores that wait for HBM end together in any case.
-  const uint32_t bypassing = BypassingCores(work, n, cores, chip);
-  // While the 950 waits for HBM, its three slots are best kept to the shortest efficient copy.
-  const double hbm = SourcesOf(work) * work.element_bytes * bypassing / kHbmBytesPerCycle;
-  const bool waits = work.architecture == Architecture::kDav3510 && hbm > cost.compute;
-  const auto short_tiles =
-      static_cast<uint64_t>(n * work.element_bytes / cores / kEfficientCopyBytes);
-  return {static_cast<uint32_t>(cores), waits ? std::max(tiles, short_tiles) : tiles, bypassing,
-          bypassing == 0};
-}
-
-inline Plan MakePlan(const Workload& work, uint64_t count, uint64_t columns, const Chip& chip) {
-  return PlanWith(work, count, columns, ChooseSettings(work, count, chip));
+  return {cores, tiles, bypassing, bypassing == 0};  // Cores that wait for HBM finish together.
 }
 
 }  // namespace ogive::ascend

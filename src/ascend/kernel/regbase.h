@@ -5,15 +5,21 @@
 #include <cstdint>
 #include <type_traits>
 
-#include "device.h"
+#include "steps.h"
+#include "tensors.h"
 
 namespace ogive::ascend {
+
+constexpr uint32_t kRegisterBytes = 256;
+
+// The compiler's host pass may lack the register types, and has no use for them.
+#ifdef __NPU_ARCH__
 
 namespace Reg = AscendC::Reg;
 
 template <class T>
 struct Vector {
-  static constexpr uint32_t kLanes = 256 / sizeof(T);  // Of one register.
+  static constexpr uint32_t kLanes = kRegisterBytes / sizeof(T);  // Of one register.
   Reg::RegTensor<T> r0, r1, r2, r3;
 };
 
@@ -112,36 +118,12 @@ OGIVE_VECTOR void LoadCoefficients(VectorUnit<T>& u) {
   if constexpr (kPower > 0) LoadCoefficients<Fit, kPower - 1>(u);
 }
 
-// Horner's rule, from the term in a^kPower down.
 template <class Fit, int kPower, class T>
-OGIVE_VECTOR void AddLowerTerms(VectorUnit<T>& u, Vector<T>& to, Vector<T>& a) {
-  if constexpr (Fit::kP[kPower] == 0) {
-    Mul(u, to, to, a);
-  } else {
-    Reg::MulDstAdd(to.r0, a.r0, CoefficientOf<kPower>(u), u.all);
-    Reg::MulDstAdd(to.r1, a.r1, CoefficientOf<kPower>(u), u.all);
-    Reg::MulDstAdd(to.r2, a.r2, CoefficientOf<kPower>(u), u.all);
-    Reg::MulDstAdd(to.r3, a.r3, CoefficientOf<kPower>(u), u.all);
-  }
-  if constexpr (kPower > 0) AddLowerTerms<Fit, kPower - 1>(u, to, a);
-}
-
-template <class Fit, class T>
-OGIVE_VECTOR void Polynomial(VectorUnit<T>& u, Vector<T>& to, Vector<T>& a) {
-  constexpr float kLeading = Fit::kP[Fit::kDegree];
-  constexpr float kNext = Fit::kP[Fit::kDegree - 1];
-  if constexpr (kLeading == 1) {
-    Adds(u, to, a, kNext);
-  } else {
-    Muls(u, to, a, kLeading);
-    Adds(u, to, to, kNext);
-  }
-  AddLowerTerms<Fit, Fit::kDegree - 2>(u, to, a);
-}
-
-template <class Fit, class T>
-OGIVE_VECTOR void Square(VectorUnit<T>& u, Vector<T>& a) {
-  Mul(u, u.square, a, a);
+OGIVE_VECTOR void MultiplyAdd(VectorUnit<T>& u, Vector<T>& to, Vector<T>& a) {
+  Reg::MulDstAdd(to.r0, a.r0, CoefficientOf<kPower>(u), u.all);
+  Reg::MulDstAdd(to.r1, a.r1, CoefficientOf<kPower>(u), u.all);
+  Reg::MulDstAdd(to.r2, a.r2, CoefficientOf<kPower>(u), u.all);
+  Reg::MulDstAdd(to.r3, a.r3, CoefficientOf<kPower>(u), u.all);
 }
 
 constexpr Reg::CastTrait kWiden = {Reg::RegLayout::ZERO, Reg::SatMode::UNKNOWN,
@@ -173,11 +155,12 @@ OGIVE_VECTOR void Store(__ubuf__ Stored* to, Reg::RegTensor<T>& from, Reg::MaskR
 }
 
 template <class T, class Stored>
-OGIVE_VECTOR void Load(VectorUnit<T>& u, Vector<T>& to, __ubuf__ Stored* from) {
+OGIVE_VECTOR Vector<T>& Load(VectorUnit<T>& u, Vector<T>& to, __ubuf__ Stored* from) {
   Load(to.r0, from, u.all);
   Load(to.r1, from + Vector<T>::kLanes, u.all);
   Load(to.r2, from + 2 * Vector<T>::kLanes, u.all);
   Load(to.r3, from + 3 * Vector<T>::kLanes, u.all);
+  return to;
 }
 
 template <class T, class Stored>
@@ -199,40 +182,36 @@ OGIVE_VECTOR void PrepareRegisters(VectorUnit<T>& u) {
   }
 }
 
+#endif
+
 // A hardware loop: a 16-bit counter, a fixed bound and no branch. Buffers hold whole groups, so
 // the last group needs no mask; its surplus lanes never leave the chip.
 template <class Op, class Stored>
-__simd_vf__ inline void ComputeGroups(__ubuf__ Stored* result, __ubuf__ Stored* source,
-                                      __ubuf__ Stored* second, uint16_t groups) {
-  using Formula = typename Op::Formula;
-  using T = typename OnDevice<Op>::Computed;
-  constexpr uint32_t kGroup = 4 * Vector<T>::kLanes;
+__simd_vf__ inline void ComputeGroups(__ubuf__ Stored* source, __ubuf__ Stored* second,
+                                      __ubuf__ Stored* third, __ubuf__ Stored* result,
+                                      __ubuf__ Stored* second_result, uint16_t groups) {
+#ifdef __NPU_ARCH__
+  using T = typename Op::Computed;
   VectorUnit<T> u;
-  PrepareRegisters<Formula>(u);
+  PrepareRegisters<typename Op::Formula>(u);
   for (uint16_t group = 0; group < groups; ++group) {
-    Load(u, u.x, source + group * kGroup);
-    if constexpr (Op::kSecond == Second::kBias) {
-      Load(u, u.y, second + group * kGroup);
-      Add(u, u.x, u.x, u.y);
-    }
-    Formula::Apply(u);
-    if constexpr (Op::kSecond == Second::kFactor) {
-      Load(u, u.x, second + group * kGroup);
-      Mul(u, u.y, u.y, u.x);
-    }
-    Store(u, result + group * kGroup, u.y);
+    const uint32_t at = group * 4 * Vector<T>::kLanes;
+    ApplyOperator<Op, VectorUnit<T>, __ubuf__ Stored*>(u, source + at, second + at, third + at,
+                                                       result + at, second_result + at);
   }
+#endif
 }
 
-template <class Op>
-OGIVE_SCALAR void PrepareVectorUnit(uint32_t /*count*/) {}
-
-template <class Op, class T>
-OGIVE_SCALAR void Compute(Slot<T>& slot, uint32_t count) {
-  constexpr uint32_t kGroup = 4 * Vector<typename OnDevice<Op>::Computed>::kLanes;
+template <class Op, class Tensor>
+OGIVE_SCALAR void ComputeTile(Tensor& source, Tensor& second, Tensor& third, Tensor& result,
+                              Tensor& second_result, int32_t count) {
+  using T = typename Op::Stored;
+  constexpr int32_t kGroup = 4 * kRegisterBytes / sizeof(typename Op::Computed);
   asc_vf_call<ComputeGroups<Op, T>>(
-      (__ubuf__ T*)slot.result.GetPhyAddr(), (__ubuf__ T*)slot.source.GetPhyAddr(),
-      (__ubuf__ T*)slot.second.GetPhyAddr(), static_cast<uint16_t>((count + kGroup - 1) / kGroup));
+      (__ubuf__ T*)source.GetPhyAddr(), (__ubuf__ T*)second.GetPhyAddr(),
+      (__ubuf__ T*)third.GetPhyAddr(), (__ubuf__ T*)result.GetPhyAddr(),
+      (__ubuf__ T*)second_result.GetPhyAddr(),
+      static_cast<uint16_t>((count + kGroup - 1) / kGroup));
 }
 
 }  // namespace ogive::ascend

@@ -1,4 +1,4 @@
-// How a patch of sums gets from a cube core to its two vector cores, half the rows to each:
+// How a tile of sums gets from a cube core to its two vector cores, half the rows to each:
 // straight into their Unified Buffers on the 950, and through global memory on the 910B.
 #pragma once
 
@@ -8,16 +8,16 @@
 
 namespace ogive::ascend::linear {
 
-constexpr uint32_t kShareElements = kPatchElements / 2;
+constexpr uint32_t kHalfTileElements = kTileElements / 2;
 
 // Cross-core flags, one of each for each slot.
 constexpr uint16_t kFull = 0;
 constexpr uint16_t kFree = kHandOverSlots;
 
-// A vector core's share of a patch. Rows are kPatch apart.
-OGIVE_SCALAR LocalTensor<float> ShareIn(uint32_t slot) {
-  return LocalTensor<float>(TPosition::VECCALC, slot * kShareElements * sizeof(float),
-                            kShareElements);
+// A vector core's half of a tile. Rows are kTileSide apart.
+OGIVE_SCALAR LocalTensor<float> HalfTileIn(uint32_t slot) {
+  return LocalTensor<float>(TPosition::VECCALC, slot * kHalfTileElements * sizeof(float),
+                            kHalfTileElements);
 }
 
 #if OGIVE_ASCEND_ARCH == 3510
@@ -27,10 +27,10 @@ constexpr AscendC::FixpipeConfig kRowsToUnified = {AscendC::CO2Layout::ROW_MAJOR
 class HandOver {
  public:
   OGIVE_SCALAR HandOver(GM_ADDR workspace, uint32_t block)
-      : slots_(InGlobal<float>(workspace)[uint64_t{block} * kHandOverSlots * kPatchElements]) {}
+      : slots_(InGlobal<float>(workspace)[uint64_t{block} * kHandOverSlots * kTileElements]) {}
 
   // On the cube core.
-  OGIVE_SCALAR void Take(const LocalTensor<float>& sums, const Patch& patch,
+  OGIVE_SCALAR void Take(const LocalTensor<float>& sums, const OutputTile& tile,
                          uint32_t serial) const {
     const uint32_t slot = serial % kHandOverSlots;
 #if OGIVE_ASCEND_ARCH == 3510
@@ -39,15 +39,15 @@ class HandOver {
 #else
     AscendC::FixpipeParamsV220 params;
 #endif
-    params.mSize = EvenRows(patch);
-    params.nSize = Padded(patch.columns);
-    params.srcStride = Padded(patch.rows);
-    params.dstStride = kPatch;
+    params.mSize = EvenRows(tile);
+    params.nSize = Padded(tile.columns);
+    params.srcStride = Padded(tile.rows);
+    params.dstStride = kTileSide;
     AscendC::CrossCoreWaitFlag<2, PIPE_FIX>(kFree + slot);
 #if OGIVE_ASCEND_ARCH == 3510
-    AscendC::Fixpipe<float, float, kRowsToUnified>(ShareIn(slot), sums, params);
+    AscendC::Fixpipe<float, float, kRowsToUnified>(HalfTileIn(slot), sums, params);
 #else
-    AscendC::Fixpipe(slots_[slot * kPatchElements], sums, params);
+    AscendC::Fixpipe(slots_[slot * kTileElements], sums, params);
 #endif
     AscendC::CrossCoreSetFlag<2, PIPE_FIX>(kFull + slot);
   }
@@ -65,17 +65,17 @@ class HandOver {
     }
   }
 
-  // On the 910B the share is still on its way through MTE2 when this returns.
+  // On the 910B the half tile is still on its way through MTE2 when this returns.
   OGIVE_SCALAR void Receive(uint32_t slot, uint32_t first_row, uint32_t rows) const {
     AscendC::CrossCoreWaitFlag<2, PIPE_V>(kFull + slot);
     if constexpr (kArchitecture == Architecture::kDav2201) {
-      AscendC::DataCopy(ShareIn(slot), slots_[slot * kPatchElements + first_row * kPatch],
-                        rows * kPatch);
+      AscendC::DataCopy(HalfTileIn(slot), slots_[slot * kTileElements + first_row * kTileSide],
+                        rows * kTileSide);
       AscendC::CrossCoreSetFlag<2, PIPE_MTE2>(kFree + slot);
     }
   }
 
-  // The vector pipe has been given all its work on the share.
+  // The vector pipe has been given all its work on the half tile.
   static OGIVE_SCALAR void Release(uint32_t slot) {
     if constexpr (kArchitecture == Architecture::kDav3510) {
       AscendC::CrossCoreSetFlag<2, PIPE_V>(kFree + slot);

@@ -1,4 +1,4 @@
-// The cube core's part: patches of x * weight^T, summed in float32. Every buffer on the way has a
+// The cube core's part: tiles of x * weight^T, summed in float32. Every buffer on the way has a
 // spare, so loading, multiplying and handing over all overlap.
 #pragma once
 
@@ -9,17 +9,12 @@
 
 namespace ogive::ascend::linear {
 
-using AscendC::GlobalTensor;
-using AscendC::HardEvent;
-using AscendC::LocalTensor;
-using AscendC::TPosition;
-
 constexpr uint32_t kFractal = 16;
 
 OGIVE_SCALAR uint32_t Padded(uint32_t length) { return OGIVE_CEILING(length, kFractal) * kFractal; }
 
 // The cube reads a single row in another layout, and the 950 splits only even heights.
-OGIVE_SCALAR uint32_t EvenRows(const Patch& patch) { return patch.rows + patch.rows % 2; }
+OGIVE_SCALAR uint32_t EvenRows(const OutputTile& tile) { return tile.rows + tile.rows % 2; }
 
 template <class T>
 OGIVE_SCALAR GlobalTensor<T> InGlobal(GM_ADDR address) {
@@ -34,7 +29,7 @@ class Product {
   OGIVE_SCALAR Product(GM_ADDR x, GM_ADDR weight, const Tiling& tiling)
       : x_(InGlobal<T>(x)), weight_(InGlobal<T>(weight)), tiling_(tiling) {}
 
-  // Calls sink.Take(sums, patch, serial) for each finished patch. It is to use the FIX pipe.
+  // Calls sink.Take(sums, tile, serial) for each finished tile. It is to use the FIX pipe.
   template <class Sink>
   OGIVE_SCALAR void Run(Sink& sink) {
     Walk walk(tiling_, AscendC::GetBlockIdx());
@@ -45,22 +40,23 @@ class Product {
       ahead.Next();
       if (!ahead.done()) Fetch(ahead);
       const uint32_t buffer = walk.serial() % kSumBuffers;
-      const LocalTensor<float> sums(TPosition::CO1, buffer * kPatchElements * sizeof(float),
-                                    kPatchElements);
-      if (walk.starts_patch()) AscendC::WaitFlag<HardEvent::FIX_M>(buffer);
+      const LocalTensor<float> sums(TPosition::CO1, buffer * kTileElements * sizeof(float),
+                                    kTileElements);
+      if (walk.starts_tile()) AscendC::WaitFlag<HardEvent::FIX_M>(buffer);
       Multiply(sums, walk);
-      if (!walk.ends_patch()) continue;
+      if (!walk.ends_tile()) continue;
       AscendC::SetFlag<HardEvent::M_FIX>(buffer);
       AscendC::WaitFlag<HardEvent::M_FIX>(buffer);
-      sink.Take(sums, walk.patch(), walk.serial());
+      sink.Take(sums, walk.tile(), walk.serial());
       AscendC::SetFlag<HardEvent::FIX_M>(buffer);
     }
     ForEachBuffer<false>();
   }
 
  private:
-  static constexpr uint32_t kSumBuffers = SumBuffersOf(kArchitecture);
-  static constexpr uint32_t kStep = 128;  // Along k: half of L0A and of L0B.
+  static constexpr uint32_t kSumBuffers =
+      kArchitecture == Architecture::kDav3510 ? kSumBuffers950 : kSumBuffers910B;
+  static constexpr uint32_t kProductDepth = 128;  // Along k: half of L0A and of L0B.
 
   template <HardEvent kEvent, bool kSets>
   static OGIVE_SCALAR void Flags(uint32_t count) {
@@ -83,15 +79,15 @@ class Product {
 
   // x has the first slots, and the weight the rest. Each slot's flags have its number.
   OGIVE_SCALAR LocalTensor<T> Slot(uint32_t slot) const {
-    const uint32_t elements = kPatch * tiling_.piece;
+    const uint32_t elements = kTileSide * tiling_.k_step;
     return LocalTensor<T>(slot < tiling_.slots ? TPosition::A1 : TPosition::B1,
                           slot * elements * sizeof(T), elements);
   }
 
   OGIVE_SCALAR void Fetch(const Walk& walk) const {
-    const Patch patch = walk.patch();
-    if (walk.first_needs_x()) FetchRows(walk.x_slot(), x_, patch.row, patch.rows, walk);
-    FetchRows(tiling_.slots + walk.weight_slot(), weight_, patch.column, patch.columns, walk);
+    const OutputTile tile = walk.tile();
+    if (walk.first_needs_x()) FetchRows(walk.x_slot(), x_, tile.row, tile.rows, walk);
+    FetchRows(tiling_.slots + walk.weight_slot(), weight_, tile.column, tile.columns, walk);
   }
 
   OGIVE_SCALAR void FetchRows(uint32_t slot, const GlobalTensor<T>& matrix, uint64_t first,
@@ -143,21 +139,21 @@ class Product {
   }
 
   OGIVE_SCALAR void Multiply(const LocalTensor<float>& sums, const Walk& walk) {
-    const Patch patch = walk.patch();
-    const uint32_t rows = Padded(patch.rows);
-    const uint32_t columns = Padded(patch.columns);
+    const OutputTile tile = walk.tile();
+    const uint32_t rows = Padded(tile.rows);
+    const uint32_t columns = Padded(tile.columns);
     const uint32_t weight_slot = tiling_.slots + walk.weight_slot();
     if (walk.first_needs_x()) AscendC::WaitFlag<HardEvent::MTE2_MTE1>(walk.x_slot());
     AscendC::WaitFlag<HardEvent::MTE2_MTE1>(weight_slot);
-    for (uint32_t done = 0; done < walk.depth(); done += kStep, half_ ^= 1) {
+    for (uint32_t done = 0; done < walk.depth(); done += kProductDepth, half_ ^= 1) {
       AscendC::MmadParams params;
-      params.m = EvenRows(patch);
-      params.n = patch.columns;
-      params.k = Least(kStep, walk.depth() - done);
-      params.cmatrixInitVal = walk.starts_patch() && done == 0;
-      const uint32_t address = half_ * kPatch * kStep * sizeof(T);
-      const LocalTensor<T> left(TPosition::A2, address, kPatch * kStep);
-      const LocalTensor<T> right(TPosition::B2, address, kPatch * kStep);
+      params.m = EvenRows(tile);
+      params.n = tile.columns;
+      params.k = Least(kProductDepth, walk.depth() - done);
+      params.cmatrixInitVal = walk.starts_tile() && done == 0;
+      const uint32_t address = half_ * kTileSide * kProductDepth * sizeof(T);
+      const LocalTensor<T> left(TPosition::A2, address, kTileSide * kProductDepth);
+      const LocalTensor<T> right(TPosition::B2, address, kTileSide * kProductDepth);
       AscendC::WaitFlag<HardEvent::M_MTE1>(half_);
       Load<true>(left, Slot(walk.x_slot())[done * rows], rows, Padded(params.k));
       Load<false>(right, Slot(weight_slot)[done * columns], columns, Padded(params.k));

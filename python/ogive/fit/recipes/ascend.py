@@ -1,4 +1,4 @@
-"""The fits behind src/ascend/kernel/formulas.h. Each is a polynomial P under an exponential."""
+"""The fits behind src/ascend/kernel/formulas/. Each is a polynomial P under an exponential."""
 
 from collections.abc import Callable
 from typing import Any
