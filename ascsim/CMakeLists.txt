@@ -7,7 +7,7 @@ add_library(ascsim_objects OBJECT src/chips/chip.cpp)
 target_include_directories(ascsim_objects PUBLIC include src)
 target_link_libraries(ascsim_objects PUBLIC fmt::fmt Threads::Threads ${CMAKE_DL_LIBS}
                       PRIVATE nlohmann_json::nlohmann_json)
-target_compile_options(ascsim_objects PRIVATE -fno-semantic-interposition)
+target_compile_options(ascsim_objects PRIVATE -fno-semantic-interposition -Werror=switch)
 
 # What users' programs link to.
 add_library(ascsim SHARED)

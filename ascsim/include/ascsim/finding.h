@@ -7,24 +7,28 @@
 
 namespace ascsim {
 
-enum class FindingId : uint8_t {
-  kRace,
-  kDeadlock,
-  kFlagMisuse,
-  kQueueMisuse,
-  kMisaligned,
-  kOutOfBounds,
-  kUbOverflow,
-  kTruncatedCopy,
-  kUninitialized,
-  kOverlap,
-  kCoreConflict,
-  kUnwrittenOutput,
-  kUnsupportedOnChip,
-  kNotModelled,
-  kAssertion,  // One of the kernel's own failed.
-  kCrash,      // Any crash but a bad address, which is kOutOfBounds.
-};
+// Each kind of finding, and its spelling in reports. docs/ascsim-checker.md explains them.
+#define ASCSIM_FINDINGS(ROW)                     \
+  ROW(kRace, "race")                             \
+  ROW(kDeadlock, "deadlock")                     \
+  ROW(kFlagMisuse, "flag-misuse")                \
+  ROW(kQueueMisuse, "queue-misuse")              \
+  ROW(kMisaligned, "misaligned")                 \
+  ROW(kOutOfBounds, "out-of-bounds")             \
+  ROW(kUbOverflow, "ub-overflow")                \
+  ROW(kTruncatedCopy, "truncated-copy")          \
+  ROW(kUninitialized, "uninitialized")           \
+  ROW(kOverlap, "overlap")                       \
+  ROW(kCoreConflict, "core-conflict")            \
+  ROW(kUnwrittenOutput, "unwritten-output")      \
+  ROW(kUnsupportedOnChip, "unsupported-on-chip") \
+  ROW(kNotModelled, "not-modelled")              \
+  ROW(kAssertion, "assertion")                   \
+  ROW(kCrash, "crash")
+
+#define ASCSIM_FINDING_ID(id, name) id,
+enum class FindingId : uint8_t { ASCSIM_FINDINGS(ASCSIM_FINDING_ID) };
+#undef ASCSIM_FINDING_ID
 
 enum class Severity : uint8_t { kWarning, kError };
 

@@ -45,7 +45,8 @@ class ConflictSweep {
   void Add(const Run& run) {
     const Touch touch = run.stripe->touch;
     for (const Touch other : {Touch::kWrite, Touch::kScalarWrite, Touch::kAtomic, Touch::kRead}) {
-      if (touch == Touch::kUnchanged || (touch == other && touch >= Touch::kAtomic)) continue;
+      const bool may_share = touch == other && (touch == Touch::kAtomic || touch == Touch::kRead);
+      if (touch == Touch::kUnchanged || may_share) continue;
       const Run& before = Furthest(other).OfAnotherCore(run.stripe->block);
       if (before.bytes.end > run.bytes.begin) {
         ReportOverlap(before, run);

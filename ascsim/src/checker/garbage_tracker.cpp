@@ -33,13 +33,28 @@ Landing LandInVector(const VectorWork& work, ByteRange part, uint64_t from, uint
       return {{(part.begin * to + from - 1) / from, part.end * to / from}, Garbage::kCertain};
     case VectorClass::kCast:
       return {Scale(part, to, from), Garbage::kCertain};
-    default: {
-      // A record rounds a bitwise mask up to whole runs, so the values have the last word.
-      const bool is_sure = !work.is_float && work.operation != VectorClass::kReduce;
-      return {Scale(part, to, from, element), is_sure ? Garbage::kCertain : Garbage::kSuspect,
-              element};
-    }
+    case VectorClass::kAdd:
+    case VectorClass::kMul:
+    case VectorClass::kAxpy:
+    case VectorClass::kFusedMulAdd:
+    case VectorClass::kMulAddDst:
+    case VectorClass::kDiv:
+    case VectorClass::kExp:
+    case VectorClass::kLn:
+    case VectorClass::kSqrt:
+    case VectorClass::kReciprocal:
+    case VectorClass::kDuplicate:
+    case VectorClass::kMove:
+    case VectorClass::kReduce:
+    case VectorClass::kLoad:
+    case VectorClass::kStore:
+    case VectorClass::kMask:
+    case VectorClass::kMemoryBarrier:
+      break;
   }
+  // A record rounds a bitwise mask up to whole runs, so the values have the last word.
+  const bool is_sure = !work.is_float && work.operation != VectorClass::kReduce;
+  return {Scale(part, to, from, element), is_sure ? Garbage::kCertain : Garbage::kSuspect, element};
 }
 
 }  // namespace

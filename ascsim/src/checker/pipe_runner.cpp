@@ -51,7 +51,12 @@ void PipeRunner::Dispatch(const Instruction& instruction) {
     case InstructionKind::kUnlock:
       CountMutex(instruction, ticket);
       break;
-    default:
+    case InstructionKind::kVector:
+    case InstructionKind::kVectorFunction:
+    case InstructionKind::kCopy:
+    case InstructionKind::kProduct:
+    case InstructionKind::kScalarAccess:
+    case InstructionKind::kAwaitSignal:
       break;
   }
   if (stalled_count_ > 0) ticket.turn = ++turn_;
@@ -156,10 +161,16 @@ bool PipeRunner::TryToRun(const Instruction& instruction, const Ticket& ticket) 
     case InstructionKind::kBarrier:
       clocks_.Order(pipe, pipe);
       return true;
-    default:
-      races_.Start(instruction, ticket.turn);
-      return true;
+    case InstructionKind::kVector:
+    case InstructionKind::kVectorFunction:
+    case InstructionKind::kCopy:
+    case InstructionKind::kProduct:
+    case InstructionKind::kScalarAccess:
+    case InstructionKind::kScalarWork:
+      break;
   }
+  races_.Start(instruction, ticket.turn);
+  return true;
 }
 
 void PipeRunner::Send(const Signal& signal, Pipe pipe) {

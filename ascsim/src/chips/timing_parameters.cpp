@@ -179,9 +179,23 @@ TensorOpCost TensorCost(VectorClass operation, uint32_t element_bytes) {
       return {kLong, 7};
     case VectorClass::kGather:
       return {kLong, element_bytes == 2 ? 24.0 : 12.0};
-    default:
-      return {kShort, 1};
+    case VectorClass::kAdd:
+    case VectorClass::kMul:
+    case VectorClass::kAxpy:
+    case VectorClass::kReciprocal:
+    case VectorClass::kCast:
+    case VectorClass::kCompare:
+    case VectorClass::kSelect:
+    case VectorClass::kDuplicate:
+    case VectorClass::kMove:
+    case VectorClass::kShuffle:
+    case VectorClass::kLoad:
+    case VectorClass::kStore:
+    case VectorClass::kMask:
+    case VectorClass::kMemoryBarrier:
+      break;
   }
+  return {kShort, 1};
 }
 
 const RegisterUnitParameters& RegisterUnit() { return kRegisterUnit; }

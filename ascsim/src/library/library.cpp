@@ -10,6 +10,7 @@
 #include "calls/common/memory_rules.h"
 #include "calls/common/type_rules.h"
 #include "library/register_loop.h"
+#include "numerics/operations.h"
 
 namespace ascsim {
 namespace {
@@ -88,7 +89,7 @@ class Passes {
       slots_[library::kY] = casts ? temporary(recipe_.temporaries) : to;
       if (casts) CastElements(call_, RoundMode::CAST_NONE, Next(), slots_[library::kX], from);
       for (const library::Step& step : recipe_.steps) {
-        const bool is_unary = step.operation < Operation::kAdd;
+        const bool is_unary = !RowOf(step.operation).reads_b();
         Elementwise(call_, step.operation, Next(), slots_[step.dst], OperandOf(step.a),
                     is_unary ? Operand{} : OperandOf(step.b));
       }

@@ -7,6 +7,7 @@
 
 #include "calls/common/memory_rules.h"
 #include "calls/vector/vector_call.h"
+#include "numerics/operations.h"
 
 namespace ascsim::library {
 namespace {
@@ -37,8 +38,9 @@ std::vector<RegisterOp> TraceOf(const Recipe& recipe, Type working, bool casts, 
       } else if (step.kind == Step::kSelect) {
         values[step.dst] = add(VectorClass::kSelect, a, b, test);
       } else {
-        const uint32_t old = step.operation >= Operation::kMulAddDst ? values[step.dst] : 0;
-        values[step.dst] = add(ClassOf(step.operation, step.b.slot == kNoSlot), a, b, old);
+        const OperationRow& row = RowOf(step.operation);
+        const uint32_t old = row.reads_destination() ? values[step.dst] : 0;
+        values[step.dst] = add(step.b.slot == kNoSlot ? row.cost_with_scalar : row.cost, a, b, old);
       }
     }
     if (casts) values[kY] = add(VectorClass::kCast, values[kY]);

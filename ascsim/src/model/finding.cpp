@@ -8,13 +8,10 @@
 
 namespace ascsim {
 
+#define NAME_OF(id, name) name,
+
 std::string_view Name(FindingId id) {
-  constexpr std::string_view kNames[] = {
-      "race",          "deadlock",         "flag-misuse",         "queue-misuse",  "misaligned",
-      "out-of-bounds", "ub-overflow",      "truncated-copy",      "uninitialized", "overlap",
-      "core-conflict", "unwritten-output", "unsupported-on-chip", "not-modelled",  "assertion",
-      "crash"};
-  static_assert(std::size(kNames) == static_cast<size_t>(FindingId::kCrash) + 1);
+  constexpr std::string_view kNames[] = {ASCSIM_FINDINGS(NAME_OF)};
   return kNames[static_cast<size_t>(id)];
 }
 

@@ -20,10 +20,9 @@ struct ArithmeticMode {
 
 size_t SizeOf(Type type);
 std::string_view Name(Type type);  // As a kernel spells it: "half", "int32_t".
-constexpr bool IsFloating(Type type) { return type >= Type::kHalf && type <= Type::kFloat; }
-
-// False for pairs that make no sense, such as Exp of integers, which Compute must not be given.
-bool CanCompute(Operation operation, Type type);
+constexpr bool IsFloating(Type type) {
+  return type == Type::kHalf || type == Type::kBfloat16 || type == Type::kFloat;
+}
 
 // dst[i] = operation(dst[i], a[i], b[i]). `b` is not read by operations of `a` alone.
 void Compute(Operation operation, Type type, ArithmeticMode mode, void* dst, const void* a,

@@ -53,9 +53,13 @@ double RoundToWhole(double value, RoundMode mode) {
       return std::trunc(value);
     case RoundMode::CAST_ODD:
       return std::trunc(value) == value ? value : 2 * std::floor(value / 2) + 1;
-    default:
-      return std::nearbyint(value);
+    case RoundMode::CAST_NONE:
+    case RoundMode::CAST_RINT:
+    case RoundMode::CAST_HYBRID:
+    case RoundMode::UNKNOWN:
+      break;
   }
+  return std::nearbyint(value);
 }
 
 struct Format {

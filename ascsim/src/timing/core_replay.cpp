@@ -108,7 +108,10 @@ bool CoreReplay::RunOnScalar(uint32_t number, const Step& step) {
     case StepKind::kWaitFlag:
       if (!Execute(Pipe::kScalar, {number})) return false;
       break;
-    default:
+    case StepKind::kIssueOnly:
+    case StepKind::kVector:
+    case StepKind::kCubeWork:
+    case StepKind::kDrainPipe:
       break;
   }
   scalar.free_at += step.scalar_cycles;
@@ -178,7 +181,9 @@ bool CoreReplay::Execute(Pipe pipe, const Entry& entry) {
     case StepKind::kDrainPipe:
       state.free_at = std::max(start, state.done_at);
       break;
-    default:
+    case StepKind::kIssueOnly:
+    case StepKind::kScalarWork:
+    case StepKind::kDrainAll:
       break;
   }
   return true;

@@ -90,7 +90,12 @@ uint64_t KeyOf(const Instruction& instruction) {
     case InstructionKind::kWaitFlag:
       key.Add(Key::Bytes(instruction.flag.from, instruction.flag.to, instruction.flag.id));
       break;
-    default:
+    case InstructionKind::kScalarAccess:
+    case InstructionKind::kBarrier:
+    case InstructionKind::kSignal:
+    case InstructionKind::kAwaitSignal:
+    case InstructionKind::kLock:
+    case InstructionKind::kUnlock:
       break;
   }
   return key.digest();
@@ -236,8 +241,9 @@ Step StepTable::MakeStep(const Instruction& instruction) {
                              step.kind == StepKind::kCubeWork;
   step.line = LineOf(instruction, works_on_pipe ? step.pipe : Pipe::kScalar);
   LineProfile& line = program_.lines[step.line];
-  line.is_on_cube |= std::ranges::any_of(instruction.accesses,
-                                         [](const Access& a) { return a.space >= Space::kL1; });
+  line.is_on_cube |= std::ranges::any_of(instruction.accesses, [](const Access& a) {
+    return a.space != Space::kGlobal && a.space != Space::kUnified;
+  });
   line.bypasses_l2 |= step.bypasses_l2;
   line.sets_up_pipe |= instruction.kind == InstructionKind::kScalarWork &&
                        (instruction.scalar_work == ScalarWork::kPipeSetUp ||

@@ -43,9 +43,20 @@ constexpr int OperationsPerElement(VectorClass operation) {
     case VectorClass::kReciprocal:
     case VectorClass::kReduce:
       return 1;
-    default:
-      return 0;
+    case VectorClass::kCast:
+    case VectorClass::kCompare:
+    case VectorClass::kSelect:
+    case VectorClass::kDuplicate:
+    case VectorClass::kMove:
+    case VectorClass::kShuffle:
+    case VectorClass::kGather:
+    case VectorClass::kLoad:
+    case VectorClass::kStore:
+    case VectorClass::kMask:
+    case VectorClass::kMemoryBarrier:
+      break;
   }
+  return 0;
 }
 
 }  // namespace ascsim

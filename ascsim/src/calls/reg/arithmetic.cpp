@@ -6,33 +6,12 @@
 
 #include "calls/reg/lane_views.h"
 #include "calls/reg/vector_unit.h"
+#include "numerics/operations.h"
 
 namespace ascsim::reg {
 namespace {
 
 using AscendC::RoundMode;
-
-VectorClass ClassOf(Operation operation) {
-  switch (operation) {
-    case Operation::kMul:
-    case Operation::kLeakyRelu:
-      return VectorClass::kMul;
-    case Operation::kMulAddDst:
-      return VectorClass::kMulAddDst;
-    case Operation::kFusedMulAdd:
-      return VectorClass::kFusedMulAdd;
-    case Operation::kDiv:
-      return VectorClass::kDiv;
-    case Operation::kExp:
-      return VectorClass::kExp;
-    case Operation::kLn:
-      return VectorClass::kLn;
-    case Operation::kSqrt:
-      return VectorClass::kSqrt;
-    default:
-      return VectorClass::kAdd;
-  }
-}
 
 ArithmeticMode ModeFor(const Core& core, Options options) {
   ArithmeticMode mode = core.arithmetic();
@@ -46,7 +25,7 @@ bool Saturates(Core& core, Operation operation, Type type) {
   if (type != Type::kHalf || (core.registers().control & CoreRegisters::kNoSaturation) != 0)
     return false;
   return operation == Operation::kAdd || operation == Operation::kSub ||
-         ClassOf(operation) != VectorClass::kAdd;
+         RowOf(operation).cost != VectorClass::kAdd;
 }
 
 int64_t WholeNumber(const Vector& vector, uint64_t bits) {
@@ -58,12 +37,12 @@ int64_t WholeNumber(const Vector& vector, uint64_t bits) {
 void Elementwise(Call call, Operation operation, Options options, Vector dst, Register* a, Second b,
                  const MaskReg& mask) {
   VectorUnit& unit = VectorUnit::For(call);
-  const bool reads_dst = operation == Operation::kMulAddDst || operation == Operation::kFusedMulAdd;
+  const OperationRow& row = RowOf(operation);
   Lineage& lineage = dst.at->lineage;
   const Lineage old = lineage;
-  unit.Record(ClassOf(operation), dst, {&lineage},
+  unit.Record(row.cost, dst, {&lineage},
               {unit.Use(call, a), unit.Use(call, b.at),
-               unit.Use(call, reads_dst ? dst.at : nullptr), unit.Use(call, &mask)});
+               unit.Use(call, row.reads_destination() ? dst.at : nullptr), unit.Use(call, &mask)});
   // The hardware only zeroes; the toolkit merges with a move.
   if (options.merges) unit.Record(VectorClass::kMove, dst, {&lineage}, {&lineage, &old});
   if (!unit.computes_values()) return;
@@ -71,7 +50,7 @@ void Elementwise(Call call, Operation operation, Options options, Vector dst, Re
   const ArithmeticMode mode = ModeFor(unit.core(), options);
   const uint32_t lanes = dst.lanes();
   const auto compute = [&](void* result, const void* first, const void* second) {
-    if (b.at != nullptr || operation < Operation::kAdd) {
+    if (b.at != nullptr || !row.reads_b()) {
       Compute(operation, dst.type, mode, result, first, second, lanes);
     } else {
       ComputeWithScalar(operation, dst.type, mode, result, first, b.scalar, lanes);

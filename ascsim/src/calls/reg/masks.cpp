@@ -44,9 +44,10 @@ uint64_t Combine(MaskLogic logic, uint64_t a, uint64_t b, uint64_t mask) {
       return (a ^ b) & mask;
     case MaskLogic::kSelect:
       return (a & mask) | (b & ~mask);
-    default:
-      return a & mask;
+    case MaskLogic::kMove:
+      break;
   }
+  return a & mask;
 }
 
 }  // namespace

@@ -7,6 +7,7 @@
 #include "calls/common/memory_rules.h"
 #include "calls/common/type_rules.h"
 #include "calls/vector/vector_call.h"
+#include "numerics/operations.h"
 
 namespace ascsim {
 namespace {
@@ -76,11 +77,12 @@ void Elementwise(Call call, Operation operation, const Extent& extent, const Ope
 
   VectorCall vector(core, call, extent, std::max(SizeOf(dst.type), SizeOf(a.type)));
   vector.Write("dst", dst);
-  if (operation >= Operation::kMulAddDst) vector.ReadDestination();
+  const OperationRow& row = RowOf(operation);
+  if (row.reads_destination()) vector.ReadDestination();
   const int first = a.is_scalar() ? -1 : vector.Read(is_unary || has_scalar ? "src" : "src0", a);
   const int second = is_unary || b.is_scalar() ? -1 : vector.Read(has_scalar ? "src" : "src1", b);
   const uint64_t scalar = vector.ReadScalar("the scalar", a.is_scalar() ? a : b);
-  if (!vector.Issue(ClassOf(operation, has_scalar), IsFloating(a.type))) return;
+  if (!vector.Issue(has_scalar ? row.cost_with_scalar : row.cost, IsFloating(a.type))) return;
 
   ArithmeticMode mode = core.arithmetic();
   mode.flushes_subnormals &= !precision.keeps_subnormals;

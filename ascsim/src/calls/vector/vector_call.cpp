@@ -11,35 +11,6 @@
 
 namespace ascsim {
 
-VectorClass ClassOf(Operation operation, bool has_scalar) {
-  using enum Operation;
-  switch (operation) {
-    case kMove:
-      return has_scalar ? VectorClass::kDuplicate : VectorClass::kMove;
-    case kExp:
-      return VectorClass::kExp;
-    case kLn:
-      return VectorClass::kLn;
-    case kSqrt:
-      return VectorClass::kSqrt;
-    case kRsqrt:
-    case kReciprocal:
-      return VectorClass::kReciprocal;
-    case kMul:
-    case kLeakyRelu:
-      return VectorClass::kMul;
-    case kDiv:
-      return VectorClass::kDiv;
-    case kMulAddDst:
-      return has_scalar ? VectorClass::kAxpy : VectorClass::kMulAddDst;
-    case kFusedMulAdd:
-    case kFusedMulAddRelu:
-      return VectorClass::kFusedMulAdd;
-    default:
-      return VectorClass::kAdd;
-  }
-}
-
 void IssueVector(Core& core, Call call, std::span<const Access> accesses, const VectorWork& work) {
   Instruction instruction = InstructionOf(call, InstructionKind::kVector, Pipe::kVector);
   instruction.accesses = accesses;

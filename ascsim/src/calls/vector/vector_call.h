@@ -12,8 +12,6 @@
 
 namespace ascsim {
 
-VectorClass ClassOf(Operation operation, bool has_scalar);
-
 // For an instruction whose operands have no lanes, and have been checked.
 void IssueVector(Core& core, Call call, std::span<const Access> accesses, const VectorWork& work);
 
