@@ -3,7 +3,7 @@ find_package(nlohmann_json REQUIRED)
 find_package(Threads REQUIRED)
 
 # The model's run-time. Each folder adds its own sources.
-add_library(ascsim_objects OBJECT src/chips/chip.cpp)
+add_library(ascsim_objects OBJECT)
 target_include_directories(ascsim_objects PUBLIC include src)
 target_link_libraries(ascsim_objects PUBLIC fmt::fmt Threads::Threads ${CMAKE_DL_LIBS}
                       PRIVATE nlohmann_json::nlohmann_json)

@@ -4,11 +4,10 @@
 #include <array>
 
 #include "checker/launch_checks.h"
+#include "chips/timing_parameters.h"
 
 namespace ascsim {
 namespace {
-
-constexpr uint64_t kCacheLineBytes = 64;
 
 struct Run {
   const Stripe* stripe = nullptr;

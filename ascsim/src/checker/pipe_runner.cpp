@@ -99,7 +99,7 @@ void PipeRunner::CountFlag(const Instruction& instruction) {
                  fmt::format("SetFlag uses id {}, which the toolchain keeps for itself", flag.id),
                  "use EVENT_ID0 to EVENT_ID5");
   } else if (queue_flag != flags_.end() && queue_flag->second.sets_ahead > 0 &&
-             core_.reporter.launch().chip->architecture == Architecture::kDav2201) {
+             core_.reporter.launch().chip->features.queues_use_flag_ids) {
     const Site& holder = queue_flag->second.last_set;
     ReportMisuse(Severity::kWarning, instruction.where,
                  fmt::format("SetFlag uses {}, which {} at {} has set for its queue",

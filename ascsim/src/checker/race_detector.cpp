@@ -162,7 +162,7 @@ void RaceDetector::Check(const Conflict& conflict) {
   }
   if (now.pipe == Pipe::kScalar || (now.is_atomic && earlier.is_atomic)) return;
   if (now.pipe == Pipe::kVector) {
-    if (launch.auto_sync || launch.chip->architecture == Architecture::kDav3510) return;
+    if (launch.auto_sync || launch.chip->features.orders_vector_instructions) return;
     // A later instruction of the same pipe is most unlikely to write before an earlier one reads.
     return ReportRace(conflict, conflict.earlier_writes ? Severity::kError : Severity::kWarning,
                       "with --cce-auto-sync=off, nothing orders two vector instructions");

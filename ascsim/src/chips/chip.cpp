@@ -1,38 +1,53 @@
 #include "chips/chip.h"
 
 #include <algorithm>
+#include <array>
 #include <cctype>
 #include <stdexcept>
 #include <string>
+#include <vector>
+
+#include "chips/architecture.h"
 
 namespace ascsim {
 namespace {
 
-constexpr uint32_t kKiB = 1024;
-
-constexpr Chip Make(std::string_view name, Architecture architecture, uint32_t cube_cores,
-                    uint32_t mhz, uint64_t l2_mib, uint64_t global_gib) {
-  const uint32_t unified_bytes = (architecture == Architecture::kDav2201 ? 192 : 256) * kKiB;
-  const uint32_t l0c_bytes = (architecture == Architecture::kDav2201 ? 128 : 256) * kKiB;
-  return {name,         architecture,     cube_cores,    2 * cube_cores, mhz,
-          l2_mib << 20, global_gib << 30, unified_bytes, 8 * kKiB,       l0c_bytes};
+Chip MakeChip(const ArchitectureData& data, const ChipRow& row) {
+  return {data.core_memory, row.name, data.architecture, data.features,        row.cube_cores,
+          row.vector_cores, row.mhz,  row.l2_mib << 20,  row.global_gib << 30, row.hbm_share};
 }
 
-// Source: the platform configuration files of the vendor's open run-time.
-constexpr Chip kChips[] = {
-    Make("Ascend910B1", Architecture::kDav2201, 24, 1850, 192, 64),
-    Make("Ascend910B2", Architecture::kDav2201, 24, 1800, 192, 64),
-    Make("Ascend910B3", Architecture::kDav2201, 20, 1800, 192, 64),
-    Make("Ascend910B4", Architecture::kDav2201, 20, 1500, 96, 32),
-    Make("Ascend950PR_957b", Architecture::kDav3510, 28, 1650, 112, 112),
-    Make("Ascend950PR_9589", Architecture::kDav3510, 32, 1650, 128, 128),
-    Make("Ascend950PR_9599", Architecture::kDav3510, 36, 1800, 128, 128),
-    Make("Ascend950DT_9582", Architecture::kDav3510, 32, 1650, 128, 96),
+struct Catalogue {
+  Catalogue() {
+    for (const ArchitectureData& data : architectures) {
+      for (const ChipRow& row : data.chips) chips.push_back(MakeChip(data, row));
+    }
+    stand_in.unified_bytes = 256 * kKiB;
+    stand_in.features.platform_counts_reserve = false;
+  }
+
+  std::array<ArchitectureData, 2> architectures{Dav2201(), Dav3510()};
+  std::vector<Chip> chips;
+  // Not a model of the 310B: a 910B core with that chip's Unified Buffer, on which its kernels fit.
+  Chip stand_in = MakeChip(Dav2201(), {kStandInName, 1, 1, 1800, 192, 64, 1});
 };
 
-// Not a model of the 310B: a 910B core with that chip's Unified Buffer, on which its kernels fit.
-constexpr Chip kStandInFor310B = {kStandInName, Architecture::kDav2201, 1,          1,       1800,
-                                  192 << 20,    uint64_t{64} << 30,     256 * kKiB, 8 * kKiB};
+// Never destroyed: static destructors may launch kernels.
+const Catalogue& TheCatalogue() {
+  static const auto* const catalogue = new Catalogue;
+  return *catalogue;
+}
+
+// Made while the library loads, so that no fork can catch another thread making it.
+[[gnu::constructor]] void MakeCatalogue() { TheCatalogue(); }
+
+const ArchitectureData& DataOf(Architecture architecture) {
+  for (const ArchitectureData& data : TheCatalogue().architectures) {
+    if (data.architecture == architecture) return data;
+  }
+  throw std::invalid_argument("dav-" + std::to_string(static_cast<int>(architecture)) +
+                              " is not modelled");
+}
 
 bool SameName(std::string_view a, std::string_view b) {
   return std::equal(a.begin(), a.end(), b.begin(), b.end(), [](unsigned char x, unsigned char y) {
@@ -42,14 +57,16 @@ bool SameName(std::string_view a, std::string_view b) {
 
 }  // namespace
 
-std::span<const Chip> AllChips() { return kChips; }
+std::span<const Chip> AllChips() { return TheCatalogue().chips; }
 
 const Chip& FindChip(std::string_view name) {
-  if (SameName(name, "910b")) return DefaultChip(Architecture::kDav2201);
-  if (name == "950") return DefaultChip(Architecture::kDav3510);
-  if (name == kStandInName) return kStandInFor310B;
-  std::string known = "910b, 950";
-  for (const Chip& chip : kChips) {
+  if (name == kStandInName) return TheCatalogue().stand_in;
+  std::string known;
+  for (const ArchitectureData& data : TheCatalogue().architectures) {
+    if (SameName(name, data.short_name)) name = data.default_chip;
+    known.append(known.empty() ? "" : ", ").append(data.short_name);
+  }
+  for (const Chip& chip : AllChips()) {
     if (SameName(chip.name, name)) return chip;
     known.append(", ").append(chip.name);
   }
@@ -57,7 +74,25 @@ const Chip& FindChip(std::string_view name) {
 }
 
 const Chip& DefaultChip(Architecture architecture) {
-  return FindChip(architecture == Architecture::kDav2201 ? "Ascend910B2" : "Ascend950PR_9589");
+  return FindChip(DataOf(architecture).default_chip);
+}
+
+TimingParameters ParametersOf(const Chip& chip, double mhz) {
+  const ArchitectureData& data = DataOf(chip.architecture);
+  TimingParameters parameters{
+      .has_vector_registers = chip.features.has_vector_registers,
+      .mhz = mhz > 0 ? mhz : chip.mhz,
+      .l2_bytes = chip.l2_bytes,
+      .launch = data.launch,
+      .scalar = data.scalar,
+      .memory = data.memory,
+      .cube = data.cube,
+  };
+  MemoryParameters& memory = parameters.memory;
+  memory.l2_bytes_per_cycle *= chip.vector_cores / data.measured_vector_cores;  // [guess]
+  memory.hbm_read_gb_per_s *= chip.hbm_share;
+  memory.hbm_write_gb_per_s *= chip.hbm_share;
+  return parameters;
 }
 
 }  // namespace ascsim

@@ -1,5 +1,5 @@
-// The physical quantities behind the timing model. timing_parameters.cpp gives each one's value
-// and source. Cycles are the vector core's; a gigabyte is 1e9 bytes.
+// The physical quantities behind the timing model. Each architecture's file gives their values
+// and sources. Cycles are the vector core's; a gigabyte is 1e9 bytes.
 #pragma once
 
 #include <cstdint>
@@ -9,9 +9,16 @@
 
 namespace ascsim {
 
-inline constexpr uint32_t kBlockBytes = 32;
-inline constexpr uint32_t kRepeatBytes = 256;
 inline constexpr uint32_t kL2LineBytes = 512;
+// [devkit] Of the scalar unit's data cache.
+inline constexpr uint32_t kCacheLineBytes = 64;
+// [guess] Instructions that wait for one pipe: enough for the scalar unit to run some tiles ahead.
+inline constexpr uint32_t kQueueDepth = 32;
+// The copy whose latency and data take about as long as each other, by the figures of either chip.
+inline constexpr double kEfficientCopyBytes = 8192;
+// Nine in ten calibration rows lie within the larger of these of the card.
+inline constexpr double kErrorShare = 0.08;
+inline constexpr double kLeastErrorUs = 0.3;
 
 struct LaunchParameters {
   double fixed_ns;           // What the task scheduler spends outside the cores.
@@ -97,7 +104,7 @@ struct RegisterOpCost {
 };
 
 struct TimingParameters {
-  Architecture architecture;
+  bool has_vector_registers;
   double mhz;
   uint64_t l2_bytes;
   LaunchParameters launch;

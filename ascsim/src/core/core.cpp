@@ -18,7 +18,6 @@ thread_local int64_t block_num = 0;
 namespace ascsim {
 namespace {
 
-constexpr uint32_t kVectorFunctionStackBytes = 6 << 10;
 constexpr size_t kMostLoans = 64;
 
 thread_local Core* current_core = nullptr;
@@ -31,8 +30,7 @@ std::byte* UnifiedBufferOfThisThread(uint32_t bytes) {
 }
 
 uint32_t UsableBytes(const Chip& chip, const KernelBuild& build) {
-  const uint32_t stack =
-      chip.architecture == Architecture::kDav3510 ? kVectorFunctionStackBytes : 0;
+  const uint32_t stack = chip.vector_stack_bytes;
   const uint32_t api = chip.reserved_unified_bytes - stack;
   return chip.unified_bytes - (build.reserves_api_bytes ? api : 0) -
          (build.reserves_vf_stack ? stack : 0);
@@ -62,9 +60,9 @@ Core::Core(LaunchContext& context, uint32_t index, const Containment& containmen
       unified_(block_memory_ ? block_memory_->Unified(launch().MemberOf(index))
                              : UnifiedBufferOfThisThread(chip().unified_bytes)),
       usable_unified_bytes_(UsableBytes(chip(), context.build)),
-      arithmetic_{.fuses_multiply_add = is_3510(),
-                  .flushes_subnormals = is_3510(),
-                  .coarse_reciprocal = !is_3510(),
+      arithmetic_{.fuses_multiply_add = features().fuses_multiply_add,
+                  .flushes_subnormals = features().flushes_subnormals,
+                  .coarse_reciprocal = features().has_coarse_reciprocal,
                   .worst_case = context.options.numerics == Numerics::kWorstCase},
       last_line_(context.launch.where) {
   if (!block_memory_) std::memset(unified_, static_cast<int>(kPoison), chip().unified_bytes);

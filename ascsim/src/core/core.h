@@ -19,9 +19,6 @@
 
 namespace ascsim {
 
-inline constexpr uint32_t kBlockBytes = 32;
-inline constexpr uint32_t kRepeatBytes = 256;
-
 constexpr uint64_t LowBits(uint64_t count) { return count >= 64 ? ~0ULL : (1ULL << count) - 1; }
 
 inline Instruction InstructionOf(Call call, InstructionKind kind, Pipe pipe) {
@@ -104,7 +101,7 @@ class Core {
 
   const Launch& launch() const { return context_.launch; }
   const Chip& chip() const { return *context_.launch.chip; }
-  bool is_3510() const { return chip().architecture == Architecture::kDav3510; }
+  const Features& features() const { return chip().features; }
   uint32_t index() const { return index_; }
   std::string name() const { return launch().NameOf(index_); }
   bool is_cube() const { return is_cube_; }

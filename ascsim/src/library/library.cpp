@@ -140,8 +140,10 @@ void CallLibrary(Call call, LibraryCall library, const Operand& dst, const Opera
   CheckInPlace(core, call, function, written, read);
 
   const Type working = library.computes_in_float ? Type::kFloat : src.type;
-  const Recipe& recipe = library::RecipeOf(function, library.uses_reciprocal && !core.is_3510());
-  if (core.is_3510()) return library::RunInRegisters(core, call, recipe, working, dst, src, count);
+  const Recipe& recipe =
+      library::RecipeOf(function, library.uses_reciprocal && !core.features().has_vector_registers);
+  if (core.features().has_vector_registers)
+    return library::RunInRegisters(core, call, recipe, working, dst, src, count);
 
   const LocalView space = scratch != nullptr ? *scratch : ScratchAbovePipe(call);
   const uint32_t arrays = recipe.temporaries + (working != src.type ? 1 : 0);

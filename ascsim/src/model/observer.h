@@ -10,7 +10,7 @@
 
 #include "ascsim/finding.h"
 #include "ascsim/source_line.h"
-#include "chips/chip.h"
+#include "model/chip.h"
 #include "model/instruction.h"
 
 namespace ascsim {

@@ -123,7 +123,7 @@ class Adviser {
           "Starting vector instructions takes {:.0f}% of the vector time. Use longer tiles.",
           100 * start_up_us / vector_us);
     }
-    if (parameters_.architecture != Architecture::kDav3510) return;
+    if (!parameters_.has_vector_registers) return;
     const double copied = std::max(1.0, 1.0 * totals_.in.bytes + totals_.out.bytes);
     const double passes = (usage.bytes_read + usage.bytes_written) / copied;
     const double stall_us = PerCoreUs(usage.stall_cycles);
@@ -142,12 +142,11 @@ class Adviser {
   }
 
   void SmallCopies() {
-    constexpr double kEfficientBytes = 8192;
     const uint64_t copies = totals_.in.copies + totals_.out.copies;
     if (PerBlock(copies) < 8 || IsMemoryBound() || CopyUs() < totals_.work_us / 2) return;
     const double mean_bytes = 1.0 * (totals_.in.bytes + totals_.out.bytes) / copies;
-    if (mean_bytes >= kEfficientBytes) return;
-    Say(CopyUs() * (1 - mean_bytes / kEfficientBytes) / 2,
+    if (mean_bytes >= kEfficientCopyBytes) return;
+    Say(CopyUs() * (1 - mean_bytes / kEfficientCopyBytes) / 2,
         "Copies average {:.0f} bytes, so their latency outweighs their data. Move 16 KB or more at "
         "a time.",
         mean_bytes);

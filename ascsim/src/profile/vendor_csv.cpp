@@ -35,7 +35,7 @@ struct Core {
   const LaunchProfile& launch;
   const BlockProfile& block;
 
-  bool Is2201() const { return launch.chip->architecture == Architecture::kDav2201; }
+  bool HasOlderColumns() const { return !launch.chip->features.has_newer_profiler_columns; }
   double Us() const { return block.end_us - block.start_us; }
   double Cycles() const { return Us() * launch.mhz; }
   std::string Time(Pipe pipe) const { return Real(block.busy_us[pipe]); }
@@ -55,7 +55,7 @@ Row PipeUtilization(const Core& core) {
       {"aiv_mte3_ratio", core.Share(Pipe::kMte3)},
       {"aiv_mte3_active_bw(GB/s)", Rate(block.out.bytes, block.busy_us[Pipe::kMte3])},
   };
-  row.insert(core.Is2201() ? row.end() : row.begin() + 2,
+  row.insert(core.HasOlderColumns() ? row.end() : row.begin() + 2,
              {{"aiv_scalar_time(us)", core.Time(Pipe::kScalar)},
               {"aiv_scalar_ratio", core.Share(Pipe::kScalar)}});
   return row;
@@ -88,7 +88,7 @@ Row MemoryUb(const Core& core) {
   const BlockProfile& block = core.block;
   Row row = {{"aiv_ub_read_bw_vector(GB/s)", Rate(block.vector.bytes_read, core.Us())},
              {"aiv_ub_write_bw_vector(GB/s)", Rate(block.vector.bytes_written, core.Us())}};
-  if (!core.Is2201()) {
+  if (!core.HasOlderColumns()) {
     row.emplace_back("aiv_ub_read_bw_gm(GB/s)", Rate(block.out.bytes, core.Us()));
     row.emplace_back("aiv_ub_write_bw_gm(GB/s)", Rate(block.in.bytes, core.Us()));
   }
@@ -97,7 +97,7 @@ Row MemoryUb(const Core& core) {
 
 Row ArithmeticUtilization(const Core& core) {
   const VectorUsage& usage = core.block.vector;
-  if (!core.Is2201()) {
+  if (!core.HasOlderColumns()) {
     return {{"aiv_vec_ratio", core.Share(Pipe::kVector)},
             {"aiv_vec_vf_ratio", core.Share(Pipe::kVector)},
             {"aiv_vec_sfu_ratio", core.ShareOf(usage.slow_unit_cycles)}};
@@ -116,7 +116,7 @@ Row ResourceConflictRatio(const Core& core) {
   Row row = {{"aiv_vec_wait_ratio", Ratio(block.wait_us[Pipe::kVector], core.Us())},
              {"aiv_mte2_wait_ratio", Ratio(block.wait_us[Pipe::kMte2], core.Us())},
              {"aiv_mte3_wait_ratio", Ratio(block.wait_us[Pipe::kMte3], core.Us())}};
-  if (core.Is2201()) {
+  if (core.HasOlderColumns()) {
     row.insert(row.begin(),
                {{"aiv_vec_total_cflt_ratio",
                  core.ShareOf(usage.read_clash_cycles + usage.write_clash_cycles)},
@@ -132,7 +132,7 @@ Row L2Cache(const Core& core) {
   const Traffic& out = core.block.out;
   const std::string read_rate = Percent(in.l2_hits, in.l2_hits + in.l2_misses);
   const std::string write_rate = Percent(out.l2_hits, out.l2_hits + out.l2_misses);
-  if (!core.Is2201())
+  if (!core.HasOlderColumns())
     return {{"aiv_read_hit_rate(%)", read_rate}, {"aiv_write_hit_rate(%)", write_rate}};
   const double hits = in.l2_hits + out.l2_hits;
   return {{"aiv_write_cache_hit", Whole(out.l2_hits)},

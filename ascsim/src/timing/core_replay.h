@@ -56,9 +56,6 @@ class CoreReplay {
   double time() const { return time_; }
 
  private:
-  // Not published; deep enough that the scalar unit runs some tiles ahead.
-  static constexpr uint32_t kQueueDepth = 32;
-
   struct Entry {
     uint32_t step = 0;
     uint64_t address = 0;  // Or a signal's serial.

@@ -32,7 +32,7 @@ void BlockRecorder::OnBuffer(const LocalBuffer& buffer) {
 }
 
 void BlockRecorder::OnInstruction(const Instruction& instruction) {
-  const bool has_registers = recording_.parameters.architecture == Architecture::kDav3510;
+  const bool has_registers = recording_.parameters.has_vector_registers;
   if (has_registers && !loop_steps_.empty() && IsTransparentToFusion(instruction)) return;
 
   const uint32_t step = recording_.table.StepOf(instruction);

@@ -170,7 +170,7 @@ Step StepTable::MakeStep(const Instruction& instruction) {
   switch (instruction.kind) {
     case InstructionKind::kVector:
       runs(StepKind::kVector, Pipe::kVector, scalar.vector_call);
-      if (parameters_.architecture == Architecture::kDav2201) {
+      if (!parameters_.has_vector_registers) {
         step.vector = CostOfTensorInstruction(instruction.vector, instruction.accesses);
       } else {  // Costed by LoopOf, once its neighbours are known.
         calls_[program_.steps.size()] = {

@@ -14,9 +14,6 @@
 namespace ascsim {
 namespace {
 
-// Nine in ten calibration rows lie within this of the card.
-double ErrorBar(double task_us) { return std::max(0.3, 0.08 * task_us); }
-
 class Timer : public LaunchTimer {
  public:
   Timer(const Launch& launch, const SessionOptions& options) : recording_(launch, options.mhz) {
@@ -55,7 +52,7 @@ class Timer : public LaunchTimer {
       time.mte2_us += block.busy_us[Pipe::kMte2] / cores;
       time.mte3_us += block.busy_us[Pipe::kMte3] / cores;
     }
-    time.error_us = ErrorBar(time.task_us);
+    time.error_us = std::max(kLeastErrorUs, kErrorShare * time.task_us);
   }
 
   void SumLines(const std::vector<StepTotals>& totals) {

@@ -39,7 +39,8 @@ void RequireRoom(Core& core, Call call, Space space, uint64_t begin, uint64_t en
   if (end <= usable) return;
   // dav-2201 touches its reserve only in the few calls that need scratch, which check for this.
   // On dav-3510, one of the vendor's measured samples places tensors over all of it.
-  const uint32_t capacity = core.is_3510() && !is_placed ? usable : whole;
+  const bool has_stack = core.chip().vector_stack_bytes > 0;
+  const uint32_t capacity = has_stack && !is_placed ? usable : whole;
   if (end > capacity) {
     Fail(FindingId::kUbOverflow, call.where,
          fmt::format("{} needs {} up to byte {} ({} KB), but {} has {} ({} KB)", call.name,
@@ -48,14 +49,13 @@ void RequireRoom(Core& core, Call call, Space space, uint64_t begin, uint64_t en
          "use shorter tiles or fewer buffers",
          {fmt::format("this buffer is {} bytes at offset {:#x}", end - begin, begin)});
   }
-  core.Report(
-      FindingId::kUbOverflow, Severity::kWarning, call.where,
-      fmt::format("{} reaches byte {} of the Unified Buffer, inside the top 8 KB that {}",
-                  call.name, end,
-                  core.is_3510() ? "the compiler keeps for spills and scratch"
-                                 : "calls such as Select use as scratch"),
-      fmt::format("stay below byte {}, or build with --cce-disable-asc-reserved-ubuf{}", usable,
-                  core.is_3510() ? " and --cce-disable-vf-stack-reserved-ubuf" : ""));
+  core.Report(FindingId::kUbOverflow, Severity::kWarning, call.where,
+              fmt::format("{} reaches byte {} of the Unified Buffer, inside the top 8 KB that {}",
+                          call.name, end,
+                          has_stack ? "the compiler keeps for spills and scratch"
+                                    : "calls such as Select use as scratch"),
+              fmt::format("stay below byte {}, or build with --cce-disable-asc-reserved-ubuf{}",
+                          usable, has_stack ? " and --cce-disable-vf-stack-reserved-ubuf" : ""));
 }
 
 void RequireAligned(Core& core, Call call, const char* operand, const LocalView& view,
@@ -86,6 +86,7 @@ void RequireInBuffer(Core& core, Call call, const Access& access, const LocalVie
   }
   if (view.slot >= 0) WarnIfFreed(core, call, access.operand, view);
   const uint64_t end = EndOf(access);
+  const bool has_stack = core.chip().vector_stack_bytes > 0;
   const uint32_t capacity = CapacityOf(core.chip(), access.space);
   if (end <= view.limit && end <= capacity) return;
   const bool has_limit = view.limit != LocalView::kUnknownLimit;

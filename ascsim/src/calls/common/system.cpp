@@ -80,7 +80,7 @@ int64_t GetSubBlockNum() { return ascsim::IsCubeCore() ? 1 : Core::Current().lau
 int64_t GetBlockNum() { return Core::Current().launch().blocks; }
 int64_t GetSystemCycle() { return ++Core::Current().registers().clock_reads; }
 uint32_t GetRuntimeUBSize() { return Core::Current().usable_unified_bytes(); }
-void GetArchVersion(uint32_t& version) { version = Core::Current().is_3510() ? 310 : 220; }
+void GetArchVersion(uint32_t& version) { version = Core::Current().features().version; }
 
 void InitSocState(ascsim::SourceLine where) {
   ascsim::CoreRegisters& registers = ascsim::ChangeState({"InitSocState", where});

@@ -117,9 +117,10 @@ void RequireKnownType(Call call, Type type) {
 // The calls whose destination may differ in type from their sources.
 bool CanMix(const Core& core, Operation operation, Type to, Type from) {
   if (operation == Operation::kMulAddDst) return to == Type::kFloat && from == Type::kHalf;
-  if (from == Type::kInt64) return core.is_3510() && (to == Type::kFloat || to == Type::kInt32);
+  if (from == Type::kInt64)
+    return ArchitectureNumber(core) == 3510 && (to == Type::kFloat || to == Type::kInt32);
   if (from == Type::kFloat)
-    return to == Type::kHalf && (operation != Operation::kMul || core.is_3510());
+    return to == Type::kHalf && (operation != Operation::kMul || ArchitectureNumber(core) == 3510);
   if (operation == Operation::kMul) return from == Type::kHalf && SizeOf(to) == 1;
   return to == Type::kInt8;
 }
@@ -127,7 +128,7 @@ bool CanMix(const Core& core, Operation operation, Type to, Type from) {
 }  // namespace
 
 void RequireType(const Core& core, Call call, Type type, TypeSet on_2201, TypeSet on_3510) {
-  const TypeSet supported = core.is_3510() ? on_3510 : on_2201;
+  const TypeSet supported = ArchitectureNumber(core) == 3510 ? on_3510 : on_2201;
   if ((supported & SetOf(type)) != 0) return;
   RequireKnownType(call, type);
   std::string names;
@@ -159,7 +160,7 @@ void RequireCast(const Core& core, Call call, Type to, Type from, RoundMode roun
   uint8_t modes = 0;
   for (const CastRule& rule : kCastRules) {
     if (rule.from != from || (rule.to & SetOf(to)) == 0) continue;
-    modes = core.is_3510() ? rule.on_3510 : rule.on_2201;
+    modes = ArchitectureNumber(core) == 3510 ? rule.on_3510 : rule.on_2201;
     break;
   }
   const auto mode = static_cast<size_t>(rounding);
@@ -190,7 +191,7 @@ void RequireScalarForm(const Core& core, Call call, const Operand& a, const Oper
 }
 
 void Require3510(const Core& core, Call call, const char* what) {
-  if (core.is_3510()) return;
+  if (ArchitectureNumber(core) == 3510) return;
   Fail(FindingId::kUnsupportedOnChip, call.where,
        fmt::format("dav-2201 has no {}{}", call.name, what));
 }

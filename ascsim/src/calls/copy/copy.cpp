@@ -25,7 +25,8 @@ bool CheckShape(Core& core, Call call, CopyShape& shape) {
   if (shape.runs > kMostCopyRuns)
     refuse(fmt::format("a blockCount of {}; the most is {}", shape.runs, kMostCopyRuns));
   if (shape.is_compact) Require3510(core, call, " with PaddingMode::Compact");
-  const int64_t least_gap = core.is_3510() ? -static_cast<int64_t>(shape.run_bytes) : 0;
+  const int64_t least_gap =
+      core.features().copies_take_negative_gaps ? -static_cast<int64_t>(shape.run_bytes) : 0;
   if (shape.runs > 1 && (shape.source_gap < least_gap || shape.destination_gap < 0))
     refuse("a negative stride");
   if (shape.is_padded) {
@@ -156,7 +157,7 @@ void CopyBytes(Call call, const LocalView& dst, const GlobalView& src, CopyShape
 void CopyBytes(Call call, const GlobalView& dst, const LocalView& src, CopyShape shape) {
   Core& core = Core::Current();
   if (!Reaches(core, call, src) || !CheckShape(core, call, shape)) return;
-  if (core.is_cube() && core.is_3510()) {
+  if (core.is_cube() && !core.features().copies_from_l1_to_global) {
     Fail(FindingId::kUnsupportedOnChip, call.where,
          fmt::format("{} cannot go from L1 to global memory on dav-3510", call.name));
   }

@@ -108,7 +108,7 @@ void CopyToFractals(Call call, const LocalView& dst, const GlobalView& src, uint
   RequireRange(call, "nValue", params.nValue, 0, 16384);
   RequireRange(call, "dstNzC0Stride", params.dstNzC0Stride, 1, 16384);
   RequireRange(call, "dstNzNStride", params.dstNzNStride, 1, 16384);
-  if (!core.is_3510()) {
+  if (!core.features().has_wide_nd2nz_fields) {
     RequireRange(call, "dValue", params.dValue, 0, 65535);
     RequireRange(call, "srcDValue", params.srcDValue, 1, 65535);
     RequireRange(call, "srcNdMatrixStride", params.srcNdMatrixStride, 0, 65535);
@@ -127,7 +127,7 @@ void LoadFractals(Call call, const Operand& dst, const Operand& src,
   Core& core = Core::Current();
   if (!core.Runs(call, Unit::kCube)) return;
   if (params.addrMode != 0) NotModelled({"LoadData with addrMode", call.where});
-  const int64_t gap = core.is_3510() ? 0 : params.dstGap;  // The 950 ignores it.
+  const int64_t gap = core.features().load_data_takes_gap ? params.dstGap : 0;
   Load(core, call, dst, src,
        {params.repeatTimes, 1, uint64_t{params.startIndex} * kFractalBytes,
         int64_t{params.srcStride} * kFractalBytes, 0, (1 + gap) * kFractalBytes, 0,
@@ -155,7 +155,7 @@ void LoadFractals(Call call, const Operand& dst, const Operand& src, const Image
   Core& core = Core::Current();
   if (!core.Runs(call, Unit::kCube)) return;
   const bool is_padded = std::ranges::any_of(params.padList, [](uint8_t pad) { return pad > 0; });
-  if (core.is_3510() || SizeOf(src.type) != 2 || is_padded ||
+  if (!core.features().loads_image_windows || SizeOf(src.type) != 2 || is_padded ||
       params.filterW * params.filterH != 1 || params.strideW * params.strideH != 1 ||
       params.filterSizeW || params.filterSizeH || params.kStartPt % kFractalRows != 0) {
     NotModelled({"LoadData3D, other than of a 16-bit matrix on dav-2201,", call.where});

@@ -104,7 +104,7 @@ void Multiply(Call call, const Operand& dst, const Operand& left, const Operand&
 
   const ProductWork fractals{FractalsFor(params.m), FractalsFor(params.n), FractalsFor(params.k)};
   // A single row is read as a plain vector.
-  const bool is_vector = params.m == 1 && !(core.is_3510() && params.disableGemv);
+  const bool is_vector = params.m == 1 && !(core.features().can_disable_gemv && params.disableGemv);
   const auto dense = [&](const char* name, Space space, const Operand& operand, uint64_t bytes) {
     return GridIn(core, call, name, space == Space::kL0C, space, operand.view, 0, bytes, {1, 0});
   };
@@ -130,7 +130,7 @@ void Multiply(Call call, const Operand& dst, const Operand& left, const Operand&
                     reinterpret_cast<float*>(core.Memory(Space::kL0C) + dst.view.address),
                     fractals,
                     params.k};
-  if (core.is_3510() && !is_vector) {  // L0A is NZ there, and ZZ on 2201.
+  if (core.features().left_operand_is_nz && !is_vector) {
     operands.left_row_stride = kFractalElements;
     operands.left_depth_stride = fractals.m * kFractalElements;
   }

@@ -131,13 +131,14 @@ void SignalCores(Call call, uint8_t mode, pipe_t pipe, uint16_t id) {
 void AwaitCores(Call call, uint8_t mode, pipe_t pipe, uint16_t id) {
   Core& core = Core::Current();
   // 2201 ignores both template arguments, and holds back every later instruction.
-  const Pipe held = core.is_3510() ? PipeOf(pipe) : Pipe::kScalar;
+  const Pipe held = core.features().cross_core_wait_holds_one_pipe ? PipeOf(pipe) : Pipe::kScalar;
   if (held == Pipe::kAll || !core.Has(held)) {
     Fail(FindingId::kFlagMisuse, call.where,
          fmt::format("{} cannot hold that pipe on {}", call.name, core.name()),
          "name the pipe that first touches the data");
   }
-  const bool is_for_pair = core.is_3510() && mode == kCubeAndOneVector;
+  const bool is_for_pair =
+      core.features().has_flags_for_one_vector_core && mode == kCubeAndOneVector;
   const uint32_t ids = is_for_pair && core.is_cube() ? 2 * kFlagIds : kFlagIds;
   if (Receive(core, call, held, (is_for_pair ? kFirstPairCounter : 0) + id % ids)) return;
   std::vector notes = {core.name()};

@@ -133,7 +133,7 @@ void CastElements(Call call, RoundMode rounding, const Extent& extent, const Ope
       return Dequantize(core.registers().dequantize_scale, at[0], at[1], count);
     }
     Convert(dst.type, src.type, rounding, Saturates(core, dst.type), at[0], at[1], count);
-    if (dst.type == src.type && !core.is_3510()) {  // dav-2201 turns -0 into +0 here.
+    if (dst.type == src.type && !core.features().rounding_keeps_negative_zero) {
       ComputeWithScalar(Operation::kAdd, dst.type, {}, at[0], at[0], 0, count);
     }
   });

@@ -110,8 +110,9 @@ void ReduceGroups(Call call, ReduceType kind, ReduceGroup group, ReduceOrder ord
                                : group == ReduceGroup::kPair ? 2
                                                              : vector.lanes() / 8;
   const auto groups_of = [&](uint32_t repeat) {
-    return ((core.is_3510() && !core.registers().mask_counts ? vector.lanes()
-                                                             : vector.Width(repeat)) +
+    return ((core.features().reductions_write_masked_groups && !core.registers().mask_counts
+                 ? vector.lanes()
+                 : vector.Width(repeat)) +
             group_lanes - 1) /
            group_lanes;
   };
@@ -132,7 +133,7 @@ void ReduceGroups(Call call, ReduceType kind, ReduceGroup group, ReduceOrder ord
     for (uint32_t i = 0; i < groups_of(repeat); ++i) {
       auto result = ReduceLanes(vector, repeat, lanes, kind, dst.type, src.type, i * group_lanes,
                                 group_lanes);
-      if (!result && !core.is_3510()) continue;
+      if (!result && !core.features().reductions_write_masked_groups) continue;
       StoreResult(results + repeat * pitch + i * bytes,
                   result ? *result : EmptyResult(kind, dst.type), order, SizeOf(dst.type));
       if (!is_whole || !result) continue;
@@ -153,14 +154,14 @@ void ReduceAll(Call call, ReduceType kind, bool gives_index, const Extent& exten
   const ReduceOrder order =
       gives_index ? ReduceOrder::ORDER_VALUE_INDEX : ReduceOrder::ORDER_ONLY_VALUE;
   // This one form runs on an accumulator, which the scalar unit waits for, and needs no scratch.
-  const bool accumulates =
-      !core.is_3510() && kind == ReduceType::SUM && extent.form == Extent::kCount;
+  const bool accumulates = core.features().reduces_through_scratch && kind == ReduceType::SUM &&
+                           extent.form == Extent::kCount;
 
   VectorCall vector(core, call, extent, size);
   vector.Read("src", src);
   if (vector.repeats() == 0) return;
   std::byte* result = vector.Touch("dst", dst.view, true, ResultBytes(order, size), size);
-  if (!core.is_3510() && !accumulates) {
+  if (core.features().reduces_through_scratch && !accumulates) {
     vector.Touch("sharedTmpBuffer", scratch, true,
                  vector.repeats() * size * (kind == ReduceType::SUM ? 1 : 2));
   }

@@ -60,7 +60,7 @@ Extent WholeRepeats(Core& core, Call call, Extent extent, size_t size) {
 
 void CompareChunk(const Core& core, CMPMODE mode, Type type, uint8_t* results, const void* a,
                   const void* b, size_t count) {
-  if (mode != CMPMODE::NE || core.is_3510())
+  if (mode != CMPMODE::NE || core.features().nan_is_not_equal)
     return CompareElements(mode, type, results, a, b, count);
   uint8_t greater[kLanesAtOnce];  // On dav-2201, NE is false of NaN.
   CompareElements(CMPMODE::LT, type, results, a, b, count);
@@ -99,7 +99,7 @@ void CompareLanes(Call call, CMPMODE mode, const Extent& extent, const LocalView
               kAllTypes);
   RequireScalarForm(core, call, a, b);
   const size_t size = SizeOf(a.type);
-  const bool ignores_mask = !core.is_3510() && dst != nullptr;
+  const bool ignores_mask = core.features().compares_whole_repeats && dst != nullptr;
   std::optional<KeptMask> kept;
   if (ignores_mask) kept.emplace(core);
   VectorCall vector(core, call, ignores_mask ? WholeRepeats(core, call, extent, size) : extent,
@@ -141,7 +141,8 @@ void SelectLanes(Call call, SELMODE mode, const Extent& extent, const Operand& d
   }
   const bool reuses_bits = mode == SELMODE::VSEL_CMPMASK_SPR;
   const uint64_t* const held = core.registers().compare_mask;
-  if (!core.is_3510() && !reuses_bits && bits != nullptr && b.kind != Operand::kAbsent)
+  if (core.features().select_uses_reserve && !reuses_bits && bits != nullptr &&
+      b.kind != Operand::kAbsent)
     UseSelectScratch(core, call);
 
   VectorCall vector(core, call, extent, SizeOf(dst.type));

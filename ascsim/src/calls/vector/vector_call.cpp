@@ -29,13 +29,14 @@ VectorCall::VectorCall(Core& core, Call call, const Extent& extent, size_t eleme
          fmt::format("{} is given a count of {}", call.name, extent.count),
          "look for a subtraction that went below zero, as in the length of the last tile");
   }
-  const bool ignores_mask = extent.form != Extent::kRepeat && (extent.sets_mask || core.is_3510());
+  const bool ignores_mask =
+      extent.form != Extent::kRepeat && (extent.sets_mask || !core.features().count_form_uses_mask);
   if (!ignores_mask) {
     TakeMask(extent);
     return;
   }
   TakeCount(extent.count);
-  if (!core.is_3510()) core.registers().ResetMask();
+  if (core.features().count_form_uses_mask) core.registers().ResetMask();
 }
 
 void VectorCall::TakeCount(uint64_t count) {

@@ -53,8 +53,9 @@ uint32_t VisibleCubeCores() { return (VisibleVectorCores(HostChip()) + 1) / 2; }
 
 uint32_t StatedUnifiedBytes() {
   const Chip& chip = HostChip();
-  const bool states_all = chip.architecture == Architecture::kDav2201 && chip.name != kStandInName;
-  return chip.unified_bytes - (states_all ? 0 : chip.reserved_unified_bytes);
+
+  return chip.unified_bytes -
+         (chip.features.platform_counts_reserve ? 0 : chip.reserved_unified_bytes);
 }
 
 aclError RequireContext(const char* function) {

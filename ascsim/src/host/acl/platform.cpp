@@ -21,8 +21,7 @@ SocVersion PlatformAscendC::GetSocVersion() const {
 }
 
 void PlatformAscendC::GetCoreMemSize(const CoreMemType& memType, uint64_t& size) const {
-  const bool is_2201 = GetCurNpuArch() == NpuArch::DAV_2201;
-  const uint64_t kept_for_mixed_kernels = is_2201 ? 256 : 0;
+  const uint64_t kept_for_mixed_kernels = HostChip().mixed_kernel_bytes;
   switch (memType) {
     case CoreMemType::UB:
       size = ascsim::acl::StatedUnifiedBytes() - kept_for_mixed_kernels - reserved_bytes_;
@@ -44,10 +43,10 @@ void PlatformAscendC::GetCoreMemSize(const CoreMemType& memType, uint64_t& size)
       size = HostChip().global_bytes;
       return;
     case CoreMemType::FB:
-      size = (is_2201 ? 2 : 4) << 10;
+      size = HostChip().fixpipe_bytes;
       return;
     case CoreMemType::BT:
-      size = (is_2201 ? 1 : 4) << 10;
+      size = HostChip().bias_bytes;
       return;
     case CoreMemType::RESERVED:
       size = 0;
