@@ -47,8 +47,6 @@ NAME_ASCSIM = {"src/sim", "src/contest"}  # Through its public headers.
 # Arrows that the tree should not have, and still has.
 EXCEPTIONS = {
     ("ascsim/src/cli", "ascsim/src/ophost"),
-    ("ascsim/src/core", "ascsim/src/runtime"),
-    ("ascsim/src/model", "ascsim/src/chips"),
     ("ascsim/src/ophost", "ascsim/src/core"),
     ("ascsim/src/ophost", "ascsim/src/runtime"),
     ("ascsim/src/toolchain", "ascsim/src/ophost"),

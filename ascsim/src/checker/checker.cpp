@@ -106,6 +106,11 @@ class LaunchChecker final : public LaunchObserver {
     return std::make_unique<CoreChecker>(state_, core);
   }
 
+  void OnGlobalBuffer(const GlobalBuffer& buffer) override {
+    state_.reporter.Add(buffer);
+    state_.footprints.resize(state_.reporter.launch().buffers.size());
+  }
+
   void OnLaunchEnd() override {
     FindCoreConflicts(state_.reporter, state_.footprints);
     if (!state_.has_values) return;

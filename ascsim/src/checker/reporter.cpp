@@ -29,8 +29,14 @@ std::string Place(SourceLine where) {
 }
 
 Reporter::Reporter(Launch launch, FindingSink& sink) : launch_(std::move(launch)), sink_(sink) {
-  std::sort(launch_.buffers.begin(), launch_.buffers.end(),
-            [](const GlobalBuffer& a, const GlobalBuffer& b) { return a.address < b.address; });
+  std::vector<GlobalBuffer> buffers = std::exchange(launch_.buffers, {});
+  std::ranges::sort(buffers, {}, &GlobalBuffer::address);
+  for (const GlobalBuffer& buffer : buffers) Add(buffer);
+}
+
+void Reporter::Add(const GlobalBuffer& buffer) {
+  const auto index = static_cast<int>(launch_.buffers.size());
+  if (index_by_address_.emplace(buffer.address, index).second) launch_.buffers.push_back(buffer);
 }
 
 bool Reporter::IsFirst(FindingId id, Severity severity, SourceLine where) {
@@ -51,12 +57,10 @@ void Reporter::Report(FindingId id, Severity severity, SourceLine where, std::st
 }
 
 int Reporter::GlobalIndex(uint64_t address) const {
-  const auto& buffers = launch_.buffers;
-  auto at = std::upper_bound(buffers.begin(), buffers.end(), address,
-                             [](uint64_t a, const GlobalBuffer& b) { return a < b.address; });
-  if (at == buffers.begin()) return -1;
-  --at;
-  return address - at->address < at->bytes ? static_cast<int>(at - buffers.begin()) : -1;
+  const auto above = index_by_address_.upper_bound(address);
+  if (above == index_by_address_.begin()) return -1;
+  const auto [start, index] = *std::prev(above);
+  return address - start < launch_.buffers[index].bytes ? index : -1;
 }
 
 std::string Reporter::GlobalName(int index) const {

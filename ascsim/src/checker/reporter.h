@@ -1,6 +1,7 @@
 // Turns addresses and pipes into the kernel author's terms.
 #pragma once
 
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -40,6 +41,8 @@ class Reporter {
   void Report(FindingId id, Severity severity, SourceLine where, std::string message,
               std::string fix, std::vector<std::string> notes = {});
 
+  // Adds it to launch().buffers, unless it is there.
+  void Add(const GlobalBuffer& buffer);
   // The index in launch().buffers of the allocation that holds `address`, or -1.
   int GlobalIndex(uint64_t address) const;
   std::string GlobalName(int index) const;             // "kernel argument 2"
@@ -55,6 +58,7 @@ class Reporter {
   Launch launch_;
   FindingSink& sink_;
   std::vector<Seen> seen_;
+  std::map<uint64_t, int> index_by_address_;
 };
 
 // The on-chip buffers of one core.

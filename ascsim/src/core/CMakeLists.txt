@@ -1,2 +1,3 @@
 target_sources(ascsim_objects PRIVATE
-  block_scheduler.cpp core.cpp crash_guard.cpp global_memory.cpp guarded_memory.cpp signals.cpp)
+  block_scheduler.cpp core.cpp crash_guard.cpp global_memory.cpp guarded_memory.cpp
+  process_lock.cpp signals.cpp)

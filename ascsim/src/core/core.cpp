@@ -173,7 +173,7 @@ const GlobalBuffer* Core::GlobalBufferAt(const void* address, bool for_writing) 
     return reinterpret_cast<uintptr_t>(address) - global.buffer.address <= global.buffer.bytes;
   });
   if (known == globals_.end()) {
-    std::optional<GlobalBuffer> found = FindGlobal(address);
+    std::optional<GlobalBuffer> found = global_memory().Find(address);
     if (!found) return nullptr;
     const auto is_found = [&](const GlobalBuffer& other) {
       return other.address == found->address;
@@ -181,12 +181,13 @@ const GlobalBuffer* Core::GlobalBufferAt(const void* address, bool for_writing) 
     for (const GlobalBuffer& handed : launch().buffers) {
       if (is_found(handed)) found = handed;
     }
+    for (LaunchObserver* observer : context_.observers) observer->OnGlobalBuffer(*found);
     std::erase_if(globals_, [&](const KnownGlobal& global) { return is_found(global.buffer); });
     known = globals_.insert(globals_.end(), {*found, false});
   }
   if (for_writing && !std::exchange(known->written, true)) {
-    MarkFilled(address);
-    if (!computes_values()) MarkValueless(address);
+    global_memory().MarkFilled(address);
+    if (!computes_values()) global_memory().MarkValueless(address);
   }
   return &known->buffer;
 }

@@ -40,6 +40,7 @@ struct Relaunch {
 class BlockMemory;
 class BlockScheduler;
 class Containment;
+class GlobalMemory;
 class PipeState;
 
 // What the cores of one launch share.
@@ -47,6 +48,7 @@ struct LaunchContext {
   const Launch& launch;
   KernelBuild build;
   const SessionOptions& options;
+  GlobalMemory& memory;
   FindingSink& findings;
   BlockScheduler& scheduler;
   std::vector<LaunchObserver*> observers;
@@ -112,6 +114,7 @@ class Core {
   // The bookkeeping of TPipe and its queues. Null until a TPipe is made.
   std::shared_ptr<PipeState>& pipe() { return pipe_; }
 
+  GlobalMemory& global_memory() const { return context_.memory; }
   FindingSink& findings() const { return context_.findings; }
   BlockScheduler& scheduler() const { return context_.scheduler; }
   Signals& signals() const { return context_.signals; }

@@ -4,8 +4,9 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <mutex>
 #include <vector>
+
+#include "core/process_lock.h"
 
 namespace ascsim {
 namespace {
@@ -14,7 +15,6 @@ constexpr int kSignals[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGXCPU};
 constexpr long kGraceNanoseconds = 250'000'000;
 constexpr size_t kSignalStackBytes = 128 << 10;
 
-std::mutex handlers_mutex;
 int handler_users = 0;
 struct sigaction previous_actions[NSIG];
 thread_local Containment* current_containment = nullptr;
@@ -46,7 +46,7 @@ Containment::Containment(double cpu_seconds) {
   sigset_t signals;
   sigemptyset(&signals);
   for (const int signal : kSignals) sigaddset(&signals, signal);
-  if (const std::lock_guard lock(handlers_mutex); handler_users++ == 0) {
+  if (const ProcessLock lock; handler_users++ == 0) {
     struct sigaction action {};
     action.sa_sigaction = OnSignal;
     action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER | SA_RESTART;
@@ -73,7 +73,7 @@ Containment::Containment(double cpu_seconds) {
 Containment::~Containment() {
   if (has_timer_) timer_delete(timer_);
   pthread_sigmask(SIG_SETMASK, &previous_mask_, nullptr);
-  if (const std::lock_guard lock(handlers_mutex); --handler_users == 0) {
+  if (const ProcessLock lock; --handler_users == 0) {
     for (const int signal : kSignals) sigaction(signal, &previous_actions[signal], nullptr);
   }
   sigaltstack(&previous_stack_, nullptr);

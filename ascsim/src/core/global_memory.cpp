@@ -1,169 +1,141 @@
 #include "core/global_memory.h"
 
 #include <algorithm>
-#include <map>
-#include <memory>
-#include <mutex>
+#include <bit>
 #include <new>
 
-#include "core/guarded_memory.h"
-#include "runtime/current_session.h"
+#include "core/process_lock.h"
 
 namespace ascsim {
 namespace {
 
 constexpr uint64_t kAlignment = 512;
 constexpr uint64_t kLeastPadding = 32;
-constexpr uint64_t kGuardBytes = 4 << 20;
 constexpr uint64_t kLargestAllocation = 1ULL << 40;
 
-struct HeldFinding {
-  uint64_t address;
-  uint64_t bytes;
-  Finding finding;
-};
+// Guard pages cost address space and two of a process's 65530 mappings. So once this many
+// allocations have them, further small ones share slabs, and have only their padding.
+constexpr uint64_t kGuardBytes = 4 << 20;
+constexpr size_t kMostGuarded = 64;
+constexpr uint64_t kLargestSlot = 1 << 20;
+constexpr uint64_t kSlabBytes = 8 << 20;
 
-struct Allocation {
-  std::unique_ptr<GuardedMemory> memory;
-  GlobalBuffer buffer;
-  const void* session = nullptr;
-  bool is_valueless = false;
-  std::vector<HeldFinding> held;
-};
-
-struct Registry {
-  std::mutex mutex;
-  std::map<uintptr_t, Allocation> by_mapping_end;
-  uint64_t bytes = 0;
-};
-
-// Never destroyed: programs free device memory from their own static destructors.
-Registry& TheRegistry() {
-  static auto* registry = new Registry;
-  return *registry;
-}
-
-bool IsPoison(const std::byte* data, uint64_t bytes) {
-  return std::all_of(data, data + bytes, [](std::byte byte) { return byte == kPoison; });
-}
-
-// Calls `use` under the lock, if some allocation holds the address.
-template <class Use>
-void WithAllocation(const void* address, Use use) {
-  Registry& registry = TheRegistry();
-  const std::lock_guard lock(registry.mutex);
-  const auto key = reinterpret_cast<uintptr_t>(address);
-  const auto found = registry.by_mapping_end.upper_bound(key);
-  if (found != registry.by_mapping_end.end() && found->second.memory->mapping_begin() <= key) {
-    use(found->second);
-  }
+uint64_t Padded(uint64_t bytes) { return RoundUp(bytes + kLeastPadding, kAlignment); }
+uint64_t SlotBytes(uint64_t bytes) { return std::bit_ceil(Padded(bytes)); }
+std::byte* DataOf(const GlobalBuffer& buffer) {
+  return reinterpret_cast<std::byte*>(buffer.address);
 }
 
 }  // namespace
 
-void* AllocateGlobal(uint64_t bytes, bool host_visible) {
+template <class Use>
+void GlobalMemory::With(const void* address, Use use) {
+  const ProcessLock lock;
+  const auto key = reinterpret_cast<uintptr_t>(address);
+  const auto found = by_reach_end_.upper_bound(key);
+  if (found != by_reach_end_.end() && found->second.reach_begin <= key) use(found->second);
+}
+
+std::byte* GlobalMemory::TakeSlot(uint64_t slot_bytes) {
+  std::deque<std::byte*>& slots = free_slots_[slot_bytes];
+  if (slots.empty()) {
+    std::byte* const slab = slabs_.emplace_back(kSlabBytes, kLargestSlot).data();
+    for (uint64_t offset = 0; offset < kSlabBytes; offset += slot_bytes)
+      slots.push_back(slab + offset);
+  }
+  std::byte* const slot = slots.front();
+  slots.pop_front();
+  return slot;
+}
+
+void* GlobalMemory::Allocate(const Request& request) {
+  const uint64_t bytes = request.bytes;
   if (bytes > kLargestAllocation) return nullptr;
-  std::unique_ptr<GuardedMemory> memory;
+  std::byte* data = nullptr;
   try {
-    memory =
-        std::make_unique<GuardedMemory>(RoundUp(bytes + kLeastPadding, kAlignment), kGuardBytes);
+    const ProcessLock lock;
+    Allocation allocation;
+    uintptr_t reach_end = 0;
+    if (guarded_count_ < kMostGuarded || SlotBytes(bytes) > kLargestSlot) {
+      allocation.own_pages = std::make_unique<GuardedMemory>(Padded(bytes), kGuardBytes);
+      ++guarded_count_;
+      data = allocation.own_pages->data();
+      allocation.reach_begin = allocation.own_pages->mapping_begin();
+      reach_end = allocation.own_pages->mapping_end();
+    } else {
+      data = TakeSlot(SlotBytes(bytes));
+      allocation.reach_begin = reinterpret_cast<uintptr_t>(data);
+      reach_end = allocation.reach_begin + SlotBytes(bytes);
+    }
+    allocation.buffer = {.address = reinterpret_cast<uintptr_t>(data),
+                         .bytes = bytes,
+                         .host_visible = request.host_visible};
+    allocation.owner = request.owner;
+    by_reach_end_.emplace(reach_end, std::move(allocation));
+    bytes_by_owner_[request.owner] += bytes;
   } catch (const std::bad_alloc&) {
     return nullptr;
   }
-  std::byte* data = memory->data();
-  std::fill(CurrentOptions().compute_values ? data : data + bytes, data + memory->size(), kPoison);
-
-  Registry& registry = TheRegistry();
-  const std::lock_guard lock(registry.mutex);
-  Allocation& allocation = registry.by_mapping_end[memory->mapping_end()];
-  allocation.memory = std::move(memory);
-  allocation.buffer = {
-      .address = reinterpret_cast<uintptr_t>(data), .bytes = bytes, .host_visible = host_visible};
-  allocation.session = &CurrentOptions();
-  registry.bytes += bytes;
+  std::fill(request.poisons ? data : data + bytes, data + Padded(bytes), kPoison);
   return data;
 }
 
-bool FreeGlobal(void* address) {
-  bool freed = false;
-  WithAllocation(address, [&](Allocation& allocation) {
-    if (allocation.memory->data() != address) return;
-    TheRegistry().bytes -= allocation.buffer.bytes;
-    TheRegistry().by_mapping_end.erase(allocation.memory->mapping_end());
-    freed = true;
-  });
-  return freed;
+void GlobalMemory::Free(const void* address) {
+  const ProcessLock lock;
+  const auto node =
+      by_reach_end_.extract(by_reach_end_.upper_bound(reinterpret_cast<uintptr_t>(address)));
+  const Allocation& allocation = node.mapped();
+  const auto total = bytes_by_owner_.find(allocation.owner);
+  if ((total->second -= allocation.buffer.bytes) == 0) bytes_by_owner_.erase(total);
+  if (allocation.own_pages) {
+    --guarded_count_;
+  } else {
+    free_slots_[SlotBytes(allocation.buffer.bytes)].push_back(DataOf(allocation.buffer));
+  }
 }
 
-std::optional<GlobalBuffer> FindGlobal(const void* address) {
+std::optional<GlobalBuffer> GlobalMemory::Find(const void* address) {
   std::optional<GlobalBuffer> buffer;
-  WithAllocation(address, [&](const Allocation& allocation) { buffer = allocation.buffer; });
+  With(address, [&](const Allocation& allocation) { buffer = allocation.buffer; });
   return buffer;
 }
 
-void MarkFilled(const void* address) {
-  WithAllocation(address, [](Allocation& allocation) { allocation.buffer.was_filled = true; });
+void GlobalMemory::MarkFilled(const void* address) {
+  With(address, [](Allocation& allocation) { allocation.buffer.was_filled = true; });
 }
 
-void MarkValueless(const void* address) {
-  WithAllocation(address, [](Allocation& allocation) { allocation.is_valueless = true; });
+void GlobalMemory::MarkValueless(const void* address) {
+  With(address, [](Allocation& allocation) { allocation.is_valueless = true; });
 }
 
-bool IsValueless(const void* address) {
+bool GlobalMemory::IsValueless(const void* address) {
   bool is_valueless = false;
-  WithAllocation(address, [&](const Allocation& found) { is_valueless = found.is_valueless; });
+  With(address, [&](const Allocation& allocation) { is_valueless = allocation.is_valueless; });
   return is_valueless;
 }
 
-bool TakeOverrun(const void* address) {
+bool GlobalMemory::TakeOverrun(const void* address) {
   bool overran = false;
-  WithAllocation(address, [&](const Allocation& allocation) {
-    std::byte* padding = allocation.memory->data() + allocation.buffer.bytes;
-    std::byte* end = allocation.memory->data() + allocation.memory->size();
-    overran = !IsPoison(padding, end - padding);
+  With(address, [&](const Allocation& allocation) {
+    std::byte* const padding = DataOf(allocation.buffer) + allocation.buffer.bytes;
+    std::byte* const end = DataOf(allocation.buffer) + Padded(allocation.buffer.bytes);
+    overran = std::any_of(padding, end, [](std::byte byte) { return byte != kPoison; });
     if (overran) std::fill(padding, end, kPoison);
   });
   return overran;
 }
 
-void HoldFinding(uint64_t address, uint64_t bytes, Finding finding) {
-  WithAllocation(reinterpret_cast<const void*>(address), [&](Allocation& allocation) {
-    std::erase_if(allocation.held,
-                  [&](const HeldFinding& held) { return held.address == address; });
-    allocation.held.push_back({address, bytes, std::move(finding)});
-  });
+uint64_t GlobalMemory::AllocatedBytes() const {
+  const ProcessLock lock;
+  uint64_t bytes = 0;
+  for (const auto& [owner, owned] : bytes_by_owner_) bytes += owned;
+  return bytes;
 }
 
-void NoteCopiedToHost(const void* address, uint64_t bytes) {
-  std::vector<Finding> due;
-  WithAllocation(address, [&](const Allocation& allocation) {
-    const auto copy_begin = reinterpret_cast<uintptr_t>(address);
-    for (const HeldFinding& held : allocation.held) {
-      const uint64_t begin = std::max<uint64_t>(copy_begin, held.address);
-      const uint64_t end = std::min({copy_begin + bytes, held.address + held.bytes, begin + 8});
-      if (begin < end && IsPoison(reinterpret_cast<const std::byte*>(begin), end - begin)) {
-        due.push_back(held.finding);
-      }
-    }
-  });
-  for (Finding& finding : due) CurrentFindings().Report(std::move(finding));
-}
-
-std::vector<GlobalBuffer> SessionAllocations() {
-  std::vector<GlobalBuffer> buffers;
-  const void* session = &CurrentOptions();
-  Registry& registry = TheRegistry();
-  const std::lock_guard lock(registry.mutex);
-  for (const auto& [end, allocation] : registry.by_mapping_end) {
-    if (allocation.session == session) buffers.push_back(allocation.buffer);
-  }
-  return buffers;
-}
-
-uint64_t AllocatedGlobalBytes() {
-  Registry& registry = TheRegistry();
-  const std::lock_guard lock(registry.mutex);
-  return registry.bytes;
+uint64_t GlobalMemory::AllocatedBytes(const void* owner) const {
+  const ProcessLock lock;
+  const auto total = bytes_by_owner_.find(owner);
+  return total == bytes_by_owner_.end() ? 0 : total->second;
 }
 
 }  // namespace ascsim

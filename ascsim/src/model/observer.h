@@ -57,9 +57,9 @@ struct Launch {
   SourceLine where;
   const Chip* chip = nullptr;
   uint32_t blocks = 0;
-  bool auto_sync = true;  // --cce-auto-sync
-  bool vf_fusion = true;  // --cce-simd-vf-fusion
-  std::vector<GlobalBuffer> buffers;
+  bool auto_sync = true;              // --cce-auto-sync
+  bool vf_fusion = true;              // --cce-simd-vf-fusion
+  std::vector<GlobalBuffer> buffers;  // Those that its arguments point to.
   CoreMix mix;
 };
 
@@ -98,6 +98,8 @@ class LaunchObserver {
  public:
   virtual ~LaunchObserver() = default;
   virtual std::unique_ptr<CoreObserver> ObserveCore(uint32_t core) = 0;
+  // Before a core's first access to an allocation, which need not be among the launch's buffers.
+  virtual void OnGlobalBuffer(const GlobalBuffer& /*buffer*/) {}
   // Not called when a fault cut the launch short.
   virtual void OnLaunchEnd() = 0;
 };

@@ -10,10 +10,7 @@
 namespace ascsim {
 
 #if defined(__x86_64__)
-inline bool HasAvx2() {
-  static const bool has = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
-  return has;
-}
+inline bool HasAvx2() { return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"); }
 
 template <class Loop>
 [[gnu::target("avx2,fma"), gnu::flatten]] void RunWithAvx2(Loop loop) {

@@ -49,7 +49,7 @@ void LoadTilingBytes(void* to, const void* from, size_t bytes, SourceLine where)
   core.Issue(load);
 
   size_t present = bytes;
-  if (const std::optional<GlobalBuffer> buffer = FindGlobal(from)) {
+  if (const std::optional<GlobalBuffer> buffer = core.global_memory().Find(from)) {
     const uint64_t offset = reinterpret_cast<uintptr_t>(from) - buffer->address;
     present = std::min<uint64_t>(bytes, buffer->bytes - std::min(offset, buffer->bytes));
   }

@@ -7,12 +7,12 @@
 
 #include "ascsim/host/launch.h"
 #include "ascsim/op_project.h"
-#include "core/global_memory.h"
 #include "ophost/attributes.h"
 #include "ophost/data_types.h"
 #include "ophost/kernel_side.h"
 #include "ophost/project.h"
 #include "runtime/current_session.h"
+#include "runtime/device.h"
 
 namespace ascsim::op {
 
@@ -118,10 +118,10 @@ using DeviceBytes = std::unique_ptr<void, bool (*)(void*)>;
 DeviceBytes AllocateForLaunch(uint64_t bytes, const char* purpose, const KernelTable& kernel) {
   const Chip& chip = CurrentChip(static_cast<Architecture>(kernel.build.architecture));
   void* memory =
-      bytes <= chip.global_bytes ? AllocateGlobal(std::max<uint64_t>(bytes, 1)) : nullptr;
+      bytes <= chip.global_bytes ? TheDevice().Allocate(std::max<uint64_t>(bytes, 1)) : nullptr;
   if (memory == nullptr)
     throw HostError(fmt::format("there is no room for {} bytes of {}", bytes, purpose));
-  return {memory, FreeGlobal};
+  return {memory, [](void* address) { return TheDevice().Free(address); }};
 }
 
 // The size that the host states includes the system's part, if the author thought of it.
@@ -135,7 +135,7 @@ void LaunchKernel(const KernelTable& kernel, const Node& node, void* stream) {
   const DeviceBytes workspace = AllocateForLaunch(UserWorkspaceBytes(node), "workspace", kernel);
   const DeviceBytes tiling = AllocateForLaunch(node.tiling.GetDataSize(), "tiling data", kernel);
   std::memcpy(tiling.get(), node.tiling.GetData(), node.tiling.GetDataSize());
-  MarkFilled(tiling.get());
+  TheDevice().memory().MarkFilled(tiling.get());
 
   std::vector<const void*> addresses;
   for (const Node::Tensors* tensors : {&node.inputs, &node.outputs}) {
@@ -204,7 +204,7 @@ Launched Operator::Run(const Call& call, void* stream) const {
     if (!definition.outputs[index].record.starts_as_zero || is_empty(node.outputs[index])) continue;
     if (CurrentOptions().compute_values)
       std::memset(call.outputs[index].data, 0, node.outputs[index]->GetSize());
-    MarkFilled(call.outputs[index].data);
+    TheDevice().memory().MarkFilled(call.outputs[index].data);
   }
   LaunchKernel(*state_->kernel, node, stream);
   return {node.tiling_key, node.blocks};

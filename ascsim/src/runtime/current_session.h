@@ -9,7 +9,6 @@
 
 #include "ascsim/session.h"
 #include "chips/chip.h"
-#include "model/observer.h"
 
 namespace ascsim {
 
@@ -20,8 +19,6 @@ const Chip& CurrentChip(Architecture architecture);
 
 // What platform queries answer.
 uint32_t VisibleVectorCores(const Chip& chip);
-
-FindingSink& CurrentFindings();
 
 // Times the session's launches from now on, for a program that asks for event times.
 void RequestTiming();

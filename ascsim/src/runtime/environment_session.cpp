@@ -12,6 +12,8 @@
 #include <stdexcept>
 #include <string_view>
 
+#include "chips/chip.h"
+#include "core/process_lock.h"
 #include "profile/profile.h"
 #include "runtime/session_state.h"
 
@@ -79,7 +81,7 @@ class Environment final : public Session::State {
 
   void KeepProfile(LaunchProfile&& profile) override {
     if (profile_folder_.empty()) return;
-    const std::lock_guard lock(mutex);
+    const ProcessLock lock;
     profile_.Add(std::move(profile));
     has_profile_ = true;
   }
@@ -87,7 +89,7 @@ class Environment final : public Session::State {
   // The status that the process must exit with, or 0 to leave the program's own.
   int Close() {
     if (getpid() != owner_) return 0;  // A forked child has not made these findings.
-    const std::lock_guard lock(mutex);
+    const ProcessLock lock;
     if (has_profile_) {
       std::fputs(profile_.Summary().c_str(), stdout);
       Attempt([&] { profile_.Write(profile_folder_); });

@@ -11,8 +11,8 @@
 #include "core/block_scheduler.h"
 #include "core/core.h"
 #include "core/crash_guard.h"
-#include "core/global_memory.h"
 #include "runtime/current_session.h"
+#include "runtime/device.h"
 #include "runtime/session_state.h"
 #include "timing/timing.h"
 
@@ -36,10 +36,10 @@ class DefaultFloatingPoint {
   std::fenv_t host_{};
 };
 
-std::vector<GlobalBuffer> ReachableBuffers(const KernelCall& call) {
-  std::vector<GlobalBuffer> buffers = SessionAllocations();
+std::vector<GlobalBuffer> ArgumentBuffers(const KernelCall& call) {
+  std::vector<GlobalBuffer> buffers;
   for (int position = call.argument_count - 1; position >= 0; --position) {
-    const std::optional<GlobalBuffer> handed = FindGlobal(call.arguments[position]);
+    const std::optional<GlobalBuffer> handed = TheDevice().memory().Find(call.arguments[position]);
     if (!handed) continue;
     auto known = std::find_if(buffers.begin(), buffers.end(), [&](const GlobalBuffer& buffer) {
       return buffer.address == handed->address;
@@ -50,11 +50,12 @@ std::vector<GlobalBuffer> ReachableBuffers(const KernelCall& call) {
   return buffers;
 }
 
-double TimeLimit(const SessionOptions& options, const Launch& launch) {
-  if (options.time_limit_s > 0) return options.time_limit_s;
-  double bytes = 0;
-  for (const GlobalBuffer& buffer : launch.buffers) bytes += static_cast<double>(buffer.bytes);
-  return 10 + bytes / 4e6;
+double TimeLimit(const Session::State& session, const Launch& launch) {
+  if (session.options.time_limit_s > 0) return session.options.time_limit_s;
+  uint64_t handed = 0;  // Perhaps by another session.
+  for (const GlobalBuffer& buffer : launch.buffers) handed += buffer.bytes;
+  const uint64_t bytes = std::max(handed, TheDevice().memory().AllocatedBytes(&session));
+  return 10 + static_cast<double>(bytes) / 4e6;
 }
 
 void RequireLaunchable(const KernelCall& call, const Chip& chip) {
@@ -86,7 +87,7 @@ void RequireLaunchable(const KernelCall& call, const Chip& chip) {
     Fail(crash.signal == SIGABRT ? FindingId::kAssertion : FindingId::kCrash, core.last_line(),
          fmt::format("kernel {} {}", kernel, cause), {}, notes);
   }
-  if (const std::optional<GlobalBuffer> buffer = FindGlobal(crash.address)) {
+  if (const std::optional<GlobalBuffer> buffer = TheDevice().memory().Find(crash.address)) {
     const auto offset =
         reinterpret_cast<intptr_t>(crash.address) - static_cast<int64_t>(buffer->address);
     notes.push_back(
@@ -129,11 +130,11 @@ void RunCores(const KernelCall& call, LaunchContext& context) {
 }
 
 void CloseArguments(const Launch& launch, FindingSink& findings) {
+  GlobalMemory& memory = TheDevice().memory();
   for (const GlobalBuffer& buffer : launch.buffers) {
-    if (buffer.argument < 0) continue;
     const auto* address = reinterpret_cast<const void*>(buffer.address);
-    MarkFilled(address);  // Stores through raw pointers leave no other trace.
-    if (!TakeOverrun(address)) continue;
+    memory.MarkFilled(address);  // Stores through raw pointers leave no other trace.
+    if (!memory.TakeOverrun(address)) continue;
     findings.Report(MakeFinding(
         FindingId::kOutOfBounds, Severity::kError, launch.where,
         fmt::format("kernel {} stored through a raw pointer past the end of argument {}, which has "
@@ -163,14 +164,14 @@ bool Run(const KernelCall& call, CoreMix mix, Session::State& session, LaunchSum
                       call.blocks,
                       call.build.auto_sync,
                       call.build.vf_fusion,
-                      ReachableBuffers(call),
+                      ArgumentBuffers(call),
                       mix};
   const SessionOptions options = session.options;
 
   std::function<void()> worker;
   BlockScheduler scheduler(launch.cores(), [&] { worker(); });
-  LaunchContext context{
-      launch, call.build, options, session, scheduler, {}, TimeLimit(options, launch)};
+  LaunchContext context{launch,  call.build, options, TheDevice().memory(),
+                        session, scheduler,  {},      TimeLimit(session, launch)};
   worker = [&] { RunCores(call, context); };
 
   std::unique_ptr<LaunchObserver> checker;

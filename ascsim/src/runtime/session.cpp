@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/global_memory.h"
+#include "chips/chip.h"
+#include "core/process_lock.h"
 #include "runtime/current_session.h"
+#include "runtime/device.h"
 #include "runtime/session_state.h"
 
 namespace ascsim {
@@ -15,18 +17,18 @@ thread_local Session::State* innermost_session = nullptr;
 }  // namespace
 
 void Session::State::Report(Finding finding) {
-  const std::lock_guard lock(mutex);
+  const ProcessLock lock;
   if (!sites.emplace(finding.id, finding.severity, finding.file, finding.line).second) return;
   report.findings.push_back(std::move(finding));
   OnNewFinding();
 }
 
 void Session::State::ReportIfCopiedBack(uint64_t address, uint64_t bytes, Finding finding) {
-  HoldFinding(address, bytes, std::move(finding));
+  TheDevice().ReportIfReadBack(address, bytes, std::move(finding));
 }
 
 void Session::State::Record(LaunchSummary launch) {
-  const std::lock_guard lock(mutex);
+  const ProcessLock lock;
   if (launch.time) modelled_us += launch.time->task_us;
   if (keeps_launches) report.launches.push_back(std::move(launch));
 }
@@ -45,7 +47,7 @@ Session::~Session() {
 }
 
 SessionReport Session::TakeReport() {
-  const std::lock_guard lock(state_->mutex);
+  const ProcessLock lock;
   state_->sites.clear();
   return std::exchange(state_->report, {});
 }
@@ -66,17 +68,15 @@ uint32_t VisibleVectorCores(const Chip& chip) {
   return asked > 0 ? std::min<uint32_t>(asked, chip.vector_cores) : chip.vector_cores;
 }
 
-FindingSink& CurrentFindings() { return CurrentSession(); }
-
 void RequestTiming() {
   Session::State& session = CurrentSession();
-  const std::lock_guard lock(session.mutex);
+  const ProcessLock lock;
   if (!session.options.time) session.options.time = true;
 }
 
 double ModelledMicroseconds() {
   Session::State& session = CurrentSession();
-  const std::lock_guard lock(session.mutex);
+  const ProcessLock lock;
   return session.modelled_us;
 }
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <mutex>
 #include <set>
 #include <string>
 #include <tuple>
@@ -26,7 +25,6 @@ struct Session::State : FindingSink {
   State* outer = nullptr;
   bool keeps_launches = true;
 
-  std::mutex mutex;
   SessionReport report;
   double modelled_us = 0;
   std::set<std::tuple<FindingId, Severity, std::string, int>> sites;

@@ -53,7 +53,8 @@ void* GlobalElement(Call call, const GlobalView& view, size_t bytes, ScalarUse u
       DenseAccess("the tensor", use == ScalarUse::kWrite, view.address, bytes, Space::kGlobal);
   RequireInAllocation(core, call, access, view);
   auto* element = reinterpret_cast<std::byte*>(view.address);
-  if (use != ScalarUse::kWrite && !core.computes_values() && IsValueless(element)) {
+  if (use != ScalarUse::kWrite && !core.computes_values() &&
+      core.global_memory().IsValueless(element)) {
     core.RequireValues(call.name, call.where);
   }
   IssueScalarAccess(core, call, access, element, use);

@@ -22,7 +22,6 @@ std::atomic<bool> initialized = false;
 
 // aclrtSetDevice makes the default context, and the last matching aclrtResetDevice ends it.
 struct DefaultContext {
-  std::mutex mutex;
   void* handle = nullptr;
   int64_t users = 0;
 } default_context;
@@ -37,7 +36,7 @@ aclError RequireDevice(const char* function, int64_t device) {
 
 aclError ResetDevice(const char* function, int32_t device, bool for_every_user) {
   if (const aclError error = RequireDevice(function, device)) return error;
-  const std::lock_guard lock(default_context.mutex);
+  const ascsim::ProcessLock lock;
   if (for_every_user || --default_context.users <= 0) {
     Table<Context>().Destroy(default_context.handle);
     default_context.users = 0;
@@ -86,7 +85,7 @@ aclError aclFinalize() {
 
 aclError aclrtSetDevice(int32_t deviceId) {
   if (const aclError error = RequireDevice(__func__, deviceId)) return error;
-  const std::lock_guard lock(default_context.mutex);
+  const ascsim::ProcessLock lock;
   if (default_context.users++ == 0) default_context.handle = Table<Context>().Create();
   current_context = default_context.handle;
   return ACL_SUCCESS;
@@ -165,7 +164,7 @@ aclError aclrtDestroyContext(aclrtContext context) {
   if (!Table<Context>().Destroy(context)) {
     return Refuse(ACL_ERROR_RT_CONTEXT_NULL, "aclrtDestroyContext: no such context");
   }
-  const std::lock_guard lock(default_context.mutex);
+  const ascsim::ProcessLock lock;
   if (current_context == context) current_context = default_context.handle;
   return ACL_SUCCESS;
 }

@@ -7,10 +7,10 @@
 
 #include "acl/acl.h"
 #include "ascsim/host/cpu_memory.h"
-#include "core/global_memory.h"
 #include "host/acl/device.h"
 #include "host/acl/status.h"
 #include "runtime/current_session.h"
+#include "runtime/device.h"
 
 namespace ascsim::acl {
 namespace {
@@ -28,7 +28,7 @@ bool IsWorthMoving(size_t bytes) {
 
 // Cuts `bytes` to the part inside the allocation at `address`; host memory has no known end.
 aclError Confine(const char* function, const void* address, size_t requested, size_t& bytes) {
-  const std::optional<GlobalBuffer> buffer = FindGlobal(address);
+  const std::optional<GlobalBuffer> buffer = TheDevice().memory().Find(address);
   if (!buffer) return ACL_SUCCESS;
   const uint64_t offset = reinterpret_cast<uintptr_t>(address) - buffer->address;
   const uint64_t padded = (buffer->bytes + 2 * kAllocationSlack - 1) & ~(kAllocationSlack - 1);
@@ -62,18 +62,19 @@ aclError CheckAllocation(const char* function, void** result, size_t bytes) {
 
 uint64_t FreeBytes() {
   const uint64_t total = HostChip().global_bytes;
-  return total - std::min(total, AllocatedGlobalBytes());
+  return total - std::min(total, TheDevice().memory().AllocatedBytes());
 }
 
 }  // namespace
 }  // namespace ascsim::acl
 
 using namespace ascsim::acl;
+using ascsim::TheDevice;
 
 aclError aclrtMalloc(void** devPtr, size_t size, aclrtMemMallocPolicy /*policy*/) {
   if (const aclError error = CheckAllocation(__func__, devPtr, size)) return error;
   const bool fits = size <= FreeBytes();
-  *devPtr = fits ? ascsim::AllocateGlobal(size) : nullptr;
+  *devPtr = fits ? TheDevice().Allocate(size) : nullptr;
   if (*devPtr != nullptr) return ACL_SUCCESS;
   return RefuseAloud(ACL_ERROR_RT_MEMORY_ALLOCATION,
                      fmt::format("aclrtMalloc: {} has no room for {} bytes",
@@ -90,7 +91,7 @@ aclError aclrtMallocCached(void** devPtr, size_t size, aclrtMemMallocPolicy poli
 
 aclError aclrtFree(void* devPtr) {
   if (devPtr == nullptr) return RefuseNull(__func__);
-  if (ascsim::FreeGlobal(devPtr)) return ACL_SUCCESS;
+  if (TheDevice().Free(devPtr)) return ACL_SUCCESS;
   return RefuseAloud(ACL_ERROR_RT_PARAM_INVALID,
                      "aclrtFree: the address is not from aclrtMalloc, or was freed already");
 }
@@ -104,7 +105,7 @@ aclError aclrtMallocHost(void** hostPtr, size_t size) {
 
 aclError aclrtFreeHost(void* hostPtr) {
   if (hostPtr == nullptr) return RefuseNull(__func__);
-  if (ascsim::FindGlobal(hostPtr)) {
+  if (TheDevice().memory().Find(hostPtr)) {
     return RefuseAloud(ACL_ERROR_RT_PARAM_INVALID, "aclrtFreeHost: this is device memory");
   }
   std::free(hostPtr);
@@ -127,10 +128,10 @@ aclError aclrtMemcpy(void* dst, size_t destMax, const void* src, size_t count,
   if (const aclError error = CheckDestination(__func__, dst, destMax, bytes)) return error;
   if (const aclError error = Confine(__func__, src, count, bytes)) return error;
   if (IsWorthMoving(bytes)) std::memmove(dst, src, bytes);
-  if (ascsim::FindGlobal(dst)) {
-    ascsim::MarkFilled(dst);
+  if (TheDevice().memory().Find(dst)) {
+    TheDevice().NoteWrite(dst, bytes);
   } else {
-    ascsim::NoteCopiedToHost(src, bytes);
+    TheDevice().NoteReadBack(src, bytes);
   }
   return ACL_SUCCESS;
 }
@@ -143,7 +144,7 @@ aclError aclrtMemcpyAsync(void* dst, size_t destMax, const void* src, size_t cou
 aclError aclrtMemset(void* devPtr, size_t maxCount, int32_t value, size_t count) {
   if (const aclError error = CheckDestination(__func__, devPtr, maxCount, count)) return error;
   if (IsWorthMoving(count)) std::memset(devPtr, value, count);
-  ascsim::MarkFilled(devPtr);
+  TheDevice().NoteWrite(devPtr, count);
   return ACL_SUCCESS;
 }
 
@@ -153,7 +154,7 @@ aclError aclrtMemsetAsync(void* devPtr, size_t maxCount, int32_t value, size_t c
 }
 
 void* AscendC::GmAlloc(size_t bytes) {
-  return ascsim::AllocateGlobal(std::max<size_t>(bytes, 1), /*host_visible=*/true);
+  return TheDevice().Allocate(std::max<size_t>(bytes, 1), /*host_visible=*/true);
 }
 
 void AscendC::GmFree(void* address) {

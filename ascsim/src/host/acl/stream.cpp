@@ -11,6 +11,7 @@
 #include "host/acl/handles.h"
 #include "host/acl/status.h"
 #include "runtime/current_session.h"
+#include "runtime/device.h"
 
 namespace ascsim {
 namespace acl {
@@ -39,6 +40,8 @@ aclError WithEvent(const char* function, aclrtEvent event, Visitor visit) {
   return Refuse(ACL_ERROR_RT_INVALID_HANDLE, fmt::format("{}: no such event", function));
 }
 
+void Emit(HostCall call, aclrtStream stream) { TheDevice().Emit({.call = call, .stream = stream}); }
+
 aclError ReportFault(bool faulted) {
   if (!faulted) return ACL_SUCCESS;
   return Refuse(ACL_ERROR_RT_VECTOR_CORE_EXCEPTION, "a kernel faulted; see ascsim's findings");
@@ -49,7 +52,9 @@ aclError ReportFault(bool faulted) {
 
 void LaunchOnStream(const KernelCall& call, void* stream) {
   using namespace acl;
-  if (RequireStream(call.name, stream) != ACL_SUCCESS || RunKernel(call)) return;
+  if (RequireStream(call.name, stream) != ACL_SUCCESS) return;
+  Emit(HostCall::kLaunch, stream);
+  if (RunKernel(call)) return;
   any_stream_faulted = true;
   if (!Table<Stream>().With(stream, [](Stream& state) { state.faulted = true; })) {
     default_stream_faulted = true;
@@ -81,6 +86,7 @@ aclError aclrtDestroyStreamForce(aclrtStream stream) { return aclrtDestroyStream
 
 aclError aclrtSynchronizeStream(aclrtStream stream) {
   if (const aclError error = RequireStream(__func__, stream)) return error;
+  Emit(ascsim::HostCall::kSynchronize, stream);
   bool faulted = stream == nullptr && std::exchange(default_stream_faulted, false);
   Table<Stream>().With(stream,
                        [&](Stream& state) { faulted = std::exchange(state.faulted, false); });
@@ -93,6 +99,7 @@ aclError aclrtSynchronizeStreamWithTimeout(aclrtStream stream, int32_t /*timeout
 }
 
 aclError aclrtSynchronizeDevice() {
+  Emit(ascsim::HostCall::kSynchronize, nullptr);
   default_stream_faulted = false;
   return ReportFault(std::exchange(any_stream_faulted, false));
 }
@@ -131,6 +138,7 @@ aclError aclrtDestroyEvent(aclrtEvent event) {
 
 aclError aclrtRecordEvent(aclrtEvent event, aclrtStream stream) {
   if (const aclError error = RequireStream(__func__, stream)) return error;
+  Emit(ascsim::HostCall::kRecordEvent, stream);
   ascsim::RequestTiming();
   const double now_us = ascsim::ModelledMicroseconds();
   return WithEvent(__func__, event, [&](Event& state) { state.recorded_us = now_us; });
