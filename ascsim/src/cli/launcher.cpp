@@ -2,9 +2,15 @@
 
 #include <fmt/format.h>
 
-#include <nlohmann/json.hpp>
+#include <csignal>
+#include <cstdlib>
+#include <filesystem>
+#include <optional>
 
 #include "chips/chip.h"
+#include "model/fault.h"
+#include "profile/profile.h"
+#include "runtime/journal.h"
 #include "system/errors.h"
 #include "system/files.h"
 #include "system/process.h"
@@ -12,16 +18,40 @@
 namespace ascsim::cli {
 namespace {
 
-// The program's own status is not enough: a script around it may swallow that.
-int StatusOfReport(const std::string& report) {
-  int status = kExitFine;
-  const auto parsed = nlohmann::json::parse(report);
-  for (const auto& finding : parsed.at("findings")) {
-    if (finding.at("severity") != Name(Severity::kError)) continue;
-    if (finding.at("id") != Name(FindingId::kNotModelled)) return kExitFault;
-    status = kExitNotModelled;
+namespace fs = std::filesystem;
+
+void WriteReport(const ModelFlags& flags, const RunRecord& record,
+                 const std::optional<std::string>& error) {
+  if (!flags.report.empty()) WriteFile(flags.report, ReportJson(record, error));
+}
+
+// The folder may hold other things, so only the profile's own files go.
+void RemoveProfile(const fs::path& folder) {
+  for (const OutputFile& file : ProfileFiles({})) fs::remove(folder / file.name);
+}
+
+void WriteProfile(const fs::path& folder, Launches launches) {
+  try {
+    for (const OutputFile& file : ProfileFiles(launches)) WriteFile(folder / file.name, file.text);
+  } catch (const std::exception&) {
+    RemoveProfile(folder);
+    throw;
   }
-  return status;
+}
+
+// A process that ends in good health in the middle of a launch was ended by the kernel.
+void ExplainUnfinished(RunRecord& record, const Outcome& outcome) {
+  for (const UnfinishedLaunch& launch : record.unfinished) {
+    const std::string what =
+        fmt::format("the process ended while kernel {} was running", launch.kernel);
+    if (outcome.status != 0) {
+      fmt::print(stderr, "ascsim: {}\n", what);
+      continue;
+    }
+    record.findings.push_back(
+        MakeFinding(FindingId::kCrash, Severity::kError, {launch.file.c_str(), launch.line}, what));
+    fmt::print(stderr, "{}", Describe(record.findings.back()));
+  }
 }
 
 }  // namespace
@@ -39,31 +69,68 @@ std::vector<std::pair<std::string, std::string>> ModelEnvironment(const ModelFla
   set_if(flags.vector_cores > 0, "ASCSIM_VECTOR_CORES", flags.vector_cores);
   set_if(flags.no_check, "ASCSIM_CHECK", 0);
   set_if(flags.no_values, "ASCSIM_VALUES", 0);
-  set_if(!flags.profile_directory.empty(), "ASCSIM_PROFILE", AbsolutePath(flags.profile_directory));
+  set_if(!flags.profile_directory.empty(), "ASCSIM_PROFILE", 1);
   return variables;
+}
+
+void ReportFailure(const ModelFlags& flags, const std::string& error,
+                   const std::vector<Finding>& findings) {
+  RunRecord record;
+  record.findings = findings;
+  WriteReport(flags, record, error);
 }
 
 int RunProgram(const ModelFlags& flags, const std::vector<std::string>& command,
                const std::string& title) {
   Command program{command, ModelEnvironment(flags)};
   std::string& name = program.arguments.front();
-  if (name.find('/') == std::string::npos && IsFile(name)) name = "./" + name;
+  if (name.find('/') == std::string::npos && fs::is_regular_file(name)) name = "./" + name;
+  const bool profiles = !flags.profile_directory.empty();
   if (!flags.report.empty()) RequireWritable(flags.report);
-  if (!flags.profile_directory.empty()) CreateDirectories(flags.profile_directory);
+  if (profiles) CreateDirectories(flags.profile_directory);
 
   const TemporaryDirectory scratch;
-  const std::string report_path = scratch / "report.json";
-  program.environment.emplace_back("ASCSIM_REPORT", report_path);
-  const Outcome outcome = Run(program);
-
-  const std::string report = IsFile(report_path) ? ReadFile(report_path) : ToJson({});
-  if (!flags.report.empty()) WriteFile(flags.report, report);
-  if (outcome.signal != 0) fmt::print(stderr, "ascsim: {} {}\n", title, HowItEnded(outcome));
-  if (!flags.profile_directory.empty() && ListFiles(flags.profile_directory).empty()) {
-    fmt::print(stderr, "ascsim: {} finished no kernel, so there is no profile\n", title);
+  const std::string journal = fs::absolute(scratch / "journal");
+  WriteFile(journal, "");
+  program.environment.emplace_back(kJournalVariable, journal);
+  // Until the run is over, no earlier one's results may pass for its own.
+  if (fs::is_regular_file(flags.report)) ReportFailure(flags, "the run has not finished");
+  if (profiles) RemoveProfile(flags.profile_directory);
+  Outcome outcome;
+  try {
+    outcome = Run(program);
+  } catch (const std::exception& error) {
+    ReportFailure(flags, error.what());
+    throw;
   }
-  const int status = StatusOfReport(report);
-  return status != kExitFine ? status : outcome.status;
+
+  std::signal(SIGXFSZ, SIG_IGN);  // A write then fails, and its error names the file.
+  const std::string entries = ReadFile(journal);
+  if (const char* outer = std::getenv(kJournalVariable)) JournalWriter(outer).Append(entries);
+  RunRecord record = ReadJournal(entries);
+  ExplainUnfinished(record, outcome);
+  // The program's own status is not enough: a script around it may swallow that.
+  const int found = ExitStatus(record.findings);
+
+  std::optional<std::string> error;
+  if (!record.is_whole) {
+    error = "the record of the run is cut short, as by a full disk or a limit on file sizes";
+  } else if (outcome.signal != 0 || (outcome.status != 0 && outcome.status != found)) {
+    error = fmt::format("{} {}", title, HowItEnded(outcome));
+  }
+  WriteReport(flags, record, error);
+  if (!record.is_whole) throw std::runtime_error(*error);
+  if (outcome.signal != 0) fmt::print(stderr, "ascsim: {}\n", *error);
+
+  if (profiles && record.profiles.empty()) {
+    fmt::print(stderr, "ascsim: {} finished no kernel, so there is no profile\n", title);
+  } else if (profiles) {
+    fmt::print("{}", SummaryText(record.profiles));
+    WriteProfile(flags.profile_directory, record.profiles);
+  } else if (record.launches == 0) {
+    fmt::print(stderr, "ascsim: {} launched no kernel, so nothing was checked\n", title);
+  }
+  return found != kExitFine ? found : outcome.status;
 }
 
 }  // namespace ascsim::cli

@@ -25,6 +25,10 @@ struct ModelFlags {
 // Only what was asked for, so that variables which the user has set still count.
 std::vector<std::pair<std::string, std::string>> ModelEnvironment(const ModelFlags& flags);
 
+// Writes the report, if one is wanted, of a run that failed before the program started.
+void ReportFailure(const ModelFlags& flags, const std::string& error,
+                   const std::vector<Finding>& findings = {});
+
 // Returns the exit status: that of the findings if one is an error, else the program's own.
 // Messages call the program `title`.
 int RunProgram(const ModelFlags& flags, const std::vector<std::string>& command,

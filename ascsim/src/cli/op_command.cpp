@@ -173,8 +173,8 @@ int OpCommand(const OpFlags& flags, ModelFlags model) {
   }
 
   const auto show = [&](const CompileResult& result) {
-    if (result.status != kExitFine && !model.report.empty())
-      WriteFile(model.report, ToJson(result.not_modelled));
+    if (result.status != kExitFine)
+      ReportFailure(model, "the project does not build", result.not_modelled);
     return ShowResult(result);
   };
   if (const int status = show(builder.BuildHost())) return status;

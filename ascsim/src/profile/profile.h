@@ -5,26 +5,22 @@
 #include <string>
 #include <vector>
 
+#include "profile/formats.h"
 #include "timing/launch_profile.h"
 
 namespace ascsim {
 
-// The launches of one program.
-class Profile {
+// Later launches keep their figures but not their timelines, so that the files stay openable.
+class TimelineLimit {
  public:
-  void Add(LaunchProfile launch);
-
-  // For a terminal: times, limits, costly lines and advice.
-  std::string Summary() const;
-
-  // Writes the CSV files, trace.json and profile.html, making the folder if need be. Throws
-  // std::runtime_error, naming the file and the cause.
-  void Write(const std::string& folder) const;
+  void Apply(LaunchProfile& launch);
 
  private:
-  std::vector<LaunchProfile> launches_;
   size_t spans_ = 0;
 };
+
+// The CSV files, trace.json and profile.html.
+std::vector<OutputFile> ProfileFiles(Launches launches);
 
 // "OPPROF_<time>_<id>", as the vendor's profiler names its output.
 std::string DefaultProfileFolder();

@@ -1,2 +1,2 @@
 target_sources(ascsim_objects PRIVATE
-  device.cpp environment_session.cpp launch.cpp session.cpp)
+  device.cpp environment_session.cpp journal.cpp launch.cpp session.cpp)

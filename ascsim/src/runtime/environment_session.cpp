@@ -1,20 +1,22 @@
 // The session of a program that makes none: see current_session.h.
 #include <fmt/format.h>
+#include <pthread.h>
 #include <unistd.h>
 
-#include <atomic>
-#include <cerrno>
 #include <cmath>
 #include <cstdio>
 #include <cstdlib>
-#include <cstring>
 #include <iostream>
+#include <optional>
 #include <stdexcept>
 #include <string_view>
+#include <utility>
 
 #include "chips/chip.h"
+#include "core/core.h"
 #include "core/process_lock.h"
 #include "profile/profile.h"
+#include "runtime/journal.h"
 #include "runtime/session_state.h"
 
 namespace ascsim {
@@ -44,24 +46,7 @@ double Number(const char* name) {
       fmt::format("{} is '{}'; it takes a number from 0 to 1e9", name, value));
 }
 
-// The program may change its working directory before the path is used.
-std::string AbsolutePath(const char* name) {
-  std::string path = Variable(name);
-  char directory[4096];
-  if (path.empty() || path[0] == '/' || getcwd(directory, sizeof directory) == nullptr) return path;
-  return fmt::format("{}/{}", directory, path);
-}
-
-void ReplaceFile(const std::string& path, const std::string& text) {
-  const std::string temporary = fmt::format("{}.{}.tmp", path, getpid());
-  std::FILE* file = std::fopen(temporary.c_str(), "w");
-  bool written = file != nullptr && std::fwrite(text.data(), 1, text.size(), file) == text.size();
-  written = file != nullptr && std::fclose(file) == 0 && written;
-  if (written && std::rename(temporary.c_str(), path.c_str()) == 0) return;
-  const std::string cause = std::strerror(errno);
-  std::remove(temporary.c_str());
-  throw std::runtime_error(fmt::format("cannot write {}: {}", path, cause));
-}
+void Say(const char* text) { std::fprintf(stderr, "ascsim: %s\n", text); }
 
 class Environment final : public Session::State {
  public:
@@ -69,60 +54,77 @@ class Environment final : public Session::State {
     keeps_launches = false;
     options = OptionsFromEnvironment();
     if (!options.chip.empty()) chip = &FindChip(options.chip);
-    options.time = !profile_folder_.empty();
-    WriteReport();
+    if (const std::string path = Variable(kJournalVariable); !path.empty()) journal_.emplace(path);
+    options.time = is_profiled_ = IsSetTo("ASCSIM_PROFILE", "1", "0");
   }
 
   void OnNewFinding() override {
     std::fflush(stdout);
     std::fputs(Describe(report.findings.back()).c_str(), stderr);
-    Attempt([&] { WriteReport(); });
+    Record([&](const JournalWriter& journal) { journal.Add(report.findings.back()); });
+  }
+
+  void OnLaunchStart(const KernelCall& call) override {
+    const ProcessLock lock;
+    if (!std::exchange(has_launched_, true)) {
+      if (!options.compute_values) Say("note: no values are computed, so no output holds a result");
+      if (!options.check) Say("note: the search for races and unset memory is off");
+    }
+    Record([&](const JournalWriter& journal) { journal.StartLaunch(call, options); });
+  }
+
+  void OnLaunchEnd() override {
+    Record([](const JournalWriter& journal) { journal.EndLaunch(); });
   }
 
   void KeepProfile(LaunchProfile&& profile) override {
-    if (profile_folder_.empty()) return;
-    const ProcessLock lock;
-    profile_.Add(std::move(profile));
-    has_profile_ = true;
+    if (!is_profiled_) return;
+    Record([&](const JournalWriter& journal) {
+      timelines_.Apply(profile);
+      journal.Add(profile);
+    });
+  }
+
+  // A forked child answers only for its own findings.
+  void ForgetFindings() {
+    report.findings.clear();
+    sites.clear();
   }
 
   // The status that the process must exit with, or 0 to leave the program's own.
   int Close() {
-    if (getpid() != owner_) return 0;  // A forked child has not made these findings.
     const ProcessLock lock;
-    if (has_profile_) {
-      std::fputs(profile_.Summary().c_str(), stdout);
-      Attempt([&] { profile_.Write(profile_folder_); });
+    if (Core* core = Core::CurrentOrNull(); core != nullptr && &core->findings() == this) {
+      core->Report(FindingId::kCrash, Severity::kError, core->last_line(),
+                   fmt::format("kernel {} ended the process", core->launch().kernel),
+                   "return from the kernel instead of calling exit");
     }
+    if (has_launched_) Record([](const JournalWriter& journal) { journal.Close(); });
     const int status = ExitStatus(report.findings);
-    return status == 0 && lost_output_ ? kBadUsage : status;
+    return status == 0 && has_lost_entries_ ? kBadUsage : status;
   }
 
  private:
-  void WriteReport() const {
-    if (!report_path_.empty()) ReplaceFile(report_path_, ToJson(report.findings));
-  }
-
   template <class Write>
-  void Attempt(Write write) {
+  void Record(Write write) {
+    const ProcessLock lock;
     try {
-      write();
+      if (journal_ && !has_lost_entries_) write(*journal_);
     } catch (const std::exception& error) {
-      std::fprintf(stderr, "ascsim: %s\n", error.what());
-      lost_output_ = true;
+      Say(error.what());
+      has_lost_entries_ = true;
     }
   }
 
-  const std::string report_path_ = AbsolutePath("ASCSIM_REPORT");
-  const std::string profile_folder_ = AbsolutePath("ASCSIM_PROFILE");
-  const pid_t owner_ = getpid();
-  Profile profile_;
-  bool has_profile_ = false;
-  bool lost_output_ = false;
+  std::optional<JournalWriter> journal_;
+  TimelineLimit timelines_;
+  bool is_profiled_ = false;
+  bool has_launched_ = false;
+  bool has_lost_entries_ = false;
 };
 
 // Never destroyed: static destructors may launch kernels.
-std::atomic<Environment*> environment = nullptr;
+Environment* environment = nullptr;
 
 [[noreturn]] void ExitNow(int status) {
   std::cout.flush();
@@ -132,8 +134,15 @@ std::atomic<Environment*> environment = nullptr;
 
 // Runs after the program's own static destructors and atexit handlers.
 [[gnu::destructor]] void CloseEnvironment() {
+  const ProcessLock lock;
   if (environment == nullptr) return;
-  if (const int status = environment.load()->Close(); status != 0) ExitNow(status);
+  if (const int status = environment->Close(); status != 0) ExitNow(status);
+}
+
+[[gnu::constructor]] void ForgetFindingsInChildren() {
+  pthread_atfork(nullptr, nullptr, [] {
+    if (environment != nullptr) environment->ForgetFindings();
+  });
 }
 
 }  // namespace
@@ -154,15 +163,14 @@ SessionOptions OptionsFromEnvironment() {
 }
 
 Session::State& EnvironmentSession() {
-  static Environment* const made = [] {
-    try {
-      return environment = new Environment;
-    } catch (const std::exception& error) {
-      std::fprintf(stderr, "ascsim: %s\n", error.what());
-      ExitNow(kBadUsage);
-    }
-  }();
-  return *made;
+  const ProcessLock lock;
+  try {
+    if (environment == nullptr) environment = new Environment;
+  } catch (const std::exception& error) {
+    Say(error.what());
+    ExitNow(kBadUsage);
+  }
+  return *environment;
 }
 
 }  // namespace ascsim

@@ -202,6 +202,7 @@ bool RunKernel(const KernelCall& call) {
   Session::State& session = CurrentSession();
   LaunchSummary summary{call.name, call.blocks, std::nullopt,
                         fmt::format("{}:{}", call.where.file, call.where.line)};
+  session.OnLaunchStart(call);
   bool completed = false;
   try {
     try {
@@ -213,6 +214,7 @@ bool RunKernel(const KernelCall& call) {
     session.Report(fault.finding());
   }
   session.Record(std::move(summary));
+  session.OnLaunchEnd();
   return completed;
 }
 

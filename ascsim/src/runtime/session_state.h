@@ -4,6 +4,7 @@
 #include <string>
 #include <tuple>
 
+#include "ascsim/kernel_call.h"
 #include "ascsim/session.h"
 #include "model/observer.h"
 #include "timing/launch_profile.h"
@@ -15,6 +16,8 @@ struct Session::State : FindingSink {
   void Report(Finding finding) override;
   void ReportIfCopiedBack(uint64_t address, uint64_t bytes, Finding finding) override;
   void Record(LaunchSummary launch);
+  virtual void OnLaunchStart(const KernelCall& /*call*/) {}
+  virtual void OnLaunchEnd() {}
   virtual void KeepProfile(LaunchProfile&& /*profile*/) {}
 
   // Called under the lock, once the finding is the last of report.findings.
