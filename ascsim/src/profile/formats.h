@@ -31,7 +31,4 @@ std::vector<OutputFile> VendorCsvFiles(Launches launches);
 std::string TraceJson(Launches launches);
 std::string HtmlPage(Launches launches);
 
-// A JSON string literal that is also safe inside a <script> element.
-std::string JsonString(const std::string& text);
-
 }  // namespace ascsim

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
+#include <cmath>
+#include <nlohmann/json.hpp>
 #include <string_view>
 
 #include "profile/diagnosis.h"
@@ -29,21 +30,23 @@ std::string Escaped(std::string_view text) {
 
 // What timeline.js draws. A span is [core, line, start, end], in microseconds.
 std::string TimelineData(const LaunchProfile& launch) {
-  std::vector<std::string> lines;
-  for (const LineProfile& line : launch.lines) {
-    lines.push_back(fmt::format("[{},{},{}]", static_cast<int>(line.pipe), JsonString(line.call),
-                                JsonString(PlaceOf(line))));
-  }
-  std::string spans;
+  using Json = nlohmann::json;
+  Json data = {
+      {"task", launch.time.task_us}, {"cores", launch.cores}, {"cut", launch.timeline_is_cut}};
+  data["pipes"] = std::span(kTimedPipeNames).first(launch.PipeCount());
+  for (const LineProfile& line : launch.lines)
+    data["lines"].push_back({line.pipe, line.call, PlaceOf(line)});
+  const auto rounded = [](double us) { return std::round(us * 1e4) / 1e4; };
   for (const TimelineSpan& span : launch.timeline) {
-    spans += fmt::format("{}[{},{},{:.4f},{:.4f}]", spans.empty() ? "" : ",",
-                         launch.blocks[span.block].core, span.line, span.start_us, span.end_us);
+    data["spans"].push_back(
+        {launch.blocks[span.block].core, span.line, rounded(span.start_us), rounded(span.end_us)});
   }
-  return fmt::format(
-      R"({{"task":{},"cores":{},"cut":{},"pipes":["{}"],"lines":[{}],"spans":[{}]}})",
-      launch.time.task_us, launch.cores, launch.timeline_is_cut,
-      fmt::join(std::span(kTimedPipeNames).first(launch.PipeCount()), "\",\""),
-      fmt::join(lines, ","), spans);
+  std::string safe;  // Inside a <script> element.
+  for (const char letter :
+       data.dump(-1, ' ', /*ensure_ascii=*/true, Json::error_handler_t::replace)) {
+    safe += letter == '<' ? "\\u003c" : std::string_view(&letter, 1);
+  }
+  return safe;
 }
 
 std::string Pipes(const LaunchTotals& totals) {

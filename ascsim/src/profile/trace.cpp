@@ -13,69 +13,72 @@
 namespace ascsim {
 namespace {
 
-// Viewers work in whole nanoseconds, and drop a span that rounding makes overlap its neighbour.
-std::string Interval(double start_us, double end_us) {
-  const double start = std::round(start_us * 1000);
-  return fmt::format(R"("ts":{:.3f},"dur":{:.3f})", start / 1000,
-                     (std::round(end_us * 1000) - start) / 1000);
+using Json = nlohmann::ordered_json;
+
+// Viewers treat id 0 as the idle task, so ids start at 1.
+constexpr uint32_t kLaunchProcess = 1;
+constexpr uint32_t kFirstCoreProcess = 2;
+
+uint32_t ThreadOf(uint32_t process, int pipe) { return 10 * process + pipe; }
+
+Json Label(const char* kind, uint32_t process, uint32_t thread, const std::string& name) {
+  return {
+      {"ph", "M"}, {"name", kind}, {"pid", process}, {"tid", thread}, {"args", {{"name", name}}}};
 }
 
-std::string Label(const char* kind, uint32_t process, int thread, const std::string& name) {
-  return fmt::format(R"({{"ph":"M","name":"{}_name","pid":{},"tid":{},"args":{{"name":"{}"}}}})",
-                     kind, process, thread, name);
+// Viewers work in whole nanoseconds, and drop a span that rounding makes overlap its neighbour.
+void Place(Json& event, uint32_t process, uint32_t thread, double start_us, double end_us) {
+  const double start = std::round(start_us * 1000);
+  event["pid"] = process;
+  event["tid"] = thread;
+  event["ts"] = start / 1000;
+  event["dur"] = (std::round(end_us * 1000) - start) / 1000;
 }
 
 }  // namespace
 
-std::string JsonString(const std::string& text) {
-  const std::string json = nlohmann::json(text).dump(-1, ' ', /*ensure_ascii=*/true,
-                                                     nlohmann::json::error_handler_t::replace);
-  std::string safe;
-  for (const char letter : json) {
-    if (letter == '<') {
-      safe += "\\u003c";
-    } else {
-      safe += letter;
-    }
-  }
-  return safe;
-}
-
 std::string TraceJson(Launches launches) {
-  // Viewers treat id 0 as the idle task, so ids start at 1.
-  constexpr uint32_t kLaunchProcess = 1;
-  constexpr uint32_t kFirstCoreProcess = 2;
-  std::vector<std::string> events = {Label("process", kLaunchProcess, 1, "launches (modelled)")};
+  // Each event becomes text at once: as a tree, a long trace would take hundreds of megabytes.
+  std::vector<std::string> events;
+  const auto add = [&](const Json& event) {
+    events.push_back(event.dump(-1, ' ', /*ensure_ascii=*/true, Json::error_handler_t::replace));
+  };
+  add(Label("process_name", kLaunchProcess, 1, "launches (modelled)"));
   uint32_t cores = 0;
   int pipes = 0;
   double origin = 0;
   for (const LaunchProfile& launch : launches) {
     cores = std::max(cores, launch.cores);
     pipes = std::max(pipes, launch.PipeCount());
-    events.push_back(fmt::format(
-        R"({{"ph":"X","name":{},"pid":{},"tid":1,{},"args":{{"blocks":{},"timeline_is_cut":{}}}}})",
-        JsonString(launch.kernel), kLaunchProcess, Interval(origin, origin + launch.time.task_us),
-        launch.BlockCount(), launch.timeline_is_cut));
-    std::vector<std::string> tails;
+    Json whole = {
+        {"ph", "X"},
+        {"name", launch.kernel},
+        {"args", {{"blocks", launch.BlockCount()}, {"timeline_is_cut", launch.timeline_is_cut}}}};
+    Place(whole, kLaunchProcess, 1, origin, origin + launch.time.task_us);
+    add(whole);
+
+    std::vector<Json> of_line;
     for (const LineProfile& line : launch.lines) {
-      tails.push_back(fmt::format(R"("name":{},"cat":"{}","args":{{"code":{})",
-                                  JsonString(line.call), NameOf(line.pipe),
-                                  JsonString(PlaceOf(line))));
+      of_line.push_back({{"ph", "X"},
+                         {"name", line.call},
+                         {"cat", NameOf(line.pipe)},
+                         {"args", {{"code", PlaceOf(line)}}}});
     }
     for (const TimelineSpan& span : launch.timeline) {
       const uint32_t process = kFirstCoreProcess + launch.blocks[span.block].core;
-      events.push_back(fmt::format(R"({{"ph":"X","pid":{},"tid":{},{},{},"block":{}}}}})", process,
-                                   10 * process + static_cast<int>(launch.lines[span.line].pipe),
-                                   Interval(origin + span.start_us, origin + span.end_us),
-                                   tails[span.line], span.block / launch.mix.size()));
+      Json& event = of_line[span.line];
+      Place(event, process, ThreadOf(process, static_cast<int>(launch.lines[span.line].pipe)),
+            origin + span.start_us, origin + span.end_us);
+      event["args"]["block"] = span.block / launch.mix.size();
+      add(event);
     }
     origin += launch.time.task_us;
   }
   for (uint32_t core = 0; core < cores; ++core) {
     const uint32_t process = kFirstCoreProcess + core;
-    events.push_back(Label("process", process, 10 * process, fmt::format("core{}", core)));
+    add(Label("process_name", process, ThreadOf(process, 0), fmt::format("core{}", core)));
     for (int pipe = 0; pipe < pipes; ++pipe) {
-      events.push_back(Label("thread", process, 10 * process + pipe, kTimedPipeNames[pipe]));
+      add(Label("thread_name", process, ThreadOf(process, pipe), kTimedPipeNames[pipe]));
     }
   }
   return fmt::format(
