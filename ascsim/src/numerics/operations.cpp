@@ -14,7 +14,7 @@ namespace {
 
 // A formula takes (a), (a, b) or (a, b, d).
 template <class Formula, class A, class B>
-auto Apply(A a, B b, const B& d) {
+auto Apply(const A& a, const B& b, const B& d) {
   if constexpr (std::is_invocable_v<Formula, A>) {
     return Formula{}(a);
   } else if constexpr (std::is_invocable_v<Formula, A, B>) {
@@ -55,7 +55,11 @@ void RunExact(const FloatArrays& arrays) {
   const float* const b = arrays.b;
   const float scalar = arrays.scalar;
   if (b != nullptr) {
-    Generate(d, arrays.count, [=](size_t i) { return Apply<Formula>(a[i], b[i], d[i]); });
+    Generate(d, arrays.count, [=](size_t i) {
+      const float first = a[i];
+      const float second = b[i];
+      return Apply<Formula>(first, second, d[i]);
+    });
   } else {
     Generate(d, arrays.count, [=](size_t i) { return Apply<Formula>(a[i], scalar, d[i]); });
   }
