@@ -127,6 +127,10 @@ def test_a_profile_is_whole_or_absent(ascsim, most_bytes):
     assert os.listdir(ascsim.folder / "p") == []
 
 
+def test_a_folder_that_cannot_be_made_is_named(ascsim):
+    assert "/dev/null/p" in ascsim("prof", "-o", "/dev/null/p", PROGRAM, "clean", status=2).stderr
+
+
 def test_a_child_can_launch_while_its_parent_was_launching():
     assert subprocess.run([PROGRAM, "fork-beside-launches"], timeout=120).returncode == 0
 

@@ -1,5 +1,4 @@
 // What `ascsim prof` says and writes.
-#include "profile/profile.h"
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
@@ -212,11 +211,6 @@ TEST(Trace, OfALongLaunchIsCutAndSaysSo) {
   EXPECT_TRUE(launch.timeline_is_cut);
   EXPECT_LE(launch.timeline.size(), 48000);
   EXPECT_NEAR(launch.time.vec_us, 400 * 4 * (22 + 2) / 1800.0, 1e-6) << "the figures are whole";
-}
-
-TEST(Files, AFolderThatCannotBeMadeIsNamed) {
-  EXPECT_THAT([] { Profile().Write("/dev/null/profile"); },
-              ::testing::ThrowsMessage<std::runtime_error>(HasSubstr("/dev/null/profile")));
 }
 
 }  // namespace

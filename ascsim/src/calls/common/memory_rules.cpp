@@ -86,7 +86,6 @@ void RequireInBuffer(Core& core, Call call, const Access& access, const LocalVie
   }
   if (view.slot >= 0) WarnIfFreed(core, call, access.operand, view);
   const uint64_t end = EndOf(access);
-  const bool has_stack = core.chip().vector_stack_bytes > 0;
   const uint32_t capacity = CapacityOf(core.chip(), access.space);
   if (end <= view.limit && end <= capacity) return;
   const bool has_limit = view.limit != LocalView::kUnknownLimit;
