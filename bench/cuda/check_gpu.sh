@@ -36,7 +36,7 @@ sweeps() {
   for dtype in f32 f16 bf16; do
     local sparse=(--stride "$([[ $dtype == f32 ]] && echo 61 || echo 1)")
     for accuracy in standard precise; do
-      for op in erf gelu gelu-tanh; do
+      for op in erf gelu gelu-tanh gelu-quick silu; do
         sweep "$op"
         if [[ $dtype == f32 && $accuracy == standard ]]; then
           sweep "$op-backward" --second 1
@@ -44,6 +44,7 @@ sweeps() {
           sweep "$op-backward" "${sparse[@]}"
         fi
       done
+      sweep swiglu "${sparse[@]}"
       for op in bias-gelu geglu; do
         sweep "$op" "${sparse[@]}"
         sweep "$op" "${sparse[@]}" --approximate tanh

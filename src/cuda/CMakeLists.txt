@@ -46,7 +46,8 @@ add_library(ogive_cuda OBJECT backend.cpp)
 target_link_libraries(ogive_cuda PUBLIC ogive_cuda_plan CUDA::cudart_static
                       INTERFACE $<TARGET_OBJECTS:ogive_cuda_kernels>)
 add_dependencies(ogive_cuda ogive_cuda_kernels)
-add_library(ogive_cublas OBJECT cublas.cpp)
-target_link_libraries(ogive_cublas PRIVATE ogive_core CUDA::toolkit)
-target_link_libraries(ogive PRIVATE ogive_cuda ogive_cublas)
+# What is loaded only when it is used. The tests put stand-ins in its place.
+add_library(ogive_cuda_loaded OBJECT cublas.cpp driver.cpp)
+target_link_libraries(ogive_cuda_loaded PRIVATE ogive_core CUDA::toolkit)
+target_link_libraries(ogive PRIVATE ogive_cuda ogive_cuda_loaded)
 target_compile_definitions(ogive PRIVATE OGIVE_WITH_CUDA)

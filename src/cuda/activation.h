@@ -45,19 +45,15 @@ struct Activation {
   }
 };
 
-template <class T, class Visit>
-void VisitActivationOf(const Call& call, Visit visit) {
-  if (call.options.accuracy == Accuracy::kPrecise) return visit(Activation<T, Precise>{});
-  if (call.curve == Curve::kGelu) return visit(Activation<T, Standard<Curve::kGelu>>{});
-  visit(Activation<T, Standard<Curve::kGeluTanh>>{});
-}
-
 template <class Visit>
 void VisitActivation(const Call& call, Visit visit) {
-  if (call.dtype == DType::kFloat32) return VisitActivationOf<float>(call, visit);
-  if (call.dtype == DType::kFloat16) return VisitActivationOf<Half>(call, visit);
-  if (call.dtype == DType::kBFloat16) return VisitActivationOf<BFloat16>(call, visit);
-  visit(Activation<double, Precise>{});
+  VisitTypeAndTier(call, [&]<class T, class Tier>(T, Tier*) {
+    if constexpr (Tier::kTakesBias) {
+      visit(Activation<T, Tier>{});
+    } else {
+      ThrowNoKernel(call);
+    }
+  });
 }
 
 }  // namespace ogive::cuda

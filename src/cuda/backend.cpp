@@ -1,4 +1,5 @@
 // Chooses the GPU, and stages host data through it.
+#include <cuda.h>
 #include <cuda_runtime_api.h>
 
 #include <algorithm>
@@ -12,6 +13,8 @@
 #include "core/layout.h"
 #include "core/names.h"
 #include "cuda/cublas.h"
+#include "cuda/driver.h"
+#include "cuda/formulas.h"
 #include "cuda/launch.h"
 
 namespace ogive::cuda {
@@ -25,6 +28,15 @@ void Check(cudaError_t status, const char* action) {
       status == cudaErrorUnsupportedPtxVersion || status == cudaErrorDevicesUnavailable;
   throw Error(is_shortage ? ErrorCode::kUnavailable : ErrorCode::kKernelFault,
               std::string("cuda failed to ") + action + ": " + cudaGetErrorString(status));
+}
+
+// The run-time's own calls would create a context, which takes some hundreds of megabytes, on
+// whichever GPU is current. The driver's do not, and its errors have the run-time's numbers.
+template <class Function, class... Arguments>
+cudaError_t CallDriver(const char* name, Arguments... arguments) {
+  // Each function that is called has a type of its own, and so its own copy of this.
+  static auto* const function = reinterpret_cast<Function*>(FindInDriver(name));
+  return static_cast<cudaError_t>(function(arguments...));
 }
 
 // Throws unless there is at least one.
@@ -55,17 +67,24 @@ std::optional<int> NamedGpu(std::string_view model) {
 std::optional<int> GpuOfData(const Call& call, std::optional<int> gpu) {
   const auto visit = [&](const ConstView& view, const OperandInfo& operand) {
     if (CountOf(view.shape()) == 0) return;
-    cudaPointerAttributes where{};
-    Check(cudaPointerGetAttributes(&where, view.data()), "look up a pointer");
-    if (where.type == cudaMemoryTypeUnregistered) {
-      ThrowInvalid(std::string(operand.name) + " is in host memory, not on a GPU");
-    }
-    if (where.type != cudaMemoryTypeDevice) return;  // Any GPU reaches managed and pinned memory.
-    if (gpu.value_or(where.device) != where.device) {
-      ThrowInvalid(std::string(operand.name) + " is on cuda:" + std::to_string(where.device) +
+    unsigned int type = 0;
+    unsigned int is_managed = 0;
+    int device = 0;
+    CUpointer_attribute asked[] = {CU_POINTER_ATTRIBUTE_MEMORY_TYPE,
+                                   CU_POINTER_ATTRIBUTE_IS_MANAGED,
+                                   CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL};
+    void* answers[] = {&type, &is_managed, &device};
+    Check(CallDriver<decltype(cuPointerGetAttributes)>("cuPointerGetAttributes", 3U, asked, answers,
+                                                       reinterpret_cast<CUdeviceptr>(view.data())),
+          "look up a pointer");
+    if (type == 0) ThrowInvalid(std::string(operand.name) + " is in host memory, not on a GPU");
+    // Any GPU reaches managed and pinned memory.
+    if (type != CU_MEMORYTYPE_DEVICE || is_managed != 0) return;
+    if (gpu.value_or(device) != device) {
+      ThrowInvalid(std::string(operand.name) + " is on cuda:" + std::to_string(device) +
                    " but the call runs on cuda:" + std::to_string(*gpu));
     }
-    gpu = where.device;
+    gpu = device;
   };
   for (std::size_t i = 0; i < call.inputs.size(); ++i) visit(call.inputs[i], call.info.inputs[i]);
   for (std::size_t i = 0; i < call.outputs.size(); ++i) {
@@ -74,20 +93,27 @@ std::optional<int> GpuOfData(const Call& call, std::optional<int> gpu) {
   return gpu;
 }
 
-// Runs `work` with `gpu` current, and then restores the caller's choice.
+// Runs `work` with `gpu` current, and then gives the thread back its context, or its lack of one.
 template <class Work>
 void OnGpu(std::optional<int> gpu, Work work) {
-  int before = 0;
-  Check(cudaGetDevice(&before), "find the current device");
-  if (gpu.value_or(before) == before) return work();
-  Check(cudaSetDevice(*gpu), "select the device");
+  CUcontext before = nullptr;
+  Check(CallDriver<decltype(cuCtxGetCurrent)>("cuCtxGetCurrent", &before), "find the context");
+  if (before != nullptr) {
+    int current = 0;
+    Check(cudaGetDevice(&current), "find the current device");
+    if (gpu.value_or(current) == current) return work();
+  }
+  const auto restore = [&] {
+    return CallDriver<decltype(cuCtxSetCurrent)>("cuCtxSetCurrent", before);
+  };
+  Check(cudaSetDevice(gpu.value_or(0)), "select the device");
   try {
     work();
   } catch (...) {
-    cudaSetDevice(before);  // The first failure is the one to report.
+    restore();  // The first failure is the one to report.
     throw;
   }
-  Check(cudaSetDevice(before), "restore the current device");
+  Check(restore(), "restore the context");
 }
 
 // The sums go straight into y if they are of its type. Otherwise some rows at a time pass through
@@ -200,10 +226,7 @@ void RunOnHostData(const Call& call) {
 }  // namespace
 
 void Run(const Call& call, std::string_view model) {
-  if (!HasFormula(call.curve)) {
-    ThrowUnavailable("there is no CUDA kernel for " + std::string(call.info.name) +
-                     "; run it on the cpu device");
-  }
+  if (!HasFormula(call.curve)) ThrowNoKernel(call);
   const std::optional<int> named = NamedGpu(model);
   if (const int count = GpuCount(); named.value_or(0) >= count) {
     ThrowUnavailable("there is no cuda:" + std::string(model) + "; this machine has " +

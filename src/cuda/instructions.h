@@ -11,11 +11,16 @@
 #include <cuda_fp16.h>
 #define OGIVE_DEVICE __device__ __forceinline__
 #define OGIVE_DEVICE_CALL inline __device__ __noinline__
+#define OGIVE_HOST_DEVICE __host__ __device__ __forceinline__
+// For a template that calls host code when the host uses it, and device code on the device.
+#define OGIVE_CALLS_EITHER_SIDE _Pragma("nv_exec_check_disable")
 #define OGIVE_UNROLL _Pragma("unroll")
 #define OGIVE_NO_UNROLL _Pragma("unroll 1")
 #else
 #define OGIVE_DEVICE inline
 #define OGIVE_DEVICE_CALL inline
+#define OGIVE_HOST_DEVICE inline
+#define OGIVE_CALLS_EITHER_SIDE
 #define OGIVE_UNROLL
 #define OGIVE_NO_UNROLL
 #endif

@@ -134,34 +134,63 @@ class Kernel {
   }
 };
 
+template <bool kExists, class T, class Tier, Form kForm, class Visit>
+bool VisitIf(Visit visit) {
+  if constexpr (kExists) visit(Kernel<T, Tier, kForm>{});
+  return kExists;
+}
+
 template <class T, class Tier, class Visit>
-void VisitForm(Form form, Visit visit) {
-  if (form == Form::kForward) return visit(Kernel<T, Tier, Form::kForward>{});
-  if (form == Form::kBackward) return visit(Kernel<T, Tier, Form::kBackward>{});
-  if constexpr (!std::is_same_v<Tier, Standard<Curve::kErf>>) {
-    if (form == Form::kBias) return visit(Kernel<T, Tier, Form::kBias>{});
-    if (form == Form::kGate) return visit(Kernel<T, Tier, Form::kGate>{});
-    if (form == Form::kBiasBackward) return visit(Kernel<T, Tier, Form::kBiasBackward>{});
-    visit(Kernel<T, Tier, Form::kGateBackward>{});
+bool VisitForm(Form form, Visit visit) {
+  switch (form) {
+    case Form::kForward:
+      return VisitIf<true, T, Tier, Form::kForward>(visit);
+    case Form::kBackward:
+      return VisitIf<true, T, Tier, Form::kBackward>(visit);
+    case Form::kBias:
+      return VisitIf<Tier::kTakesBias, T, Tier, Form::kBias>(visit);
+    case Form::kBiasBackward:
+      return VisitIf<Tier::kTakesBias, T, Tier, Form::kBiasBackward>(visit);
+    case Form::kGate:
+      return VisitIf<Tier::kGates, T, Tier, Form::kGate>(visit);
+    case Form::kGateBackward:
+      return VisitIf<Tier::kGates, T, Tier, Form::kGateBackward>(visit);
+    case Form::kLinear:
+      break;
+  }
+  return false;
+}
+
+// Calls visit(T{}, tier), where `tier` is a null pointer to the tier's type.
+template <class T, class Visit>
+void VisitTier(const Call& call, Visit visit) {
+  if (call.options.accuracy == Accuracy::kPrecise)
+    return visit(T{}, static_cast<Precise*>(nullptr));
+  VisitCurve(call.curve, [&](auto f) { visit(T{}, static_cast<Standard<decltype(f)>*>(nullptr)); });
+}
+
+template <class Visit>
+void VisitTypeAndTier(const Call& call, Visit visit) {
+  switch (call.dtype) {
+    case DType::kFloat32:
+      return VisitTier<float>(call, visit);
+    case DType::kFloat16:
+      return VisitTier<Half>(call, visit);
+    case DType::kBFloat16:
+      return VisitTier<BFloat16>(call, visit);
+    case DType::kFloat64:
+      return visit(0.0, static_cast<Precise*>(nullptr));
   }
 }
 
-template <class T, class Visit>
-void VisitTier(const Call& call, Visit visit) {
-  const Form form = call.info.form;
-  if (call.options.accuracy == Accuracy::kPrecise) return VisitForm<T, Precise>(form, visit);
-  if (call.curve == Curve::kErf) return VisitForm<T, Standard<Curve::kErf>>(form, visit);
-  if (call.curve == Curve::kGelu) return VisitForm<T, Standard<Curve::kGelu>>(form, visit);
-  VisitForm<T, Standard<Curve::kGeluTanh>>(form, visit);
-}
-
-// Calls visit(Kernel<...>{}) with the kernel for this call.
+// Calls visit(Kernel<...>{}) with the kernel for this call. Throws Error if there is none.
 template <class Visit>
 void VisitKernel(const Call& call, Visit visit) {
-  if (call.dtype == DType::kFloat32) return VisitTier<float>(call, visit);
-  if (call.dtype == DType::kFloat16) return VisitTier<Half>(call, visit);
-  if (call.dtype == DType::kBFloat16) return VisitTier<BFloat16>(call, visit);
-  VisitForm<double, Precise>(call.info.form, visit);
+  bool exists = false;
+  VisitTypeAndTier(call, [&]<class T, class Tier>(T, Tier*) {
+    exists = VisitForm<T, Tier>(call.info.form, visit);
+  });
+  if (!exists) ThrowNoKernel(call);
 }
 
 }  // namespace ogive::cuda

@@ -53,6 +53,11 @@ Divisor::Divisor(int64_t value)
   magic_ = static_cast<uint64_t>((excess << 64) / value) + 1;
 }
 
+void ThrowNoKernel(const Call& call) {
+  ThrowUnavailable("there is no CUDA kernel for " + std::string(call.info.name) +
+                   "; run it on the cpu device");
+}
+
 Plan MakePlan(const Call& call) {
   const auto size = static_cast<int64_t>(SizeOf(call.dtype));
   const int64_t width = kPacketBytes / size;

@@ -9,21 +9,6 @@
 
 namespace ogive::cuda {
 
-constexpr bool HasFormula(Curve curve) {
-  switch (curve) {
-    case Curve::kErf:
-    case Curve::kGelu:
-    case Curve::kGeluTanh:
-      return true;
-    case Curve::kGeluQuick:
-    case Curve::kSilu:
-    case Curve::kErfc:
-    case Curve::kNdtr:
-      break;
-  }
-  return false;
-}
-
 constexpr int kPacketBytes = 16;  // The widest load and store.
 constexpr int kMaxAxes = 12;      // After merging; the plan is a kernel argument and must be small.
 constexpr int kMaxOperands = kMaxInputs + kMaxOutputs;
@@ -98,6 +83,8 @@ struct Plan {
     }
   }
 };
+
+[[noreturn]] void ThrowNoKernel(const Call& call);
 
 // No blocks means that there is nothing to launch. Throws Error.
 Plan MakePlan(const Call& call);

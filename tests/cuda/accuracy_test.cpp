@@ -10,7 +10,6 @@
 #include "core/names.h"
 #include "cuda/coefficients.h"
 #include "cuda/instructions.h"
-#include "cuda/plan.h"
 #include "formulas/contract.h"
 #include "place.h"
 
@@ -40,7 +39,8 @@ std::vector<double> Arguments(DType dtype) {
     return all;
   }
   all = Float32Patterns(0, kPatterns, 131071);
-  for (const float seam : {kErfSeriesEnd, kErfClamp, kGeluClamp, 1.0f, 0x1p-126f, 40.0f}) {
+  for (const float seam :
+       {kErfSeriesEnd, kErfClamp, kGeluClamp, 1.0f, 0x1p-126f, 128.0f, 1000.0f}) {
     for (int ulps = -64; ulps <= 64; ++ulps) {
       const float near = std::bit_cast<float>(std::bit_cast<int32_t>(seam) + ulps);
       all.insert(all.end(), {near, -near});
@@ -101,7 +101,7 @@ TEST_P(Accuracies, EveryOperatorTypeAndTierKeepsTheContract) {
   for (const DType dtype : kDTypes) {
     const std::vector<double> xs = Arguments(dtype);
     for (const OperatorInfo& info : kElementwiseOperators) {
-      if (!HasFormula(info.curve)) continue;
+      if (Describe(info.curve).is_cpu_only) continue;
       for (const Accuracy accuracy : kAccuracies) {
         Check(info, dtype, {.accuracy = accuracy}, xs);
         if (!HasTwoCurves(info)) continue;
@@ -120,12 +120,14 @@ TEST_P(WorstCase, Float32HoldsAtTheInstructionsWorstErrors) {
   const uint64_t step = given == nullptr ? 8191 : std::max(1L, std::strtol(given, nullptr, 10));
   const uint64_t batch = step << 16;
   for (const OperatorInfo& info : kElementwiseOperators) {
-    if (!HasFormula(info.curve) || (info.form != Form::kForward && info.form != Form::kBackward))
+    if (Describe(info.curve).is_cpu_only ||
+        (info.form != Form::kForward && info.form != Form::kBackward))
       continue;
+    const bool has_reciprocal = info.curve != Curve::kErf && info.curve != Curve::kGelu;
     double worst = 0;
     for (const HostErrors errors :
          {HostErrors{1, 1}, HostErrors{-1, -1}, HostErrors{1, -1}, HostErrors{-1, 1}}) {
-      if (errors.exp2 != errors.reciprocal && info.curve != Curve::kGeluTanh) continue;
+      if (errors.exp2 != errors.reciprocal && !has_reciprocal) continue;
       host_errors = errors;
       worst = std::max(worst, Check(info, DType::kFloat32, {}, Arguments(DType::kFloat32)));
       for (uint64_t begin = 0; begin < kPatterns && !HasFailure(); begin += batch) {

@@ -1,13 +1,16 @@
 // The back end's host code against a stand-in for the CUDA run-time. The stand-in has two GPUs
 // whose memory is the host's, and can make any one call fail.
+#include <cuda.h>
 #include <cuda_runtime_api.h>
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <cmath>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
 #include <map>
+#include <set>
 #include <string>
 #include <utility>
 #include <vector>
@@ -15,13 +18,17 @@
 #include "../contract/linear_case.h"
 #include "core/backends.h"
 #include "cuda/cublas.h"
+#include "cuda/driver.h"
 #include "cuda/launch.h"
 #include "host_grid.h"
 
 namespace {
 
+constexpr int kNoContext = -1;
+
 struct Machine {
-  int current = 0;
+  int current = 0;                    // Whose context the thread has, or kNoContext.
+  std::set<int> contexts{0};          // The GPUs on which one has been created.
   std::map<const void*, int> gpu_of;  // Of each live allocation.
   std::vector<std::pair<int, cudaStream_t>> launches;
   int allocations = 0;
@@ -41,6 +48,35 @@ cudaError_t Attempt(Effect effect) {
   return cudaSuccess;
 }
 
+// As the run-time does in any call that needs a context.
+int GpuWithContext() {
+  if (machine.current == kNoContext) machine.current = 0;
+  return *machine.contexts.insert(machine.current).first;
+}
+
+CUresult GetContext(CUcontext* context) {
+  return static_cast<CUresult>(
+      Attempt([&] { *context = reinterpret_cast<CUcontext>(machine.current + intptr_t{1}); }));
+}
+
+CUresult SetContext(CUcontext context) {
+  return static_cast<CUresult>(
+      Attempt([&] { machine.current = reinterpret_cast<intptr_t>(context) - 1; }));
+}
+
+CUresult LookUp(unsigned int count, CUpointer_attribute* asked, void** answers,
+                CUdeviceptr pointer) {
+  const auto found = machine.gpu_of.find(reinterpret_cast<const void*>(pointer));
+  return static_cast<CUresult>(Attempt([&] {
+    for (unsigned int i = 0; i < count; ++i) {
+      int& answer = *static_cast<int*>(answers[i]) = 0;
+      if (found == machine.gpu_of.end()) continue;
+      if (asked[i] == CU_POINTER_ATTRIBUTE_MEMORY_TYPE) answer = CU_MEMORYTYPE_DEVICE;
+      if (asked[i] == CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL) answer = found->second;
+    }
+  }));
+}
+
 }  // namespace
 
 cudaError_t cudaGetLastError() { return cudaSuccess; }
@@ -52,10 +88,10 @@ cudaError_t cudaGetDeviceCount(int* count) {
   return Attempt([&] { *count = 2; });
 }
 cudaError_t cudaGetDevice(int* device) {
-  return Attempt([&] { *device = machine.current; });
+  return Attempt([&] { *device = std::max(machine.current, 0); });
 }
 cudaError_t cudaSetDevice(int device) {
-  return Attempt([&] { machine.current = device; });
+  return Attempt([&] { machine.contexts.insert(machine.current = device); });
 }
 cudaError_t cudaStreamSynchronize(cudaStream_t) {
   return Attempt([] { ++machine.waits; });
@@ -75,7 +111,7 @@ cudaError_t cudaGetDeviceProperties(cudaDeviceProp* about, int device) {
 
 cudaError_t cudaMalloc(void** data, size_t bytes) {
   return Attempt([&] {
-    machine.gpu_of[*data = std::malloc(bytes)] = machine.current;
+    machine.gpu_of[*data = std::malloc(bytes)] = GpuWithContext();
     ++machine.allocations;
   });
 }
@@ -94,19 +130,19 @@ cudaError_t cudaMemsetAsync(void* data, int byte, size_t bytes, cudaStream_t) {
   return Attempt([&] { std::memset(data, byte, bytes); });
 }
 
-cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* where, const void* data) {
-  return Attempt([&] {
-    const bool is_known = machine.gpu_of.contains(data);
-    where->type = is_known ? cudaMemoryTypeDevice : cudaMemoryTypeUnregistered;
-    where->device = is_known ? machine.gpu_of[data] : cudaInvalidDeviceId;
-  });
-}
-
 namespace ogive::cuda {
+
+void* FindInDriver(const char* name) {
+  const std::map<std::string, void*> functions = {
+      {"cuCtxGetCurrent", reinterpret_cast<void*>(&GetContext)},
+      {"cuCtxSetCurrent", reinterpret_cast<void*>(&SetContext)},
+      {"cuPointerGetAttributes", reinterpret_cast<void*>(&LookUp)}};
+  return functions.at(name);
+}
 
 cudaError_t Launch(const Call& call, cudaStream_t stream) {
   return Attempt([&] {
-    machine.launches.emplace_back(machine.current, stream);
+    machine.launches.emplace_back(GpuWithContext(), stream);
     LaunchOnHost(call);
   });
 }
@@ -175,6 +211,22 @@ TEST_F(Backend, DeviceDataRunsWhereItLiesOnTheGivenStreamWithoutAllocatingOrWait
   EXPECT_EQ(machine.allocations + machine.waits, 0);
 }
 
+TEST_F(Backend, CreatesAContextOnlyOnTheGpuThatItUses) {
+  for (const Memory memory : {Memory::kHost, Memory::kDevice}) {
+    float value = 1;
+    machine = {};
+    machine.current = kNoContext;
+    machine.contexts.clear();
+    const View x = memory == Memory::kDevice ? PlacedOn(1, value) : View(&value, kF32, 1);
+    ASSERT_EQ(RunErf(x, x, "1", {.device = "cuda", .memory = memory}), "");
+    EXPECT_EQ(machine.contexts, std::set{1});
+    EXPECT_EQ(machine.current, kNoContext);
+  }
+  float host[] = {1};
+  ASSERT_EQ(RunErf(host, host, ""), "");
+  EXPECT_EQ(machine.launches.back().first, 0);
+}
+
 TEST_F(Backend, DataInTheWrongPlaceIsRefusedBeforeAnyLaunch) {
   float a = 0, b = 0, c = 0;
   const View first = PlacedOn(0, a), second = PlacedOn(1, b), host(&c, kF32, 1);
@@ -210,7 +262,7 @@ TEST_F(Backend, EveryFailingCallIsReportedAndLeavesNothingBehind) {
 TEST_F(Backend, AFullGpuIsUnavailableNotFaulty) {
   float x[] = {1};
   machine.failure = cudaErrorMemoryAllocation;
-  machine.failing_call = 2;  // After counting the GPUs and finding the current one.
+  machine.failing_call = 3;  // After counting the GPUs, and finding the context and its GPU.
   EXPECT_EQ(RunErf(x, x, ""), "3 cuda failed to allocate a copy of host data: planted failure");
 }
 

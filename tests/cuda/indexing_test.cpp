@@ -145,7 +145,7 @@ TEST_P(Indexing, EveryArrangementIsRightAndWritesNothingElse) {
   for (const Arrangement& how : kArrangements) {
     for (const DType dtype : kDTypes) {
       for (const OperatorInfo& info : kElementwiseOperators) {
-        if (!HasFormula(info.curve)) continue;
+        if (Describe(info.curve).is_cpu_only) continue;
         SCOPED_TRACE(testing::Message() << how.why << ", " << info.name << ", " << Name(dtype));
         const Operands operands = Arrange(info, dtype, how);
         if (info.op == Op::kGeglu && dtype == DType::kBFloat16) {
@@ -165,7 +165,7 @@ TEST_P(Indexing, PacketsSingleElementsAndInPlaceGiveTheSameBits) {
   const Arrangement transposed{"", {150, 48}, {1, 150}, {}, 0, 0, false};
   for (const DType dtype : kDTypes) {
     for (const OperatorInfo& info : kElementwiseOperators) {
-      if (!HasFormula(info.curve)) continue;
+      if (Describe(info.curve).is_cpu_only) continue;
       SCOPED_TRACE(testing::Message() << info.name << ", " << Name(dtype));
       Operands wide = Arrange(info, dtype, aligned);
       wide.outputs[0] = View(const_cast<void*>(wide.inputs[0].data()), dtype, aligned.shape);
@@ -187,7 +187,7 @@ TEST_P(Indexing, AnEmptyTensorLaunchesNothingButStillClearsDbias) {
     const Arrangement how{"", shape, {},   shape.size() == 2 ? Extents{16, 2} : Extents{},
                           0,  0,     false};
     for (const OperatorInfo& info : kElementwiseOperators) {
-      if (!HasFormula(info.curve)) continue;
+      if (Describe(info.curve).is_cpu_only) continue;
       const Operands operands = Arrange(info, DType::kFloat32, how);
       const bool has_dbias = info.form == Form::kBiasBackward && shape.back() > 0;
       EXPECT_EQ(PlanOf(info.op, operands).blocks, has_dbias ? 1 : 0);
