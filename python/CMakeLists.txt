@@ -6,8 +6,9 @@ if(NOT nanobind_ROOT)
 endif()
 find_package(nanobind CONFIG REQUIRED)
 
-nanobind_add_module(ogive_python NOMINSIZE NB_SUPPRESS_WARNINGS extension/module.cpp
-                    extension/operand.cpp)
+nanobind_add_module(ogive_python NOMINSIZE NB_SUPPRESS_WARNINGS extension/arguments.cpp
+                    extension/module.cpp extension/operand.cpp extension/tensor_runner.cpp
+                    extension/ufuncs.cpp)
 target_link_libraries(ogive_python PRIVATE ogive ogive_core Python::NumPy)
 
 # The build tree gets a package that links to the sources, so PYTHONPATH=build/python is enough.

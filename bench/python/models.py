@@ -17,23 +17,36 @@ from measure import interleaved
 
 import ogive.torch
 
-MODELS = ["distilbert/distilbert-base-uncased", "distilbert/distilgpt2"]
+MODELS = [
+    "distilbert/distilbert-base-uncased",
+    "distilbert/distilgpt2",
+    "HuggingFaceTB/SmolLM2-135M",
+]
 
 
 class Subject:
-    """A model that also records how long each run spends in its activations."""
+    """A model that also records how long each run spends in its activations.
 
-    def __init__(self, model: Any, activations: list[str]) -> None:
+    In a gated MLP that is all of its time but the projections', so it includes the product.
+    """
+
+    def __init__(self, model: Any, changed: dict[str, str]) -> None:
         self.model = model
         self.activation_times: list[float] = []
-        for name in activations:
+        for name in changed:
+            if name.rpartition(".")[0] in changed:
+                continue
             module = model.get_submodule(name)
-            module.forward = partial(self._timed, module.forward)
+            module.forward = partial(self._timed, 1, module.forward)
+            for child in module.children():
+                if isinstance(child, torch.nn.Linear):
+                    child.forward = partial(self._timed, -1, child.forward)
 
-    def _timed(self, forward: Any, x: torch.Tensor) -> Any:
+    def _timed(self, sign: int, forward: Any, x: torch.Tensor) -> Any:
         start = time.perf_counter()
         y = forward(x)
-        self.activation_times[-1] += time.perf_counter() - start
+        elapsed = time.perf_counter() - start
+        self.activation_times[-1] += sign * elapsed
         return y
 
     def run(self, tokens: torch.Tensor, train: bool) -> None:
@@ -45,12 +58,12 @@ class Subject:
             hidden.square().mean().backward()
 
 
-def load(name: str) -> dict[str, Subject]:
-    original = transformers.AutoModel.from_pretrained(name).eval()
+def load(name: str, dtype: str) -> dict[str, Subject]:
+    original = transformers.AutoModel.from_pretrained(name, dtype=dtype).eval()
     # The two share their weights, so that neither gains from where those lie in memory.
     patched = copy.deepcopy(original, {id(weight): weight for weight in original.parameters()})
     ogive.torch.patch(patched)
-    places = [place for place, m in patched.named_modules() if isinstance(m, ogive.torch.GELU)]
+    places = ogive.torch.report(patched).changed
     return {"PyTorch": Subject(original, places), "Ogive": Subject(patched, places)}
 
 
@@ -70,24 +83,27 @@ def main() -> None:
     parser.add_argument("--model", nargs="+", default=MODELS)
     parser.add_argument("--threads", nargs="+", type=int, default=[1, 2])
     parser.add_argument("--tokens", nargs="+", type=int, default=[1, 128])
-    parser.add_argument("--rounds", type=int, default=40)
+    parser.add_argument("--dtype", choices=["float32", "bfloat16"], default="float32")
+    parser.add_argument("--rounds", type=int, default=30)
     parser.add_argument("--train", action="store_true", help="add backward to the model's time")
     arguments = parser.parse_args()
 
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     print(f"PyTorch {torch.__version__}, transformers {transformers.__version__}; times in ms\n")
-    print("| Model | Tokens | Threads | GELU | patched | speed-up | Whole | patched | speed-up |")
+    timed = "| Activations | patched | speed-up | Whole | patched | speed-up |"
+    print("| Model | Tokens | Threads", timed)
     print("|---" * 9 + "|")
     for name in arguments.model:
-        subjects = load(name)
+        subjects = load(name, arguments.dtype)
         for length, threads in itertools.product(arguments.tokens, arguments.threads):
             torch.set_num_threads(threads)
             torch.manual_seed(0)
             tokens = torch.randint(subjects["Ogive"].model.config.vocab_size, (1, length))
             work = {key: partial(s.run, tokens, arguments.train) for key, s in subjects.items()}
-            whole = interleaved(work, arguments.rounds).values()
-            inside = [s.activation_times[-arguments.rounds :] for s in subjects.values()]
+            rounds = arguments.rounds * (4 if length == 1 else 1)  # Those are short, and noisy.
+            whole = interleaved(work, rounds).values()
+            inside = [s.activation_times[-rounds:] for s in subjects.values()]
             cells = [name.split("/")[-1], length, threads, compare(*inside), compare(*whole)]
             print("|", " | ".join(map(str, cells)), "|", flush=True)
 

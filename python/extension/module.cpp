@@ -1,4 +1,4 @@
-// ogive._core: the operator table and one way to run any row of it. python/ogive/_core.pyi
+// ogive._core: the operator table and the ways to run a row of it. python/ogive/_core.pyi
 // describes each function.
 #include <nanobind/nanobind.h>
 #include <nanobind/stl/optional.h>
@@ -10,6 +10,7 @@
 #include <string>
 #include <string_view>
 
+#include "arguments.h"
 #include "core/call.h"
 #include "core/names.h"
 #include "core/operators.h"
@@ -17,42 +18,15 @@
 #include "ogive/threads.hpp"
 #include "openmp_team.h"
 #include "operand.h"
+#include "tensor_runner.h"
+#include "ufuncs.h"
 
 namespace ogive::python {
 namespace {
 
 namespace nb = nanobind;
 using Access = Operand::Access;
-
-// nanobind's own message for a mistyped argument would show this private module's signature.
-std::string_view Text(nb::handle value, const char* name) {
-  std::string_view text;
-  if (nb::try_cast(value, text, /*convert=*/false)) return text;
-  const std::string message =
-      std::string(name) + " must be a str, not " + nb::inst_name(value).c_str();
-  throw nb::type_error(message.c_str());
-}
-
-Options ParseOptions(nb::handle approximate, nb::handle accuracy, nb::handle device) {
-  return {.accuracy = ParseAccuracy(Text(accuracy, "accuracy")),
-          .approximate = ParseApproximate(Text(approximate, "approximate")),
-          .device = device.is_none() ? "cpu" : Text(device, "device")};
-}
-
 using Shape = std::vector<int64_t>;
-
-// Inputs, then outputs.
-using Operands = Operand[kMaxInputs + kMaxOutputs];
-
-void RunWithoutGil(const OperatorInfo& info, const Operands& operands, std::size_t input_count,
-                   const Options& options) {
-  ConstView inputs[kMaxInputs];
-  View outputs[kMaxOutputs];
-  for (std::size_t i = 0; i < input_count; ++i) inputs[i] = operands[i].view();
-  for (std::size_t i = 0; i < info.output_count; ++i) outputs[i] = operands[input_count + i].view();
-  const nb::gil_scoped_release release;
-  Run(info.op, {inputs, input_count}, {outputs, info.output_count}, options);
-}
 
 nb::object TryRunOnNumPy(const OperatorInfo& info, const nb::tuple& inputs, nb::handle out,
                          nb::handle approximate, nb::handle accuracy, nb::handle device) {
@@ -136,7 +110,7 @@ nb::tuple RowNames(const OperatorInfo& info) {
 }
 
 nb::tuple OutputsLike(const OperatorInfo& info) {
-  const auto position = [&](std::size_t output) { return info.outputs[output].is_row ? 1 : 0; };
+  const auto position = [&](std::size_t output) { return InputShapedLike(info, output); };
   return info.output_count == 1 ? nb::make_tuple(position(0))
                                 : nb::make_tuple(position(0), position(1));
 }
@@ -173,6 +147,15 @@ void BindOperators(nb::module_& module) {
   });
 }
 
+void BindTensorRunner(nb::module_& module) {
+  const auto any = nb::arg().none();
+  nb::class_<TensorRunner>(module, "TensorRunner")
+      .def(nb::init<const nb::module_&, nb::tuple, uintptr_t>())
+      .def("accepts", &TensorRunner::Accepts)
+      .def("try_run", &TensorRunner::TryRun, nb::arg(), nb::arg(), any, any, nb::arg() = false,
+           nb::arg() = 0);
+}
+
 }  // namespace
 }  // namespace ogive::python
 
@@ -191,6 +174,8 @@ NB_MODULE(_core, module) {  // NOLINT(performance-unnecessary-value-param): nano
   nb::register_exception_translator(TranslateError, unavailable);
 
   BindOperators(module);
+  BindTensorRunner(module);
+  module.def("make_ufuncs", MakeUfuncs);
   module.def(
       "linear_output_shape",
       [](const Shape& x, const Shape& weight, const std::optional<Shape>& bias) {

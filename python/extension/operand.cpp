@@ -3,6 +3,7 @@
 #define NPY_NO_DEPRECATED_API NPY_1_7_API_VERSION
 #include <numpy/arrayobject.h>
 
+#include <algorithm>
 #include <string>
 #include <vector>
 
@@ -49,12 +50,22 @@ void ImportNumPy() {
   if (PyArray_ImportNumPyAPI() < 0) throw nb::python_error();
 }
 
+const DlpackExchange* FindDlpackExchange(nb::handle type) {
+  constexpr const char* kName = "dlpack_exchange_api";
+  const nb::object capsule = nb::getattr(type, "__dlpack_c_exchange_api__", nb::none());
+  if (PyCapsule_IsValid(capsule.ptr(), kName) == 0) return nullptr;
+  const auto* table =
+      static_cast<const DlpackExchange*>(PyCapsule_GetPointer(capsule.ptr(), kName));
+  while (table != nullptr && table->major_version != 1) table = table->older;
+  return table != nullptr && table->describe != nullptr ? table : nullptr;
+}
+
 bool Operand::TryOpenNumPy(nb::handle array, Access access) {
   if (!PyArray_CheckExact(array.ptr())) return false;
   auto* numpy = reinterpret_cast<PyArrayObject*>(array.ptr());
   const std::optional<DType> dtype = DTypeOf(numpy);
   const auto rank = static_cast<std::size_t>(PyArray_NDIM(numpy));
-  if (!dtype || rank > kMaxNumPyRank) return false;
+  if (!dtype || rank > kMaxRank) return false;
   if (access == Access::kWrite && !PyArray_ISWRITEABLE(numpy)) return false;
   const auto size = static_cast<int64_t>(SizeOf(*dtype));
   const bool is_dense = PyArray_IS_C_CONTIGUOUS(numpy);
@@ -66,6 +77,26 @@ bool Operand::TryOpenNumPy(nb::handle array, Access access) {
     strides_[axis] = bytes / size;
   }
   view_ = View(PyArray_DATA(numpy), *dtype, {shape_, rank}, {strides_, is_dense ? 0 : rank});
+  return true;
+}
+
+bool Operand::TryOpenExchanged(const DlpackExchange& exchange, nb::handle array) {
+  nb::dlpack::dltensor tensor;
+  if (exchange.describe(array.ptr(), &tensor) != 0) {
+    PyErr_Clear();
+    return false;
+  }
+  const std::optional<DType> dtype = DTypeOf(tensor.dtype);
+  const auto rank = static_cast<std::size_t>(tensor.ndim);
+  const int device = tensor.device.device_type;
+  if (!dtype || rank > kMaxRank || tensor.data == nullptr ||
+      (device != nb::device::cpu::value && device != nb::device::cuda::value)) {
+    return false;
+  }
+  std::copy_n(tensor.shape, rank, shape_);
+  std::copy_n(tensor.strides, rank, strides_);
+  view_ = View(static_cast<char*>(tensor.data) + tensor.byte_offset, *dtype, {shape_, rank},
+               {strides_, rank});
   return true;
 }
 

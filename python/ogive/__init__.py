@@ -1,10 +1,10 @@
-"""Fast GELU and erf that are right at every input.
+"""Fast GELU, SiLU and erf that are right at every input.
 
 >>> import ogive
 >>> round(ogive.gelu(1.0), 6)
 0.841345
 
-`ogive.torch` has the same operators for PyTorch, with autograd.
+`ogive.torch` has the same operators for PyTorch, with autograd, and `ogive.special` has ufuncs.
 """
 
 import importlib
@@ -22,12 +22,19 @@ __all__ = [
     "geglu_backward",
     "gelu",
     "gelu_backward",
+    "gelu_quick",
+    "gelu_quick_backward",
     "get_num_threads",
     "linear_gelu",
     "set_num_threads",
+    "silu",
+    "silu_backward",
+    "swiglu",
+    "swiglu_backward",
 ]
 
 if TYPE_CHECKING:
+    from ogive import special as special
     from ogive._api import (
         Device,
         UnavailableError,
@@ -40,9 +47,15 @@ if TYPE_CHECKING:
         geglu_backward,
         gelu,
         gelu_backward,
+        gelu_quick,
+        gelu_quick_backward,
         get_num_threads,
         linear_gelu,
         set_num_threads,
+        silu,
+        silu_backward,
+        swiglu,
+        swiglu_backward,
     )
 
     __version__: str
@@ -50,8 +63,8 @@ else:
     # The names load on first use, so that the commands start without importing NumPy and
     # ogive.fit works without the compiled extension.
     def __getattr__(name):
-        if name == "torch":
-            return importlib.import_module("ogive.torch")
+        if name in ("special", "torch"):
+            return importlib.import_module(f"ogive.{name}")
         if name not in __all__ and name != "__version__":
             raise AttributeError(f"module 'ogive' has no attribute {name!r}")
         value = globals()[name] = getattr(importlib.import_module("ogive._api"), name)

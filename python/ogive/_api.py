@@ -3,25 +3,23 @@
 from __future__ import annotations
 
 import operator
-from typing import Any, Literal, NamedTuple, TypeVar, overload
+from typing import Any, NamedTuple, TypeVar, overload
 
 from numpy.typing import NDArray
 
 from ogive import _core
 from ogive._arrays import apply
 from ogive._core import UnavailableError as UnavailableError
+from ogive._operators import OPERATORS, Accuracy, Approximate
 
 __version__ = _core.version()
 
-Accuracy = Literal["fast", "standard", "precise"]
-Approximate = Literal["none", "tanh"]
 _Array = TypeVar("_Array")
 _Out = TypeVar("_Out")
 _Nested = list[Any] | tuple[Any, ...]
 
-_TABLE = _core.operators()
-_ERF = _TABLE["erf"]
-_GELU = _TABLE["gelu"]
+_ERF = OPERATORS["erf"]
+_GELU = OPERATORS["gelu"]
 
 
 @overload
@@ -86,6 +84,36 @@ def gelu(
     return apply(_GELU, (x,), out, approximate, accuracy, device)
 
 
+@overload
+def gelu_quick(
+    x: object, *, out: _Out, accuracy: Accuracy = ..., device: str | None = ...
+) -> _Out: ...
+@overload
+def gelu_quick(
+    x: _Nested, *, accuracy: Accuracy = ..., device: str | None = ...
+) -> NDArray[Any]: ...
+@overload
+def gelu_quick(x: _Array, *, accuracy: Accuracy = ..., device: str | None = ...) -> _Array: ...
+def gelu_quick(
+    x: object, *, out: object = None, accuracy: Accuracy = "standard", device: str | None = None
+) -> Any:
+    """Return x * sigmoid(1.702 x). The rest is as for `erf`."""
+    return apply(OPERATORS["gelu-quick"], (x,), out, "none", accuracy, device)
+
+
+@overload
+def silu(x: object, *, out: _Out, accuracy: Accuracy = ..., device: str | None = ...) -> _Out: ...
+@overload
+def silu(x: _Nested, *, accuracy: Accuracy = ..., device: str | None = ...) -> NDArray[Any]: ...
+@overload
+def silu(x: _Array, *, accuracy: Accuracy = ..., device: str | None = ...) -> _Array: ...
+def silu(
+    x: object, *, out: object = None, accuracy: Accuracy = "standard", device: str | None = None
+) -> Any:
+    """Return x * sigmoid(x). The rest is as for `erf`."""
+    return apply(OPERATORS["silu"], (x,), out, "none", accuracy, device)
+
+
 def bias_gelu(
     x: object,
     bias: object,
@@ -96,7 +124,7 @@ def bias_gelu(
     device: str | None = None,
 ) -> Any:
     """Return gelu(x + bias) in one pass, with bias along the last axis."""
-    return apply(_TABLE["bias-gelu"], (x, bias), out, approximate, accuracy, device)
+    return apply(OPERATORS["bias-gelu"], (x, bias), out, approximate, accuracy, device)
 
 
 def geglu(
@@ -109,7 +137,19 @@ def geglu(
     device: str | None = None,
 ) -> Any:
     """Return gelu(gate) * up in one pass."""
-    return apply(_TABLE["geglu"], (gate, up), out, approximate, accuracy, device)
+    return apply(OPERATORS["geglu"], (gate, up), out, approximate, accuracy, device)
+
+
+def swiglu(
+    gate: object,
+    up: object,
+    *,
+    out: object = None,
+    accuracy: Accuracy = "standard",
+    device: str | None = None,
+) -> Any:
+    """Return silu(gate) * up in one pass."""
+    return apply(OPERATORS["swiglu"], (gate, up), out, "none", accuracy, device)
 
 
 def linear_gelu(
@@ -124,7 +164,7 @@ def linear_gelu(
 ) -> Any:
     """Return gelu(x @ weight.T + bias), for x of shape (..., K) and weight of shape (N, K)."""
     inputs = (x, weight) if bias is None else (x, weight, bias)
-    return apply(_TABLE["linear-gelu"], inputs, out, approximate, accuracy, device)
+    return apply(OPERATORS["linear-gelu"], inputs, out, approximate, accuracy, device)
 
 
 def erf_backward(
@@ -136,7 +176,7 @@ def erf_backward(
     device: str | None = None,
 ) -> Any:
     """Return erf'(x) * dy."""
-    return apply(_TABLE["erf-backward"], (x, dy), out, "none", accuracy, device)
+    return apply(OPERATORS["erf-backward"], (x, dy), out, "none", accuracy, device)
 
 
 def gelu_backward(
@@ -149,7 +189,31 @@ def gelu_backward(
     device: str | None = None,
 ) -> Any:
     """Return gelu'(x) * dy."""
-    return apply(_TABLE["gelu-backward"], (x, dy), out, approximate, accuracy, device)
+    return apply(OPERATORS["gelu-backward"], (x, dy), out, approximate, accuracy, device)
+
+
+def gelu_quick_backward(
+    x: object,
+    dy: object,
+    *,
+    out: object = None,
+    accuracy: Accuracy = "standard",
+    device: str | None = None,
+) -> Any:
+    """Return gelu_quick'(x) * dy."""
+    return apply(OPERATORS["gelu-quick-backward"], (x, dy), out, "none", accuracy, device)
+
+
+def silu_backward(
+    x: object,
+    dy: object,
+    *,
+    out: object = None,
+    accuracy: Accuracy = "standard",
+    device: str | None = None,
+) -> Any:
+    """Return silu'(x) * dy."""
+    return apply(OPERATORS["silu-backward"], (x, dy), out, "none", accuracy, device)
 
 
 def bias_gelu_backward(
@@ -163,7 +227,7 @@ def bias_gelu_backward(
     device: str | None = None,
 ) -> Any:
     """Return (dx, dbias) for `bias_gelu`. dbias is summed in a fixed order."""
-    return apply(_TABLE["bias-gelu-backward"], (x, bias, dy), out, approximate, accuracy, device)
+    return apply(OPERATORS["bias-gelu-backward"], (x, bias, dy), out, approximate, accuracy, device)
 
 
 def geglu_backward(
@@ -177,7 +241,20 @@ def geglu_backward(
     device: str | None = None,
 ) -> Any:
     """Return (dgate, dup) for `geglu`."""
-    return apply(_TABLE["geglu-backward"], (gate, up, dy), out, approximate, accuracy, device)
+    return apply(OPERATORS["geglu-backward"], (gate, up, dy), out, approximate, accuracy, device)
+
+
+def swiglu_backward(
+    gate: object,
+    up: object,
+    dy: object,
+    *,
+    out: tuple[object, object] | None = None,
+    accuracy: Accuracy = "standard",
+    device: str | None = None,
+) -> Any:
+    """Return (dgate, dup) for `swiglu`."""
+    return apply(OPERATORS["swiglu-backward"], (gate, up, dy), out, "none", accuracy, device)
 
 
 class Device(NamedTuple):

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import array
 import sys
+from functools import partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ogive import _core
+from ogive._operators import LINEAR, linear_shape
 
-LINEAR = "linear-gelu"
 _HOST_DEVICES = (1, 3)  # DLPack's kDLCPU and kDLCUDAHost
 _CUDA_DEVICES = (2, 13)  # kDLCUDA and kDLCUDAManaged
 _LEGACY_STREAM = 1  # In DLPack and in CUDA alike.
@@ -37,12 +38,6 @@ def apply(
         run = _run_on_gpu if _dlpack_device(inputs[0]) in _CUDA_DEVICES else _run_on_host
     results = run(op, inputs, given, approximate, accuracy, device)
     return results[0] if len(results) == 1 else results
-
-
-def linear_shape(inputs: tuple[Any, ...]) -> list[int]:
-    """Return the shape of linear-gelu's result, or raise ValueError."""
-    x, weight, *bias = (tuple(value.shape) for value in inputs)
-    return _core.linear_output_shape(x, weight, bias[0] if bias else None)
 
 
 def _new_outputs(op: _core.Operator, inputs: tuple[Any, ...], library: Any) -> tuple[Any, ...]:
@@ -71,13 +66,16 @@ def _run_on_host(
     arrays: tuple[NDArray[Any], ...] = ()
     for name, value in zip(op.inputs, inputs, strict=False):
         arrays += (_as_input(name, value, arrays[0].dtype if arrays else None),)
-    if op.name == LINEAR and any(np.ma.is_masked(value) for value in inputs):
+    masked = [value for value in inputs if isinstance(value, np.ma.MaskedArray)]
+    if op.name == LINEAR and any(map(np.ma.is_masked, masked)):
         raise ValueError("linear-gelu sums over its inputs, so it takes no masked elements")
     if not given:
         outputs = _new_outputs(op, arrays, np)
         op.run(arrays + outputs, approximate, accuracy, device)
-        maskers = () if op.name == LINEAR else inputs
-        return tuple(_as_kind_of(inputs[0], output, maskers) for output in outputs)
+        if masked:
+            masks = _masks(masked, outputs)
+            return tuple(map(partial(_as_masked, masked[0]), outputs, masks))
+        return tuple(_as_kind_of(inputs[0], output) for output in outputs)
 
     targets = tuple(_as_output(value) for value in given)
     outputs = tuple(_usable(t) if isinstance(t, np.ndarray) else t for t in targets)
@@ -85,6 +83,10 @@ def _run_on_host(
     for target, output in zip(targets, outputs, strict=True):
         if output is not target:
             target[...] = output
+    if any(isinstance(value, np.ma.MaskedArray) for value in given):
+        for value, mask in zip(given, _masks(masked, outputs), strict=True):
+            if isinstance(value, np.ma.MaskedArray):
+                value.mask = mask
     return given
 
 
@@ -178,9 +180,9 @@ def _as_output(value: object) -> Any:
     return np.asarray(value)
 
 
-def _as_kind_of(model: Any, result: NDArray[Any], inputs: tuple[Any, ...]) -> Any:
+def _as_kind_of(model: Any, result: NDArray[Any]) -> Any:
     if isinstance(model, np.ndarray):
-        return result if type(model) is np.ndarray else _as_subclass(model, result, inputs)
+        return result if type(model) is np.ndarray else model.__array_wrap__(result)
     if isinstance(model, np.generic):
         return result[()]
     if isinstance(model, (int, float)):
@@ -197,11 +199,14 @@ def _as_kind_of(model: Any, result: NDArray[Any], inputs: tuple[Any, ...]) -> An
     return from_dlpack(result)
 
 
-def _as_subclass(model: NDArray[Any], result: NDArray[Any], inputs: tuple[Any, ...]) -> Any:
-    if not isinstance(model, np.ma.MaskedArray):
-        return model.__array_wrap__(result)
-    mask = np.zeros(model.shape if inputs else result.shape, bool)
-    for value in inputs:
-        mask |= np.ma.getmask(value)
-    # A row that was summed over a masked element is masked too.
-    return np.ma.MaskedArray(result, mask.any(tuple(range(mask.ndim - result.ndim))))
+def _masks(masked: list[Any], outputs: tuple[Any, ...]) -> list[NDArray[np.bool_]]:
+    """An output is masked where any input is. So is a sum over rows that has a masked term."""
+    mask = np.zeros(np.shape(outputs[0]), bool)
+    for value in filter(np.ma.is_masked, masked):
+        mask |= value.mask
+    return [np.asarray(mask.any(tuple(range(mask.ndim - np.ndim(y))))) for y in outputs]
+
+
+def _as_masked(model: Any, result: NDArray[Any], mask: NDArray[np.bool_]) -> Any:
+    fill = model.fill_value if model.dtype == result.dtype and model is not np.ma.masked else None
+    return np.ma.MaskedArray(result, mask, fill_value=fill, hard_mask=model.hardmask)

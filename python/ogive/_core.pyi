@@ -1,5 +1,8 @@
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from types import ModuleType
 from typing import Any, final
+
+import numpy as np
 
 class UnavailableError(RuntimeError): ...
 
@@ -49,6 +52,33 @@ class Operator:
         team of that many threads instead of its own pool.
         """
 
+@final
+class TensorRunner:
+    """Runs operators on PyTorch's tensors, without its dispatcher.
+
+    Each observer says whether something, such as a tracer, would miss a call made that way.
+    """
+
+    def __init__(
+        self, torch: ModuleType, observers: tuple[Callable[[], object], ...], gomp_parallel: int, /
+    ) -> None: ...
+    def accepts(self, inputs: tuple[object, ...], /) -> bool:
+        """Whether these are plain CPU or CUDA tensors of our types, and nothing is observing."""
+
+    def try_run(
+        self,
+        op: Operator,
+        inputs: tuple[object, ...],
+        approximate: str,
+        accuracy: str,
+        in_place: bool = False,
+        least: int = 0,
+        /,
+    ) -> Any:
+        """Return the result, or None unless the call is accepted, valid, on the CPU and needs no
+        gradient. Return False for a plain tensor of fewer than `least` elements."""
+
+def make_ufuncs() -> dict[str, np.ufunc]: ...
 def operators() -> dict[str, Operator]: ...
 def linear_output_shape(
     x: Sequence[int], weight: Sequence[int], bias: Sequence[int] | None, /

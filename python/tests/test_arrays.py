@@ -73,6 +73,25 @@ def test_every_operator_in_every_type(dtype, approximate):
     assert_close(dbias, (true.gelu_slope(total, approximate) * d).sum(0), 5 * TOLERANCES[dtype])
 
 
+@pytest.mark.parametrize("dtype", TOLERANCES)
+def test_the_sigmoid_operators_in_every_type(dtype):
+    x = normal((5, 7), dtype)
+    up, dy = (np.tanh(normal((5, 7), seed=seed)).astype(dtype) for seed in (2, 3))
+    u, d = up.astype(float), dy.astype(float)
+    dgate, dup = ogive.swiglu_backward(x, up, dy)
+    for got, want in [
+        (ogive.silu(x), true.swish(x)),
+        (ogive.silu_backward(x, dy), true.swish_slope(x) * d),
+        (ogive.gelu_quick(x), true.swish(x, 1.702)),
+        (ogive.gelu_quick_backward(x, dy), true.swish_slope(x, 1.702) * d),
+        (ogive.swiglu(x, up), true.swish(x) * u),
+        (dgate, true.swish_slope(x) * u * d),
+        (dup, true.swish(x) * d),
+    ]:
+        assert got.dtype == dtype
+        assert_close(got, want, TOLERANCES[dtype])
+
+
 def test_accuracy_reaches_the_kernel():
     tail = ogive.gelu(np.float32([-10]), accuracy="precise")
     assert tail[0] == pytest.approx(-7.61985302e-23, rel=5e-7, abs=0)
@@ -190,6 +209,25 @@ def test_a_mask_is_kept():
     gate = np.ma.array([1.0, 2.0, 3.0], mask=[True, False, False])
     up = np.ma.array([1.0, 1.0, 1.0], mask=[False, False, True])
     assert ogive.geglu(gate, up).tolist() == [None, pytest.approx(true.gelu(2.0)), None]
+
+
+@pytest.mark.parametrize("position", range(3))
+@pytest.mark.parametrize("has_out", [False, True])
+def test_every_operands_mask_is_kept(position, has_out):
+    inputs = [np.ones((2, 3)), np.ones(3), np.ones((2, 3))]
+    inputs[position] = np.ma.array(inputs[position], fill_value=7)
+    inputs[position][(0, 1) if position != 1 else 1] = np.ma.masked
+    out = (np.ma.masked_all((2, 3)), np.ma.masked_all(3)) if has_out else None
+    dx, dbias = ogive.bias_gelu_backward(*inputs, out=out)
+    assert dx.mask.tolist() == [[False, True, False], [False, position == 1, False]]
+    assert dbias.tolist() == pytest.approx([2 * true.gelu_slope(2), None, 2 * true.gelu_slope(2)])
+    assert has_out or dx.fill_value == 7
+
+
+def test_masks_of_scalars_and_of_out():
+    assert np.ma.is_masked(ogive.swiglu(1.0, np.ma.masked))
+    out = np.ma.masked_all(2)
+    assert ogive.erf([0.0, 0.0], out=out).tolist() == [0, 0]
 
 
 def test_a_list_takes_the_type_of_the_first_input():
@@ -329,4 +367,5 @@ def test_every_row_of_the_table_has_a_function():
     from ogive import _core
 
     names = {name.replace("-tanh", "").replace("-", "_") for name in _core.operators()}
+    names -= set(ogive.special.__all__)
     assert names <= {name for name in ogive.__all__ if callable(getattr(ogive, name))}

@@ -22,6 +22,8 @@ def check_rank(rank, rendezvous):
     dist.init_process_group("gloo", f"file://{rendezvous}", rank=rank, world_size=RANKS)
     mesh = dist.init_device_mesh("cpu", (RANKS,))
     gelu = torch.nn.functional.gelu
+    patched = torch.nn.GELU()
+    ot.patch(patched)
     torch.manual_seed(0)
     # Odd extents make the shards uneven.
     x, up, dy, bias = *torch.randn(3, 4, 5, 7), torch.randn(7)
@@ -34,6 +36,8 @@ def check_rank(rank, rendezvous):
             (ot.gelu, gelu, [x]),
             (ot.GELU("tanh").forward, torch.nn.GELU("tanh"), [x]),
             (ot.geglu, lambda a, b: gelu(a) * b, [x, up]),
+            (ot.swiglu, lambda a, b: torch.nn.functional.silu(a) * b, [x, up]),
+            (patched.forward, gelu, [x]),
             (ot.bias_gelu, lambda a, b: gelu(a + b), [x, bias]),
         ]:
             whole = [tensor.clone().requires_grad_() for tensor in inputs]

@@ -1,8 +1,8 @@
 """ogive.torch against PyTorch's own operators in float64."""
 
-import copy
+import itertools
+import math
 import os
-import pickle
 import re
 import subprocess
 import sys
@@ -17,6 +17,7 @@ import ogive
 pytestmark = pytest.mark.torch
 torch = pytest.importorskip("torch")
 nn, F, ot = torch.nn, torch.nn.functional, ogive.torch
+forward_ad = torch.autograd.forward_ad
 
 NO_GPU = not torch.cuda.is_available()
 needs_gpu = pytest.mark.skipif(NO_GPU, reason="PyTorch sees no CUDA GPU")
@@ -24,7 +25,12 @@ on_each_device = pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", 
 
 FULL, ROW = (3, 5), (5,)
 # Each has our function, PyTorch's, and the inputs' shapes.
-CASES = {"erf": (ot.erf, torch.erf, [FULL])}
+CASES = {
+    "erf": (ot.erf, torch.erf, [FULL]),
+    "gelu_quick": (ot.gelu_quick, lambda x: x * torch.sigmoid(1.702 * x), [FULL]),
+    "silu": (ot.silu, F.silu, [FULL]),
+    "swiglu": (ot.swiglu, lambda gate, up: F.silu(gate) * up, [FULL, FULL]),
+}
 for form in ("none", "tanh"):
     native = partial(F.gelu, approximate=form)
     for ours, theirs, shapes in [
@@ -44,6 +50,10 @@ OPERATORS = {
     "geglu": [FULL, FULL],
     "bias_gelu_backward": [FULL, ROW, FULL],
     "geglu_backward": [FULL, FULL, FULL],
+    "gelu_quick": [FULL],
+    "silu_backward": [FULL, FULL],
+    "swiglu": [FULL, FULL],
+    "swiglu_backward": [FULL, FULL, FULL],
 }
 
 
@@ -106,11 +116,84 @@ def test_vmap(ours, theirs, shapes, in_dims, capfd):
     assert "batching rule" not in capfd.readouterr().err
 
 
-def test_second_derivatives_vanish_at_the_infinities():
-    for function in (ot.erf, ot.gelu, partial(ot.gelu, approximate="tanh")):
-        x = torch.tensor([-torch.inf, -1e30, 1e30, torch.inf], requires_grad=True)
-        (slope,) = torch.autograd.grad(function(x), x, torch.ones(4), create_graph=True)
-        assert torch.autograd.grad(slope.sum(), x)[0].tolist() == [0, 0, 0, 0]
+UNARY = {name: case[0] for name, case in CASES.items() if len(case[2]) == 1}
+
+
+def by_autograd(function):
+    def derivative(x):
+        x = x if x.requires_grad else x.clone().requires_grad_()
+        return torch.autograd.grad(function(x).sum(), x, create_graph=True)[0]
+
+    return derivative
+
+
+def by_dual_numbers(function):
+    def derivative(x):
+        with forward_ad.dual_level():
+            y = function(forward_ad.make_dual(x, torch.ones_like(x)))
+            return forward_ad.unpack_dual(y).tangent
+
+    return derivative
+
+
+def test_forward_mode_twice():
+    for function in (ot.gelu, ot.GELU(), ogive.gelu, torch.ops.ogive.gelu):
+        second = torch.func.jacfwd(torch.func.jacfwd(function))(torch.tensor(0.5))
+        assert second.item() == pytest.approx(0.616114322, abs=1e-6)
+
+
+@each_case
+def test_third_derivatives_in_every_mix_of_modes(ours, theirs, shapes):
+    """Every input depends on one number, so that mixed derivatives count too."""
+    starts = [x.detach() for x in make(shapes)]
+
+    def third(function, modes):
+        def along(t):
+            return function(*(x * (1 + t) + t * t for x in starts)).sin().sum()
+
+        for mode in modes:
+            along = mode(along)
+        return along(torch.tensor(0.25, dtype=torch.float64))
+
+    want = third(theirs, [by_autograd] * 3)
+    assert abs(want) > 0.1
+    mixes = [
+        *itertools.product((torch.func.jacfwd, torch.func.jacrev), repeat=3),
+        [by_autograd] * 3,
+        [by_autograd, by_autograd, by_dual_numbers],
+        [by_dual_numbers, by_autograd, by_autograd],
+        [torch.func.jacfwd, by_autograd, by_autograd],
+    ]
+    for modes in mixes:
+        torch.testing.assert_close(third(ours, modes), want, rtol=1e-10, atol=1e-10)
+
+
+@pytest.mark.parametrize("name", UNARY)
+@pytest.mark.parametrize("mode", [by_autograd, by_dual_numbers])
+def test_derivatives_keep_their_limits_and_nan(name, mode):
+    x = torch.tensor([-math.inf, -1e30, 1e30, math.inf, math.nan])
+    slope = mode(UNARY[name])
+    rise = 0 if name == "erf" else 1
+    for got, want in [(slope(x), [0, 0, rise, rise]), (by_autograd(slope)(x), [0, 0, 0, 0])]:
+        assert got[:4].tolist() == want
+        assert got[4].isnan()
+
+
+def test_precise_keeps_its_tail_in_forward_mode():
+    x = torch.tensor(-10.0)
+    y, _ = torch.func.jvp(partial(ot.gelu, accuracy="precise"), (x,), (x,))
+    assert y.item() == pytest.approx(-7.61985302e-23, rel=3e-7, abs=0)
+
+
+@pytest.mark.parametrize("name", OPERATORS)
+def test_a_device_that_refuses_a_call_gets_the_formula(name, monkeypatch):
+    def refuse(*_):
+        raise ogive.UnavailableError("no float64 here")
+
+    inputs = [x.detach() for x in make(OPERATORS[name])]
+    want = getattr(torch.ops.ogive, name)(*inputs)
+    monkeypatch.setattr(ot._kernels, "run", refuse)
+    torch.testing.assert_close(ot._kernels.compute(name, tuple(inputs), "none", "standard"), want)
 
 
 @on_each_device
@@ -141,7 +224,7 @@ def test_real_and_fake_kernels_agree_on_strides(layout, device):
     y = ot.gelu(x)
     torch.testing.assert_close(y, F.gelu(x))
     with torch._subclasses.FakeTensorMode() as mode:
-        fake = ot.gelu(mode.from_tensor(x))
+        fake = torch.ops.ogive.gelu(mode.from_tensor(x))
     assert (fake.shape, fake.stride()) == (y.shape, y.stride())
 
 
@@ -169,7 +252,8 @@ def test_forward_mode_works_on_the_bare_operator_and_when_compiled():
 
     x = torch.randn(5)
     compiled = torch.compile(lambda x: slope(ot.gelu, x), fullgraph=True, backend="aot_eager")
-    for got in (slope(torch.ops.ogive.gelu, x), compiled(x)):
+    dual = torch.compile(by_dual_numbers(ot.gelu), fullgraph=True, backend="aot_eager")
+    for got in (slope(torch.ops.ogive.gelu, x), compiled(x), dual(x)):
         torch.testing.assert_close(got, slope(F.gelu, x))
 
 
@@ -301,26 +385,6 @@ def test_bfloat16_crosses_plain_dlpack():
     )
 
 
-def test_patch():
-    class Custom(nn.GELU):
-        pass
-
-    shared, seen = nn.GELU("tanh"), []
-    model = nn.Sequential(shared, nn.Sequential(nn.GELU(), Custom()), shared)
-    model.eval()
-    original, x = copy.deepcopy(model), torch.randn(50)
-    shared.register_forward_hook(lambda module, *_: seen.append(type(module)))
-    assert ot.patch(model) == 2
-    assert (model[0].approximate, model[1][0].approximate) == ("tanh", "none")
-    assert model[0] is model[2]
-    assert not model[0].training
-    assert type(model[1][1]) is Custom
-    torch.testing.assert_close(model(x), original(x), rtol=0, atol=2e-6)
-    assert seen == [ot.GELU, ot.GELU]
-    assert ot.patch(model) == 0
-    assert repr(pickle.loads(pickle.dumps(model[1][0]))) == repr(ot.GELU())
-
-
 @pytest.mark.parametrize("order", ["torch, ogive", "ogive; ogive.erf(1.0); import torch"])
 def test_tensors_run_on_pytorchs_threads_in_either_import_order(order):
     source = f"""
@@ -406,3 +470,20 @@ def test_linear_gelu_under_autocast_and_with_wrong_shapes():
     torch.testing.assert_close(y.float(), F.gelu(layer(x)), atol=0.03, rtol=0.03)
     with pytest.raises(ValueError, match=r"\(3, 5\) and weight has shape \(5, 4\)"):
         ot.linear_gelu(x, layer.weight.T)
+
+
+@pytest.mark.parametrize("dtype", [torch.float16, torch.bfloat16])
+@pytest.mark.parametrize("autocast", [False, True])
+@pytest.mark.parametrize("function", [ot.linear_gelu, ogive.linear_gelu])
+def test_16_bit_linear_gelu_keeps_the_bound(function, dtype, autocast):
+    """The bias cancels most of the product, so rounding the product first would show."""
+    x, weight = (t.detach().abs().to(dtype) for t in make([(40, 64), (30, 64)]))
+    bias = torch.full((30,), -40.0, dtype=dtype)
+    with torch.autocast("cpu", dtype, enabled=autocast):
+        y = function(x.requires_grad_(), weight, bias)
+    assert (y.dtype, y.requires_grad) == (dtype, True)
+    product = x.double() @ weight.double().T
+    want = F.gelu(product - 40)
+    half_unit = torch.finfo(dtype).eps / 2 * 2 ** want.abs().clamp(min=2**-14).log2().floor()
+    bound = 5e-7 * want.abs().clamp(min=1) + half_unit + 1.13 * 65 * 2**-23 * (product + 40)
+    assert ((y - want).abs() <= bound).all()

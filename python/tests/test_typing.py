@@ -40,4 +40,5 @@ def test_the_stub_names_what_the_extension_holds():
 
     stub = declared(ast.parse(Path(_core.__file__).with_name("_core.pyi").read_text()))
     assert set(stub) == public(dir(_core))
-    assert set(declared(stub["Operator"])) == public(dir(_core.Operator))
+    for name in ("Operator", "TensorRunner"):
+        assert public(declared(stub[name])) == public(dir(getattr(_core, name)))

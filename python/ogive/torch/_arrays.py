@@ -7,10 +7,10 @@ from typing import Any
 import torch
 
 from ogive import _core
-from ogive._arrays import LINEAR, linear_shape
+from ogive._operators import LINEAR, linear_shape
 from ogive.torch._dispatch import call
 from ogive.torch._functions import as_float, linear_gelu
-from ogive.torch._library import new_outputs, run
+from ogive.torch._kernels import new_outputs, run
 
 
 def apply(

@@ -1,109 +1,129 @@
-"""How a call reaches its kernel, and how autograd records it on the way.
+"""How a call finds its way, and how autograd records it. There are three ways:
 
-A kernel written in Python makes a trip through PyTorch's dispatcher cost more than the GELU of a
-small tensor. So a call that nothing but autograd could observe goes straight to the kernel.
+- Straight to the kernel, if nothing but reverse-mode autograd could see the call. A trip through
+  PyTorch's dispatcher to a kernel written in Python costs more than the GELU of a small tensor.
+- Through torch.ops.ogive, for compilers, tracers, modes, transforms and DTensor.
+- To PyTorch's own operator, for every other kind of tensor, and for ONNX.
+
+The kernels give first derivatives in reverse mode. Every other derivative is PyTorch's, of a
+formula: it does not differentiate a forward-mode rule written in Python, but takes it for constant.
 """
 
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import partial, reduce
+from functools import partial
 from typing import Any
 
 import torch
-from torch import _C, Tensor
-from torch._functorch.utils import enable_single_level_autograd_function
-from torch.autograd import forward_ad
+from torch import Tensor
+from torch.autograd.forward_ad import unpack_dual
+from torch.compiler import is_compiling
 
-from ogive.torch._derivatives import RULES, Curve
-from ogive.torch._library import LIBRARY, OVERLOADS, TABLE, compute, split_arguments
+from ogive._operators import check_options
+from ogive.torch import _native, _private
+from ogive.torch._formulas import compose
+from ogive.torch._kernels import accepts, compute, try_run
+from ogive.torch._library import LIBRARY, OVERLOADS, split_arguments
+from ogive.torch._table import BACKWARD, CURVES, TABLE
 
-# Subclasses, modes, tracers, transforms, other layouts and other devices each add a key to these.
-_ORDINARY_KEYS = (
-    "CPU CUDA AutogradCPU AutogradCUDA AutocastCPU AutocastCUDA ADInplaceOrView BackendSelect"
-)
-_OTHER_KEYS = ~reduce(
-    int.__or__,
-    (_C.DispatchKeySet(_C._dispatch_key_parse(key)).raw_repr() for key in _ORDINARY_KEYS.split()),
-)
+FLOATS = (torch.float32, torch.bfloat16, torch.float16, torch.float64)
+_SHARDED: tuple[type, ...] = ()
+if torch.distributed.is_available():
+    from torch.distributed.tensor import DTensor
+
+    _SHARDED = (DTensor,)
+_SERVED_TYPES = (Tensor, torch.nn.Parameter, *_SHARDED)
 
 
 def call(name: str, inputs: tuple[Tensor, ...], approximate: str, accuracy: str) -> Any:
-    """Do what torch.ops.ogive.<name> does."""
-    if not torch.compiler.is_compiling() and _is_unobserved(inputs):
-        return _call_directly(name, inputs, approximate, accuracy)
-    for option, value in (("approximate", approximate), ("accuracy", accuracy)):
-        if not isinstance(value, str):
-            raise TypeError(f"{option} must be a str, not {type(value).__name__}")
-    return OVERLOADS[name](*inputs, approximate, accuracy)
+    """Return the operator's result, for floating-point tensors of any kind."""
+    if not is_compiling():
+        result = try_run(TABLE[name], inputs, approximate, accuracy)
+        if result is not None:
+            return result
+        if accepts(inputs):
+            return call_directly(name, inputs, approximate, accuracy)
+    check_options(approximate, accuracy)
+    if all(map(_is_served, inputs)) and not torch.onnx.is_in_onnx_export():
+        return OVERLOADS[name](*inputs, approximate, accuracy)
+    if name not in CURVES:
+        return compose(name, inputs, approximate, accuracy)
+    options = (approximate,) if CURVES[name] == "gelu" else ()
+    return getattr(_native, name)(*inputs, *options)
 
 
-def _is_unobserved(inputs: tuple[Tensor, ...]) -> bool:
-    if _C._has_torch_function(inputs) or _C._autograd._profiler_enabled():
-        return False
-    keys = _C._dispatch_tls_local_include_set().raw_repr()
-    for tensor in inputs:
-        keys |= _C._dispatch_keys(tensor).raw_repr()
-    return not keys & _OTHER_KEYS
+def _is_served(x: Tensor) -> bool:
+    if isinstance(x, torch.fx.Proxy):
+        return True
+    return (
+        # An export runs on subclasses that stand for plain tensors.
+        (type(x) in _SERVED_TYPES or torch.compiler.is_exporting())
+        and x.layout is torch.strided
+        and not x.is_nested
+        and x.dtype in FLOATS
+        and x.device.type in ("cpu", "cuda", "meta")
+    )
 
 
-def _call_directly(name: str, inputs: tuple[Tensor, ...], approximate: str, accuracy: str) -> Any:
-    if (_C.is_grad_enabled() and _C._any_requires_grad(*inputs)) or forward_ad._current_level >= 0:
-        result = partial(compute, TABLE[name], inputs, approximate, accuracy)
-        return _RECORDERS[name].apply(result, (approximate, accuracy), *inputs)
-    return compute(TABLE[name], inputs, approximate, accuracy)
+def needs_gradient(inputs: tuple[Tensor, ...]) -> bool:
+    return torch.is_grad_enabled() and any(x.requires_grad for x in inputs)
+
+
+def call_directly(name: str, inputs: tuple[Tensor, ...], approximate: str, accuracy: str) -> Any:
+    """Return the operator's result, for inputs that `accepts` has passed."""
+    result = partial(compute, name, inputs, approximate, accuracy)
+    return _record(name, result, inputs, (approximate, accuracy))
+
+
+def _record(
+    name: str, result: Callable[[], Any], inputs: tuple[Tensor, ...], options: tuple[str, str]
+) -> Any:
+    if not needs_gradient(inputs):
+        return result()
+    if name in CURVES:
+        return _RECORDERS[name].apply(result, options, *inputs)
+    return compose(name, inputs, *options)
+
+
+def _has_tangent(x: Tensor) -> bool:
+    """A compiled graph enters forward mode unknown to Python. There is only one level."""
+    # DTensor has no rule for the view that asking makes, so it is asked only if Python knows.
+    return unpack_dual(x, level=None if isinstance(x, _SHARDED) else 0).tangent is not None
 
 
 def _autograd_kernel(name: str, keys: Any, *args: Any) -> Any:
-    """Work as the Autograd kernels of PyTorch's own operators do.
-
-    torch.library.register_autograd knows reverse mode only: forward mode would silently get zeros
-    from it, and torch.func cannot use it at all.
-    """
+    """torch.library.register_autograd would not do: it gives forward mode zeros, silently."""
     inputs, options = split_arguments(TABLE[name], args)
-    if _is_unobserved(inputs):  # As when compiled code runs.
-        return _call_directly(name, inputs, *options)
-    reverse_mode, forward_mode = _C.is_grad_enabled(), _C._is_fwd_grad_enabled()
-
-    def result() -> Any:
-        # `apply` turns both modes off, but an outer torch.func transform still needs them.
-        with (
-            torch.set_grad_enabled(reverse_mode),
-            forward_ad._set_fwd_grad_enabled(forward_mode),
-            _C._AutoDispatchBelowAutograd(),
-        ):
-            return OVERLOADS[name].redispatch(keys & _C._after_autograd_keyset, *args)
-
-    with enable_single_level_autograd_function():
-        return _RECORDERS[name].apply(result, options, *inputs)
+    if _private.in_transform() or any(map(_has_tangent, inputs)):
+        return compose(name, inputs, *options)
+    if accepts(inputs):  # As when compiled code runs.
+        return call_directly(name, inputs, *options)
+    below = keys.remove(keys.highestPriorityTypeId())
+    return _record(name, partial(OVERLOADS[name].redispatch, below, *args), inputs, options)
 
 
 def _make_recorder(name: str) -> Any:
     """Return the class whose `apply` gives a result its place in autograd's graph."""
-    pull, push = RULES[name]
-    curve = partial(Curve, call, "erf" if name.startswith("erf") else "gelu")
 
     def forward(
         ctx: Any, result: Callable[[], Any], options: tuple[str, str], *inputs: Tensor
     ) -> Any:
         ctx.options = options
         ctx.save_for_backward(*inputs)
-        ctx.save_for_forward(*inputs)
         return result()
 
-    def backward(ctx: Any, *gradients: Tensor) -> Any:
-        return (None, None, *pull(curve(*ctx.options), *ctx.saved_tensors, *gradients))
-
-    def jvp(ctx: Any, *tangents: Tensor) -> Any:
-        return push(curve(*ctx.options), *ctx.saved_tensors, *tangents[2:])
+    def backward(ctx: Any, dy: Tensor) -> Any:
+        gradients = call(name + BACKWARD, (*ctx.saved_tensors, dy), *ctx.options)
+        return (None, None, *(gradients if isinstance(gradients, tuple) else [gradients]))
 
     return type(
         "Ogive" + name.title().replace("_", ""),  # It shows in each result's grad_fn.
-        (torch.autograd.function._SingleLevelFunction,),
-        {method.__name__: staticmethod(method) for method in (forward, backward, jvp)},
+        (torch.autograd.Function,),
+        {"forward": staticmethod(forward), "backward": staticmethod(backward)},
     )
 
 
-_RECORDERS = {name: _make_recorder(name) for name in TABLE}
+_RECORDERS = {name: _make_recorder(name) for name in CURVES}
 for _name in TABLE:
     LIBRARY.impl(_name, partial(_autograd_kernel, _name), "Autograd", with_keyset=True)

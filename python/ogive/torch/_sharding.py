@@ -9,7 +9,8 @@ from torch.distributed.tensor import Partial, Replicate, Shard
 from torch.distributed.tensor.experimental import register_sharding
 
 from ogive import _core
-from ogive.torch._library import OVERLOADS, TABLE
+from ogive.torch._library import OVERLOADS
+from ogive.torch._table import TABLE
 
 
 def _placements(op: _core.Operator, *args: Any) -> list[tuple[list[Any], list[Any]]]:
