@@ -17,6 +17,7 @@ ln -sfn "$(pkg-config --variable=includedir libhwy)/hwy" "$out/include/hwy"
 root=$PWD
 cd "$out"
 printf '%s\0' "$root"/src/{core,cpu,formulas}/*.cpp "$root/tests/cpu/aarch64_check.cpp" |
+  grep -zv avx512 |
   xargs -0 -P "$(nproc)" -n 1 aarch64-linux-gnu-g++ -std=c++20 -O2 -ffp-contract=off \
     -I"$root/include" -I"$root/src" -isystem include -c
 aarch64-linux-gnu-g++ -static -pthread ./*.o -o check

@@ -7,11 +7,15 @@
 #include <cstring>
 #include <fstream>
 #include <numeric>
+#include <optional>
 #include <stdexcept>
 #include <string_view>
 
+#include "core/elements.h"
 #include "core/names.h"
 #include "core/operators.h"
+#include "formulas/contract.h"
+#include "formulas/reference.h"
 #include "measure.h"
 #include "ogive/threads.hpp"
 
@@ -65,7 +69,8 @@ Contender Ours(const Problem& p, Accuracy accuracy, std::string name = "") {
 // quartiles of the ratios within repeats.
 void Report(Settings& settings, const std::string& title, const std::vector<Contender>& contenders,
             std::size_t bases, const Problem& problem, std::size_t checked = 0) {
-  const auto times = TimeInterleaved(contenders, problem.count);
+  const auto times =
+      TimeInterleaved(contenders, problem.count, problem.count > kLargeCount ? 11 : 300);
   std::vector<double> errors;
   if (checked > 0)
     errors = WorstErrors({contenders.begin(), contenders.begin() + checked}, problem);
@@ -110,20 +115,55 @@ void AgainstPeers(Settings& settings, const Problem& problem) {
   Report(settings, title, contenders, std::size(kTiers), p, checked);
 }
 
-void OnAwkwardData(Settings& settings, Op op, Accuracy tier) {
-  const std::string title = "awkward data: " + TitleOf({op}) + ", " + std::string(Name(tier));
+// Where the curve's tail is among the subnormals, by bisection. erf has no such tail, but its slope
+// has.
+double UnderflowingInput(Curve curve, DType dtype) {
+  const auto tail =
+      Describe(curve).symmetry == Symmetry::kOdd ? reference::Slope : reference::Value;
+  double inside = 0;
+  double outside = Describe(curve).at_infinity == 0 ? 1000 : -1000;
+  for (int step = 0; step < 40; ++step) {
+    const double middle = (inside + outside) / 2;
+    (std::abs(tail(curve, middle)) > SmallestNormal(dtype) / 100 ? inside : outside) = middle;
+  }
+  return outside;
+}
+
+// One line: the time on ordinary data, and how many times as long each other kind takes.
+void OnAwkwardData(const Settings& settings, const Problem& problem, Accuracy tier) {
+  const std::string title = "awkward data: " + std::string(Describe(problem.op).name) + " " +
+                            std::string(Name(problem.dtype)) + " " + std::string(Name(tier));
   if (title.find(settings.only) == std::string::npos) return;
-  constexpr std::pair<const char*, float> kValues[] = {{"all 1e-40", 1e-40f}, {"all 1e-20", 1e-20f},
-                                                       {"all -14", -14.0f},   {"all -100", -100.0f},
-                                                       {"all 1e38", 1e38f},   {"all NaN", NAN}};
+  const DType dtype = problem.dtype;
+  const double subnormal = SmallestNormal(dtype) / 100;
+  const struct {
+    const char* name;
+    std::optional<double> x, second;
+  } kinds[] = {{"subnormal", subnormal, {}},
+               {"square underflows", std::sqrt(subnormal), {}},
+               {"result underflows", UnderflowingInput(Describe(problem.op).curve, dtype), {}},
+               {"-huge", -LargestFinite(dtype) / 3, {}},
+               {"NaN", NAN, {}},
+               {"second subnormal", {}, subnormal},
+               {"both subnormal", subnormal, subnormal}};
   std::vector<Instance> instances;
-  std::vector<Contender> contenders = {Ours(instances.emplace_back(Problem{op}), tier, "ordinary")};
-  for (const auto& [name, value] : kValues) {
-    const Instance& p = instances.emplace_back(Problem{op});
-    std::fill_n(static_cast<float*>(p.x), p.count, value);
+  std::vector<Contender> contenders = {Ours(instances.emplace_back(problem), tier)};
+  for (const auto& [name, x, second] : kinds) {
+    if (second && Describe(problem.op).input_count == 1) continue;
+    const Instance& p = instances.emplace_back(problem);
+    for (int64_t i = 0; i < p.count; ++i) {
+      if (x) StoreElement(dtype, p.x, i, *x);
+      if (second) StoreElement(dtype, p.second, i, *second);
+    }
     contenders.push_back(Ours(p, tier, name));
   }
-  Report(settings, title, contenders, 1, instances[0]);
+  const auto times = TimeInterleaved(contenders, problem.count, 30);
+  const double ordinary = Quantile(times[0], 0);
+  std::printf("%-46s %.3f ns", title.c_str(), ordinary / static_cast<double>(problem.count));
+  for (std::size_t k = 1; k < contenders.size(); ++k) {
+    std::printf("; %s %.2f", contenders[k].name.c_str(), Quantile(times[k], 0) / ordinary);
+  }
+  std::printf("\n");
 }
 
 // A call on a large tensor streams its output past the caches, and calls on its pieces do not.
@@ -148,21 +188,32 @@ void WithNextOperator(Settings& settings, int64_t count) {
 
 void RunAll(Settings& settings) {
   std::printf("Ogive %s on %s\n", std::string(Version()).c_str(), Devices()[0].detail.c_str());
-  constexpr Op kForward[] = {Op::kGelu, Op::kGeluTanh, Op::kErf};
-  for (const DType dtype : {DType::kFloat32, DType::kFloat16, DType::kBFloat16}) {
+  constexpr Op kForward[] = {Op::kGelu, Op::kGeluTanh, Op::kErf, Op::kSilu};
+  for (const DType dtype : kDTypes) {
     for (const Op op : kForward) AgainstPeers(settings, {op, dtype});
     AgainstPeers(settings, {Op::kGeluBackward, dtype});
   }
-  for (const Op op : {Op::kGeluTanhBackward, Op::kErfBackward}) AgainstPeers(settings, {op});
+  for (const Op op : {Op::kGeluTanhBackward, Op::kErfBackward, Op::kSiluBackward, Op::kGeluQuick}) {
+    AgainstPeers(settings, {op});
+  }
+  for (const DType dtype : {DType::kFloat32, DType::kFloat64}) {
+    for (const Op op : {Op::kErfc, Op::kNdtr}) AgainstPeers(settings, {op, dtype});
+  }
   for (const int64_t count : {32, 33, 4096})
     AgainstPeers(settings, {.op = Op::kGelu, .count = count});
   for (const int threads : {1, 2}) {
     AgainstPeers(settings, {.op = Op::kGelu, .count = 1 << 26, .threads = threads});
   }
-  for (const Op op : {Op::kBiasGelu, Op::kGeglu})
+  for (const Op op : {Op::kBiasGelu, Op::kGeglu, Op::kSwiglu})
     AgainstPeers(settings, {.op = op, .count = 1 << 24});
-  for (const Op op : {Op::kGelu, Op::kGeluTanh, Op::kErf, Op::kGeluBackward}) {
-    for (const Accuracy tier : kTiers) OnAwkwardData(settings, op, tier);
+  for (const OperatorInfo& info : kElementwiseOperators) {
+    if (info.output_count != 1) continue;
+    for (const DType dtype : kDTypes) {
+      for (const Accuracy tier : kTiers) {
+        if (dtype == DType::kFloat64 && tier != Accuracy::kStandard) continue;  // All are the same.
+        OnAwkwardData(settings, {info.op, dtype}, tier);
+      }
+    }
   }
   for (int shift = 21; shift <= 25; ++shift) WithNextOperator(settings, int64_t{1} << shift);
 }

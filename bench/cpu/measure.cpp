@@ -38,9 +38,8 @@ void FillOrdinary(DType dtype, void* data, int64_t count, unsigned seed) {
 }
 
 std::vector<std::vector<double>> TimeInterleaved(const std::vector<Contender>& contenders,
-                                                 int64_t count) {
-  const bool is_large = count > 1 << 20;
-  const int repeats = is_large ? 11 : 300;
+                                                 int64_t count, int repeats) {
+  const bool is_large = count > kLargeCount;
   const int64_t batch = std::max<int64_t>(1, 4096 / count);  // Long enough for the clock.
   std::vector<std::vector<double>> times(contenders.size());
   std::vector<std::size_t> order(contenders.size());

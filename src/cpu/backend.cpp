@@ -8,6 +8,7 @@
 #include "core/backends.h"
 #include "core/layout.h"
 #include "cpu/bias_gradient.h"
+#include "cpu/blas_library.h"
 #include "cpu/float_mode.h"
 #include "cpu/linear.h"
 #include "cpu/parallel.h"
@@ -30,13 +31,25 @@ namespace {
   });
 }
 
+std::string DescribeBlas() {
+  try {
+    const BlasLibrary& blas = TheBlas();
+    return "BLAS: " + (blas.maker.empty() ? blas.path : blas.maker + " (" + blas.path + ")");
+  } catch (const Error& error) {
+    return std::string("no BLAS: ") + error.what();
+  }
+}
+
 }  // namespace
 
 void Run(const Call& call) {
-  const DefaultFloatMode mode;
-  if (call.info.form == Form::kBiasBackward) return RunBiasGradient(call);
+  if (call.info.form == Form::kBiasBackward || call.info.form == Form::kLinear) {
+    const FloatMode mode(Subnormals::kKept);  // For their sums. A plan sets its kernel's mode.
+    if (call.info.form == Form::kBiasBackward) return RunBiasGradient(call);
+    if (call.count > 0) RunLinear(call);
+    return;
+  }
   if (call.count == 0) return;
-  if (call.info.form == Form::kLinear) return RunLinear(call);
   const Plan plan(call);
   const bool is_one_stretch =
       call.is_dense && (call.info.form != Form::kBias || call.columns() == call.count);
@@ -51,7 +64,8 @@ std::vector<DeviceInfo> Devices() {
   const int threads = NumThreads();
   const std::string name = target == HWY_AVX3 ? "AVX-512" : hwy::TargetName(target);
   const std::string unit = threads == 1 ? " thread" : " threads";
-  return {{"cpu", true, true, name + ", " + std::to_string(threads) + unit}};
+  return {
+      {"cpu", true, true, name + ", " + std::to_string(threads) + unit + "; " + DescribeBlas()}};
 }
 
 }  // namespace ogive::cpu

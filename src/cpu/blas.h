@@ -1,5 +1,4 @@
-// The matrix product comes from a BLAS. It is looked for on first use, so that nothing else in the
-// library needs one.
+// The matrix product, which comes from a BLAS.
 #pragma once
 
 #include <cstdint>

@@ -34,6 +34,27 @@ struct BFloat16 {
     const auto rounded = hn::ShiftRight<16>(hn::Add(hn::Add(bits, hn::Set(tag, 0x7fff)), odd));
     return hn::DemoteTo(ShortTag(), hn::BitCast(IntTag(), rounded));
   }
+
+  // For work that treats all lanes alike: the even elements go to one vector and the odd ones to
+  // the next, which takes no shuffle. Ties round away from zero.
+  template <int kVectors, Subnormals kMode>
+  static HWY_INLINE void Load(const std::byte* from, Pack<float, kVectors, kMode>& x) {
+    for (int i = 0; i < kVectors; i += 2) {
+      const auto pairs = LoadBytes(BitsTag(), from + 2 * kLanes * i);
+      x.v[i] = hn::BitCast(FloatTag(), hn::ShiftLeft<16>(pairs));
+      x.v[i + 1] = hn::BitCast(FloatTag(), hn::And(pairs, hn::Set(BitsTag(), 0xffff0000)));
+    }
+  }
+
+  template <int kVectors, Subnormals kMode>
+  static HWY_INLINE void Store(const Pack<float, kVectors, kMode>& y, std::byte* to) {
+    const auto half = hn::Set(BitsTag(), 0x8000);
+    for (int i = 0; i < kVectors; i += 2) {
+      const auto even = hn::ShiftRight<16>(hn::Add(y.bits(i), half));
+      const auto odd = hn::And(hn::Add(y.bits(i + 1), half), hn::Set(BitsTag(), 0xffff0000));
+      StoreBytes(hn::Or(even, odd), BitsTag(), to + 2 * kLanes * i);
+    }
+  }
 };
 
 struct Float16 {
@@ -64,6 +85,16 @@ struct Float16 {
     return hn::LoadU(ShortTag(), to);
   }
 #endif
+
+  template <int kVectors, Subnormals kMode>
+  static HWY_INLINE void Load(const std::byte* from, Pack<float, kVectors, kMode>& x) {
+    for (int i = 0; i < kVectors; ++i) x.v[i] = Widen(LoadBytes(ShortTag(), from + 2 * kLanes * i));
+  }
+
+  template <int kVectors, Subnormals kMode>
+  static HWY_INLINE void Store(const Pack<float, kVectors, kMode>& y, std::byte* to) {
+    for (int i = 0; i < kVectors; ++i) StoreBytes(Narrow(y.v[i]), ShortTag(), to + 2 * kLanes * i);
+  }
 };
 
 template <class Type>

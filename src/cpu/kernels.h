@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "core/operators.h"
+#include "cpu/float_mode.h"
 
 namespace ogive::cpu {
 
@@ -63,12 +64,16 @@ struct Conversion {
 
 inline constexpr int64_t kMaxStep = 32;
 
-// The float32 code for one instruction set.
+// The code for one instruction set.
 struct SimdKernels {
-  int64_t target;  // As Highway numbers them.
-  int64_t step;    // A power of two, at most kMaxStep.
-  // By Accuracy. Null where this instruction set has no formula that keeps the bound.
-  std::array<KernelTable, 3> float32;
+  int64_t target;         // As Highway numbers them.
+  int64_t step;           // A power of two, at most kMaxStep. float64 has half of it.
+  Subnormals subnormals;  // The mode that the kernels must run in.
+  // A kernel is null where this instruction set has no formula that keeps the bound.
+  std::array<KernelTable, 3> float32;  // By Accuracy.
+  KernelTable float64;
+  KernelTable fast_float16;
+  KernelTable fast_bfloat16;
   Conversion float16;
   Conversion bfloat16;
 };
@@ -78,6 +83,10 @@ const SimdKernels& BestSimdKernels();
 
 // Goes through the reference, with a step of 1. The type is float32 or float64.
 Kernel LibmKernel(Curve curve, Form form, DType dtype);
+
+// The forward form of the fast tier for a 16-bit type, with the step of `simd`. Null where
+// TableKernel is quicker.
+Kernel FastShortKernel(const SimdKernels& simd, Curve curve, DType dtype);
 
 // The forward form for a 16-bit type, correctly rounded, with a step of 1. The first call for a
 // curve and type builds its table.

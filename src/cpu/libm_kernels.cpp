@@ -1,4 +1,5 @@
-// float64, and the precise tier where there is no FMA: one element at a time, by the C library.
+// What needs FMA to be done in SIMD, for processors without it: one element at a time, by the C
+// library.
 #include <cmath>
 #include <cstring>
 #include <type_traits>

@@ -97,10 +97,10 @@ class Linear {
   }
 
   void Run(const View& y) const {
-    const Blas blas;
     const int64_t operands = (block_.rows + block_.columns) * std::min(shape_.k, kWidenedDepth);
     const auto room = std::make_unique_for_overwrite<T[]>(
         is_widened_ ? block_.rows * block_.columns + operands : 0);
+    const Blas blas;
     for (int64_t left = 0; left < shape_.n; left += block_.columns) {
       for (int64_t top = 0; top < shape_.m; top += block_.rows)
         RunBlock(blas, top, left, room.get());

@@ -13,44 +13,30 @@
 
 #include <hwy/highway.h>
 
+#include <bit>
 #include <cstddef>
 #include <cstdint>
-#include <type_traits>
+#include <limits>
+
+#include "cpu/float_mode.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace ogive::cpu::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-using FloatTag = hn::CappedTag<float, 16>;
+template <class T>
+using TagOf = hn::CappedTag<T, 64 / sizeof(T)>;
+using FloatTag = TagOf<float>;
 using BitsTag = hn::RebindToUnsigned<FloatTag>;
 using IntTag = hn::RebindToSigned<FloatTag>;
 using Vector = hn::Vec<FloatTag>;
 
-inline constexpr bool kHasFma = HWY_NATIVE_FMA;
+inline constexpr bool kHasFma = HWY_NATIVE_FMA && HWY_HAVE_FLOAT64;
 inline constexpr int kLanes = hn::MaxLanes(FloatTag());
 
-// a * b * c through double, so that no partial product overflows or underflows.
-HWY_INLINE Vector WideProduct(Vector a, Vector b, Vector c) {
-#if HWY_TARGET == HWY_SCALAR || !HWY_HAVE_FLOAT64
-  float lanes[3][kLanes];
-  hn::StoreU(a, FloatTag(), lanes[0]);
-  hn::StoreU(b, FloatTag(), lanes[1]);
-  hn::StoreU(c, FloatTag(), lanes[2]);
-  for (int i = 0; i < kLanes; ++i) lanes[0][i] = double{lanes[0][i]} * lanes[1][i] * lanes[2][i];
-  return hn::LoadU(FloatTag(), lanes[0]);
-#else
-  const hn::Half<FloatTag> half;
-  const hn::Repartition<double, FloatTag> wide;
-  const auto lower = hn::PromoteTo(wide, hn::LowerHalf(half, a)) *
-                     hn::PromoteTo(wide, hn::LowerHalf(half, b)) *
-                     hn::PromoteTo(wide, hn::LowerHalf(half, c));
-  const auto upper = hn::PromoteTo(wide, hn::UpperHalf(half, a)) *
-                     hn::PromoteTo(wide, hn::UpperHalf(half, b)) *
-                     hn::PromoteTo(wide, hn::UpperHalf(half, c));
-  return hn::Combine(FloatTag(), hn::DemoteTo(half, upper), hn::DemoteTo(half, lower));
-#endif
-}
+// Whether minimum and maximum are x86's, which give their second operand if either is NaN.
+inline constexpr bool kIsX86 = HWY_ARCH_X86 && HWY_TARGET != HWY_SCALAR && HWY_TARGET != HWY_EMU128;
 
 // Loads and stores that are defined at any address, not only at multiples of the lane's size.
 template <class Tag>
@@ -81,31 +67,43 @@ HWY_INLINE void StoreBytes(hn::Vec<Tag> vector, Tag /*tag*/, std::byte* to) {
   for (int i = 0; i < kVectors; ++i) result.v[i] = expression; \
   return result
 
-template <int kVectors>
+template <class T, int kVectors, Subnormals kMode>
 struct Pack {
-  static constexpr int kSize = kVectors * kLanes;
+  using Lane = T;
+  using Tag = TagOf<T>;
+  using Unsigned = hn::RebindToUnsigned<Tag>;
+  using Signed = hn::RebindToSigned<Tag>;
+  using Word = hn::TFromD<Unsigned>;
 
-  Vector v[kVectors];
+  static constexpr bool kFlushes = kMode == Subnormals::kFlushed;
+  static constexpr int kVectorBytes = hn::MaxLanes(Tag()) * sizeof(T);
+  static constexpr int kBytes = kVectors * kVectorBytes;
+  static constexpr int kSize = kBytes / sizeof(T);
+  static constexpr int kFractionBits = std::numeric_limits<T>::digits - 1;
+  static constexpr Word kSignBit = ~(~Word{0} >> 1);
+
+  hn::Vec<Tag> v[kVectors];
 
   Pack() = default;
-  HWY_INLINE Pack(float value) {
-    for (Vector& vector : v) vector = hn::Set(FloatTag(), value);
+  HWY_INLINE Pack(T value) {
+    for (auto& vector : v) vector = hn::Set(Tag(), value);
   }
 
   static HWY_INLINE Pack Load(const std::byte* from) {
-    OGIVE_FOR_EACH_VECTOR(LoadBytes(FloatTag(), from + i * kLanes * sizeof(float)));
+    OGIVE_FOR_EACH_VECTOR(LoadBytes(Tag(), from + i * kVectorBytes));
   }
 
   HWY_INLINE void Store(std::byte* to) const {
-    for (int i = 0; i < kVectors; ++i)
-      StoreBytes(v[i], FloatTag(), to + i * kLanes * sizeof(float));
+    for (int i = 0; i < kVectors; ++i) StoreBytes(v[i], Tag(), to + i * kVectorBytes);
   }
 
   HWY_INLINE void Stream(std::byte* to) const {
     for (int i = 0; i < kVectors; ++i) {
-      hn::Stream(v[i], FloatTag(), reinterpret_cast<float*>(to) + i * kLanes);
+      hn::Stream(v[i], Tag(), reinterpret_cast<T*>(to + i * kVectorBytes));
     }
   }
+
+  HWY_INLINE hn::Vec<Unsigned> bits(int i) const { return hn::BitCast(Unsigned(), v[i]); }
 
   friend HWY_INLINE Pack operator+(const Pack& a, const Pack& b) {
     OGIVE_FOR_EACH_VECTOR(hn::Add(a.v[i], b.v[i]));
@@ -113,7 +111,9 @@ struct Pack {
   friend HWY_INLINE Pack operator-(const Pack& a, const Pack& b) {
     OGIVE_FOR_EACH_VECTOR(hn::Sub(a.v[i], b.v[i]));
   }
+  // AMD's processors stall on a subnormal in a multiplication, and not in a fused multiply-add.
   friend HWY_INLINE Pack operator*(const Pack& a, const Pack& b) {
+    if constexpr (kIsX86 && !kFlushes) return MulAdd(a, b, -0.0f);
     OGIVE_FOR_EACH_VECTOR(hn::Mul(a.v[i], b.v[i]));
   }
   friend HWY_INLINE Pack operator/(const Pack& a, const Pack& b) {
@@ -130,32 +130,44 @@ struct Pack {
     OGIVE_FOR_EACH_VECTOR(hn::NegMulAdd(a.v[i], b.v[i], c.v[i]));
   }
 
-  // a * b, for factors or results that may be subnormal. AMD's processors stall on those in a
-  // multiplication, and not in a fused multiply-add.
-  friend HWY_INLINE Pack TinyProduct(const Pack& a, const Pack& b) {
-    if constexpr (!kHasFma || !HWY_ARCH_X86) return a * b;
-    return MulAdd(a, b, -0.0f);
-  }
-
   friend HWY_INLINE Pack Abs(const Pack& x) { OGIVE_FOR_EACH_VECTOR(hn::Abs(x.v[i])); }
 
   // `value`, negated where x has its sign bit set.
   friend HWY_INLINE Pack TimesSignOf(const Pack& value, const Pack& x) {
-    OGIVE_FOR_EACH_VECTOR(hn::Xor(value.v[i], hn::And(x.v[i], hn::SignBit(FloatTag()))));
+    OGIVE_FOR_EACH_VECTOR(hn::Xor(value.v[i], hn::And(x.v[i], hn::SignBit(Tag()))));
   }
 
-  // x where its sign bit is clear, and -0 elsewhere. As an integer operation it leaves the
-  // multipliers free.
+  // x where it is positive, and -0 where it is negative. A NaN is kept on AVX-512, and may be lost
+  // elsewhere.
   friend HWY_INLINE Pack PositivePart(const Pack& x) {
-    const auto minus_zero = hn::Set(BitsTag(), 0x80000000u);
-    OGIVE_FOR_EACH_VECTOR(
-        hn::BitCast(FloatTag(), hn::Min(hn::BitCast(BitsTag(), x.v[i]), minus_zero)));
+    if constexpr (sizeof(T) == 8 || HWY_TARGET <= HWY_AVX3) {
+      OGIVE_FOR_EACH_VECTOR(hn::Max(hn::SignBit(Tag()), x.v[i]));
+    } else {  // As an integer operation it leaves the multipliers free.
+      OGIVE_FOR_EACH_VECTOR(hn::BitCast(Tag(), hn::Min(x.bits(i), hn::Set(Unsigned(), kSignBit))));
+    }
   }
 
-  // Moves the low nine bits into the sign and exponent fields.
-  friend HWY_INLINE Pack LowBitsAsExponent(const Pack& x) {
-    OGIVE_FOR_EACH_VECTOR(
-        hn::BitCast(FloatTag(), hn::ShiftLeft<23>(hn::BitCast(BitsTag(), x.v[i]))));
+  // min(a, limit), keeping NaN.
+  friend HWY_INLINE Pack AtMost(const Pack& a, const Pack& limit) {
+    if constexpr (kIsX86) {
+      OGIVE_FOR_EACH_VECTOR(hn::Min(limit.v[i], a.v[i]));
+    } else {
+      return IfAbove(a, limit, limit, a);
+    }
+  }
+
+  // min(abs(x), limit), for formulas that also use PositivePart: one of the two keeps a NaN.
+  friend HWY_INLINE Pack MagnitudeUpTo(const Pack& x, const Pack& limit) {
+#if HWY_TARGET <= HWY_AVX3
+    constexpr int kLesserMagnitude = 0b1010;
+    if constexpr (sizeof(T) == 8) {
+      OGIVE_FOR_EACH_VECTOR({_mm512_range_pd(x.v[i].raw, limit.v[i].raw, kLesserMagnitude)});
+    } else {
+      OGIVE_FOR_EACH_VECTOR({_mm512_range_ps(x.v[i].raw, limit.v[i].raw, kLesserMagnitude)});
+    }
+#else
+    return AtMost(Abs(x), limit);
+#endif
   }
 
   // a > limit ? above : otherwise
@@ -169,26 +181,95 @@ struct Pack {
     OGIVE_FOR_EACH_VECTOR(hn::IfThenZeroElse(hn::Gt(a.v[i], limit.v[i]), otherwise.v[i]));
   }
 
-  // min(a, limit), keeping NaN. Only x86's minimum does that, by returning its second operand.
-  friend HWY_INLINE Pack AtMost(const Pack& a, const Pack& limit) {
-#if HWY_ARCH_X86 && HWY_TARGET != HWY_SCALAR && HWY_TARGET != HWY_EMU128
-    OGIVE_FOR_EACH_VECTOR(hn::Min(limit.v[i], a.v[i]));
-#else
-    return IfAbove(a, limit, limit, a);
-#endif
+  // y, with `magnitude` in place of a zero's.
+  friend HWY_INLINE Pack FillZeros(const Pack& y, const Pack& magnitude) {
+    OGIVE_FOR_EACH_VECTOR(
+        hn::Or(y.v[i], hn::IfThenElseZero(hn::Eq(y.v[i], hn::Zero(Tag())), magnitude.v[i])));
   }
 
-  friend HWY_INLINE Pack WideProduct(const Pack& a, const Pack& b, const Pack& c) {
-    OGIVE_FOR_EACH_VECTOR(WideProduct(a.v[i], b.v[i], c.v[i]));
+  friend HWY_INLINE bool AnyZero(const Pack& x) {
+    auto any = hn::Eq(x.v[0], hn::Zero(Tag()));
+    for (int i = 1; i < kVectors; ++i) any = hn::Or(any, hn::Eq(x.v[i], hn::Zero(Tag())));
+    return !hn::AllFalse(Tag(), any);
   }
+
+  friend HWY_INLINE bool AnyBelow(const Pack& x, const Pack& limit) {
+    auto any = hn::Lt(x.v[0], limit.v[0]);
+    for (int i = 1; i < kVectors; ++i) any = hn::Or(any, hn::Lt(x.v[i], limit.v[i]));
+    return !hn::AllFalse(Tag(), any);
+  }
+
+  // The rest work on the bits as integers, so they see subnormals whatever the floating-point mode.
+
+  // Whether 0 < abs(x) < limit in any lane.
+  friend HWY_INLINE bool AnyTiny(const Pack& x, T limit) {
+    // Doubling drops the sign. The offset makes zero the largest signed integer, and keeps the
+    // order of all else.
+    const auto rank = [](hn::Vec<Unsigned> word) HWY_ATTR {
+      return hn::BitCast(Signed(), word + word + hn::Set(Unsigned(), kSignBit - 1));
+    };
+    const auto bound = rank(hn::Set(Unsigned(), std::bit_cast<Word>(limit)));
+    if constexpr (sizeof(T) == 4 || HWY_TARGET <= HWY_AVX3) {
+      auto least = rank(x.bits(0));
+      for (int i = 1; i < kVectors; ++i) least = hn::Min(least, rank(x.bits(i)));
+      return !hn::AllFalse(Signed(), hn::Lt(least, bound));
+    } else {
+      auto any = hn::Lt(rank(x.bits(0)), bound);
+      for (int i = 1; i < kVectors; ++i) any = hn::Or(any, hn::Lt(rank(x.bits(i)), bound));
+      return !hn::AllFalse(Signed(), any);
+    }
+  }
+
+  friend HWY_INLINE Pack AddBits(const Pack& a, const Pack& b) {
+    OGIVE_FOR_EACH_VECTOR(hn::BitCast(Tag(), a.bits(i) + b.bits(i)));
+  }
+
+  friend HWY_INLINE Pack SubtractBits(const Pack& a, const Pack& b) {
+    OGIVE_FOR_EACH_VECTOR(hn::BitCast(Tag(), a.bits(i) - b.bits(i)));
+  }
+
+  friend HWY_INLINE Pack HalveBits(const Pack& x) {
+    OGIVE_FOR_EACH_VECTOR(hn::BitCast(Tag(), hn::ShiftRight<1>(x.bits(i))));
+  }
+
+  // Moves the lowest bits into the sign and exponent fields.
+  friend HWY_INLINE Pack LowBitsAsExponent(const Pack& x) {
+    OGIVE_FOR_EACH_VECTOR(hn::BitCast(Tag(), hn::ShiftLeft<kFractionBits>(x.bits(i))));
+  }
+
+#if HWY_TARGET <= HWY_AVX3
+  // The exponent and the first kBits of the fraction, as an integer.
+  template <int kBits>
+  HWY_INLINE Pack LeadingBits() const {
+    OGIVE_FOR_EACH_VECTOR(hn::BitCast(Tag(), hn::ShiftRight<kFractionBits - kBits>(bits(i))));
+  }
+
+  static constexpr int kTableSize = 2 * kVectorBytes / sizeof(T);
+
+  // table[the bits of `index`, modulo kTableSize]
+  friend HWY_INLINE Pack LookUp(const T* table, const Pack& index) {
+    const auto low = hn::LoadU(Tag(), table).raw;
+    const auto high = hn::LoadU(Tag(), table + kTableSize / 2).raw;
+    if constexpr (sizeof(T) == 8) {
+      OGIVE_FOR_EACH_VECTOR({_mm512_permutex2var_pd(low, index.bits(i).raw, high)});
+    } else {
+      OGIVE_FOR_EACH_VECTOR({_mm512_permutex2var_ps(low, index.bits(i).raw, high)});
+    }
+  }
+#endif
 };
 
 #undef OGIVE_FOR_EACH_VECTOR
 
 // A short chain is quickest in two vectors, which leaves x86's 16 registers room for its constants.
 // A long one needs four to hide its latency. NEON has 32 registers, and up to four pipes to fill.
-using SmallPack = Pack<kLanes == 1 ? 1 : HWY_ARCH_ARM_A64 ? 4 : 2>;
-using LargePack = std::conditional_t<kHasFma && kLanes <= 8, Pack<4>, SmallPack>;
+inline constexpr int kFewVectors = kLanes == 1 ? 1 : HWY_ARCH_ARM_A64 ? 4 : 2;
+inline constexpr int kManyVectors = kHasFma && kLanes <= 8 ? 4 : kFewVectors;
+
+template <Subnormals kMode, class T = float>
+using SmallPack = Pack<T, kFewVectors, kMode>;
+template <Subnormals kMode, class T = float>
+using LargePack = Pack<T, kManyVectors, kMode>;
 
 }  // namespace ogive::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

@@ -67,7 +67,7 @@ struct Job {
   std::atomic<int64_t> next{0};
 
   void Drain() {
-    const DefaultFloatMode mode;
+    const FloatMode mode(Subnormals::kKept);
     for (int64_t i = next++; i < count; i = next++) body(context, i);
   }
 };

@@ -42,6 +42,7 @@ int64_t PastCacheLine(const std::byte* address) {
 
 template <class T>
 void ColumnSums::Add(const T* values, int64_t count) {
+  const FloatMode mode(Subnormals::kKept);
   while (count > 0) {
     const int64_t length = std::min(count, columns - next);
     for (int64_t i = 0; i < length; ++i) sums[next + i] += values[i];
@@ -56,31 +57,39 @@ Plan::Plan(const Call& call)
       grain_(1 << 16),
       input_count_(static_cast<int>(call.inputs.size())),
       operand_count_(input_count_ + (call.info.form == Form::kGateBackward ? 2 : 1)) {
-  constexpr int64_t kLibmGrain = 1 << 11;
   const Form form = call.info.form;
-  if (call.dtype == DType::kFloat64) {
-    kernel_ = LibmKernel(call.curve, form, DType::kFloat64);
-    grain_ = kLibmGrain;
-    return;
-  }
-  if (element_size_ == 2 && form == Form::kForward) {
-    kernel_ = TableKernel(call.curve, call.dtype);
-    return;
-  }
+  const Accuracy accuracy = call.options.accuracy;
   const SimdKernels& simd = BestSimdKernels();
   step_ = simd.step;
-  kernel_ = simd.float32[static_cast<int>(call.options.accuracy)].At(call.curve, form);
-  if (kernel_ == nullptr) {
-    kernel_ = LibmKernel(call.curve, form, DType::kFloat32);
-    grain_ = kLibmGrain;
+  subnormals_ = simd.subnormals;
+  if (element_size_ == 2 && form == Form::kForward) {
+    kernel_ = accuracy == Accuracy::kFast ? FastShortKernel(simd, call.curve, call.dtype) : nullptr;
+    if (kernel_ != nullptr) return;
+    kernel_ = TableKernel(call.curve, call.dtype);
+    step_ = 1;
+    return;
   }
   if (element_size_ == 2) {
     conversion_ = call.dtype == DType::kFloat16 ? &simd.float16 : &simd.bfloat16;
+  }
+  if (call.dtype == DType::kFloat64) {
+    kernel_ = simd.float64.At(call.curve, form);
+    step_ = std::max<int64_t>(step_ / 2, 1);
+    grain_ = 1 << 14;
+  } else {
+    kernel_ = simd.float32[static_cast<int>(accuracy)].At(call.curve, form);
+  }
+  if (kernel_ == nullptr) {
+    kernel_ =
+        LibmKernel(call.curve, form, call.dtype == DType::kFloat64 ? call.dtype : DType::kFloat32);
+    grain_ = 1 << 11;
+    subnormals_ = Subnormals::kKept;
   }
   may_stream_ = OutgrowsCache(call.count * element_size_);
 }
 
 void Plan::Apply(const Pointers& operands, int64_t count, ColumnSums* sums) const {
+  const FloatMode mode(subnormals_);
   if (conversion_ != nullptr || sums != nullptr) return ApplyInBlocks(operands, count, sums);
   if (count >= kLongRun && step_ > 1) return ApplyLong(operands, count);
   const int64_t whole = count & -step_;
@@ -140,7 +149,7 @@ void Plan::ApplyInBlocks(const Pointers& operands, int64_t count, ColumnSums* su
   ApplyPadded(Advanced(operands, whole), count - whole, sums);
 }
 
-// At most kMaxStep elements, of four bytes or fewer.
+// At most kMaxStep elements, or half as many of float64.
 void Plan::ApplyPadded(const Pointers& operands, int64_t count, ColumnSums* sums) const {
   if (count == 0) return;
   alignas(kCacheLine) std::byte buffers[kMaxOperands][kMaxStep * sizeof(float)];

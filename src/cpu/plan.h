@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include "core/call.h"
+#include "cpu/float_mode.h"
 #include "cpu/kernels.h"
 
 namespace ogive::cpu {
@@ -51,6 +52,7 @@ class Plan {
   int64_t grain_;
   int input_count_;
   int operand_count_;
+  Subnormals subnormals_;
   bool may_stream_ = false;
 };
 

@@ -20,21 +20,26 @@
 #include <type_traits>
 
 #include "cpu/convert-inl.h"
-#include "cpu/erf-inl.h"
-#include "cpu/gelu-inl.h"
+#include "cpu/curves/erf-inl.h"
+#include "cpu/curves/erfc-inl.h"
+#include "cpu/curves/gelu-inl.h"
+#include "cpu/curves/gelu_quick-inl.h"
+#include "cpu/curves/gelu_tanh-inl.h"
+#include "cpu/curves/ndtr-inl.h"
+#include "cpu/curves/silu-inl.h"
 #include "cpu/kernels.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace ogive::cpu::HWY_NAMESPACE {
 namespace {
 
-static_assert(LargePack::kSize <= kMaxStep);
+static_assert(kManyVectors * kLanes <= kMaxStep);
 
 // The hardware's prefetcher does not cover main memory's latency across page boundaries.
 template <class Floats>
 HWY_INLINE Floats Read(const std::byte* from) {
   constexpr int kAhead = 2048;
-  for (int line = 0; line < Floats::kSize * 4; line += 64) __builtin_prefetch(from + kAhead + line);
+  for (int line = 0; line < Floats::kBytes; line += 64) __builtin_prefetch(from + kAhead + line);
   return Floats::Load(from);
 }
 
@@ -47,75 +52,137 @@ HWY_INLINE void Write(const Floats& x, std::byte* to, Stores stores) {
   }
 }
 
-template <template <class> class Formula, class Floats, Form kForm>
+template <class Formula>
+using PackOf = decltype(Formula::Value({}));
+
+// One copy of a long formula, for all the loops that call it. That halves the time to compile them.
+template <class Formula, class Floats = PackOf<Formula>>
+struct OutOfLine {
+  static HWY_NOINLINE Floats Value(const Floats& x) { return Formula::Value(x); }
+  static HWY_NOINLINE Floats Slope(const Floats& x) { return Formula::Slope(x); }
+};
+
+template <class F, Form kForm>
 void Loop(const Pointers& operands, int64_t count, Stores stores) {
-  using F = Formula<Floats>;
+  using Floats = PackOf<F>;
   const Pointers p = operands;  // A copy, which the stores cannot alias.
-  const int64_t end = count * int64_t{sizeof(float)};
-  for (int64_t at = 0; at < end; at += Floats::kSize * sizeof(float)) {
+  const int64_t end = count * int64_t{sizeof(typename Floats::Lane)};
+  for (int64_t at = 0; at < end; at += Floats::kBytes) {
     const auto x = Read<Floats>(p[0] + at);
     if constexpr (kForm == Form::kForward) {
       Write(F::Value(x), p[1] + at, stores);
     } else if constexpr (kForm == Form::kBackward) {
       const Floats slope = F::Slope(x);
-      Write(TinyProduct(slope, Read<Floats>(p[1] + at)), p[2] + at, stores);
+      Write(SlopeTimes(slope, Read<Floats>(p[1] + at)), p[2] + at, stores);
     } else if constexpr (kForm == Form::kBias) {
-      Write(F::Value(x + Floats::Load(p[1] + at)), p[2] + at, stores);
+      Write(F::Value(Sum(x, Floats::Load(p[1] + at))), p[2] + at, stores);
     } else if constexpr (kForm == Form::kGate) {
       const Floats value = F::Value(x);
-      Write(TinyProduct(value, Read<Floats>(p[1] + at)), p[2] + at, stores);
+      Write(ValueTimes(value, Read<Floats>(p[1] + at)), p[2] + at, stores);
     } else if constexpr (kForm == Form::kBiasBackward) {
       const Floats slope = F::Slope(x + Floats::Load(p[1] + at));
-      TinyProduct(slope, Read<Floats>(p[2] + at)).Store(p[3] + at);
+      SlopeTimes(slope, Read<Floats>(p[2] + at)).Store(p[3] + at);
     } else {
+      static_assert(kForm == Form::kGateBackward);
       const Floats slope = F::Slope(x);
       const auto dy = Read<Floats>(p[2] + at);
-      Write(WideProduct(slope, Read<Floats>(p[1] + at), dy), p[3] + at, stores);
-      Write(TinyProduct(F::Value(x), dy), p[4] + at, stores);
+      Write(SlopeTimes(slope, Read<Floats>(p[1] + at), dy), p[3] + at, stores);
+      Write(ValueTimes(F::Value(x), dy), p[4] + at, stores);
     }
   }
 }
 
-// Without FMA every formula loses about a tier: the precise one serves as standard, and precise is
-// left to the reference.
-template <Accuracy kAccuracy>
-struct Loops {
-  template <Form kForm, template <class> class Fast, template <class> class Standard,
-            class StandardPack, template <class> class Precise, class PrecisePack>
-  static constexpr Kernel Tier() {
-    if constexpr (kAccuracy == Accuracy::kFast) return Loop<Fast, SmallPack, kForm>;
-    if constexpr (kAccuracy == Accuracy::kStandard && kHasFma)
-      return Loop<Standard, StandardPack, kForm>;
-    if constexpr (kAccuracy == (kHasFma ? Accuracy::kPrecise : Accuracy::kStandard))
-      return Loop<Precise, PrecisePack, kForm>;
-    return nullptr;
+// The forward form on a 16-bit type, converted in registers.
+template <class F, class Type>
+void ShortLoop(const Pointers& operands, int64_t count, Stores /*stores*/) {
+  const Pointers p = operands;
+#pragma GCC unroll 2
+  for (int64_t i = 0; i < count; i += PackOf<F>::kSize) {
+    PackOf<F> x;
+    Type::Load(p[0] + 2 * i, x);
+    Type::Store(F::Value(x), p[1] + 2 * i);
   }
+}
 
+template <class F, Form kForm, bool kIsShared>
+constexpr Kernel LoopIfAny() {
+  if constexpr (std::is_void_v<F>) {
+    return nullptr;
+  } else if constexpr (kIsShared) {
+    return Loop<OutOfLine<F>, kForm>;
+  } else {
+    return Loop<F, kForm>;
+  }
+}
+
+template <Subnormals kMode, Accuracy kAccuracy>
+struct Float32Loops {
   template <Curve kCurve, Form kForm>
   static constexpr Kernel Of() {
-    if constexpr (kCurve == Curve::kErf)
-      return Tier<kForm, ErfFast, ErfStandard, LargePack, ErfPrecise, SmallPack>();
-    if constexpr (kCurve == Curve::kGelu)
-      return Tier<kForm, GeluFast, GeluStandard, SmallPack, GeluPrecise, LargePack>();
-    if constexpr (kCurve == Curve::kGeluTanh)
-      return Tier<kForm, GeluTanhFast, GeluTanhStandard, SmallPack, GeluTanhPrecise, LargePack>();
-    return nullptr;
+    using All = Formulas<kCurve, kMode>;
+    if constexpr (kAccuracy == Accuracy::kFast) {
+      return LoopIfAny<typename All::Fast, kForm, false>();
+    } else if constexpr (kAccuracy == Accuracy::kStandard) {
+      return LoopIfAny<typename All::Standard, kForm, !kHasFma>();
+    } else {
+      static_assert(kAccuracy == Accuracy::kPrecise);
+      return LoopIfAny < typename All::Precise, kForm,
+             kForm != Form::kForward && kForm != Form::kBackward > ();
+    }
+  }
+};
+
+template <Subnormals kMode>
+struct Float64Loops {
+  template <Curve kCurve, Form kForm>
+  static constexpr Kernel Of() {
+    return LoopIfAny<typename Formulas<kCurve, kMode>::Float64, kForm, kForm != Form::kForward>();
+  }
+};
+
+// Only a formula of the fast tier's own, on wide vectors, is quicker than a table of all results.
+template <Subnormals kMode, class Type>
+struct FastShortLoops {
+  template <Curve kCurve, Form kForm>
+  static constexpr Kernel Of() {
+    using Fast = typename Formulas<kCurve, kMode>::Fast;
+    if constexpr (kForm == Form::kForward && kLanes >= 8 &&
+                  !std::is_same_v<Fast, typename Formulas<kCurve, kMode>::Standard>) {
+      return ShortLoop<Fast, Type>;
+    } else {
+      return nullptr;
+    }
   }
 };
 
 // Tiers are in the order of Accuracy.
+template <Subnormals kMode>
 constexpr SimdKernels kKernels = {
     HWY_TARGET,
-    LargePack::kSize,
-    {KernelTable::From<Loops<Accuracy::kStandard>>(), KernelTable::From<Loops<Accuracy::kFast>>(),
-     KernelTable::From<Loops<Accuracy::kPrecise>>()},
+    kManyVectors* kLanes,
+    kMode,
+    {KernelTable::From<Float32Loops<kMode, Accuracy::kStandard>>(),
+     KernelTable::From<Float32Loops<kMode, Accuracy::kFast>>(),
+     KernelTable::From<Float32Loops<kMode, Accuracy::kPrecise>>()},
+    KernelTable::From<Float64Loops<kMode>>(),
+    KernelTable::From<FastShortLoops<kMode, Float16>>(),
+    KernelTable::From<FastShortLoops<kMode, BFloat16>>(),
     {Widen<Float16>, Narrow<Float16>},
     {Widen<BFloat16>, Narrow<BFloat16>},
 };
 
 }  // namespace
 
-const SimdKernels* Kernels() { return &kKernels; }
+// Only AVX2 has both modes, since the side paths cost its 16 registers the most.
+const SimdKernels* Kernels() {
+#if !HWY_ARCH_X86_64
+  return &kKernels<Subnormals::kKept>;
+#elif HWY_TARGET == HWY_AVX2
+  return FlushesOnAvx2() ? &kKernels<Subnormals::kFlushed> : &kKernels<Subnormals::kKept>;
+#else
+  return &kKernels<Subnormals::kFlushed>;
+#endif
+}
 
 }  // namespace ogive::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

@@ -1,5 +1,5 @@
 // A 16-bit type has only 65536 values, so the forward form looks its result up. That is correctly
-// rounded by construction, and as quick as the cheapest formula with its two conversions.
+// rounded by construction, and quicker than any but the fast tier's formulas.
 #include <atomic>
 #include <bit>
 #include <cmath>
@@ -7,6 +7,7 @@
 #include <memory>
 
 #include "core/elements.h"
+#include "cpu/float_mode.h"
 #include "cpu/kernels.h"
 #include "formulas/reference.h"
 
@@ -16,6 +17,7 @@ namespace {
 using Table = std::array<uint16_t, 1 << 16>;
 
 std::unique_ptr<Table> Build(Curve curve, DType dtype) {
+  const FloatMode mode(Subnormals::kKept);
   auto table = std::make_unique<Table>();
   for (std::size_t i = 0; i < table->size(); ++i) {
     const auto bits = static_cast<uint16_t>(i);

@@ -46,8 +46,11 @@ bool IsInRange(const CurveInfo& curve, double y) {
   return lowest <= y && y <= highest;
 }
 
-Expectation Times(const Expectation& value, double factor) {
-  return {value.want * factor, value.tolerance * std::abs(factor)};
+// The factor may be a product of two doubles, which needs the wider range.
+template <class Real>
+Expectation Times(const Expectation& value, Real factor) {
+  return {static_cast<double>(value.want * factor),
+          static_cast<double>(value.tolerance * std::abs(factor))};
 }
 
 }  // namespace
@@ -100,9 +103,11 @@ Expectation Contract::SlopeAt(double x) const {
   return {reference::Slope(curve_, x), bound};
 }
 
-// Adds half a unit of the output type, at the largest magnitude that the bound allows.
+// Adds half a unit of the output type, at the largest magnitude that the bound allows. In float64,
+// `want` is itself rounded by as much.
 Expectation Contract::Rounded(Expectation exact) const {
-  exact.tolerance += UlpAt(dtype_, std::abs(exact.want) + exact.tolerance) / 2;
+  const double unit = UlpAt(dtype_, std::abs(exact.want) + exact.tolerance);
+  exact.tolerance += dtype_ == DType::kFloat64 ? unit : unit / 2;
   return exact;
 }
 
@@ -131,8 +136,8 @@ Expectation Contract::Expect(std::span<const double> inputs, std::size_t output)
       expected = Times(SlopeAt(Sum(x, inputs[1])), inputs[2]);
       break;
     case Form::kGateBackward:
-      expected =
-          output == 0 ? Times(SlopeAt(x), inputs[1] * inputs[2]) : Times(ValueAt(x), inputs[2]);
+      expected = output == 0 ? Times(SlopeAt(x), static_cast<long double>(inputs[1]) * inputs[2])
+                             : Times(ValueAt(x), inputs[2]);
       break;
     case Form::kLinear:
       expected = ValueAt(x);

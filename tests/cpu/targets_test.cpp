@@ -1,6 +1,4 @@
-// The contract on each instruction set that this machine has, not only its best.
-#include <gtest/gtest.h>
-#include <hwy/targets.h>
+#include "targets.h"
 
 #include "core/names.h"
 #include "lab/accuracy/sweep.h"
@@ -9,21 +7,7 @@
 namespace ogive {
 namespace {
 
-// Those that give other code than a better one would.
-std::vector<int64_t> TargetsHere() {
-  std::vector<int64_t> targets;
-  for (const int64_t target : {HWY_AVX3, HWY_AVX2, HWY_SSE4}) {
-    if (HWY_ARCH_X86 && (hwy::SupportedTargets() & target) != 0) targets.push_back(target);
-  }
-  targets.push_back(HWY_STATIC_TARGET);
-  return targets;
-}
-
-class EveryTarget : public testing::TestWithParam<int64_t> {
- protected:
-  void SetUp() override { hwy::SetSupportedTargetsForTest(GetParam()); }
-  void TearDown() override { hwy::SetSupportedTargetsForTest(0); }
-};
+class EveryTarget : public OnEveryTarget {};
 
 TEST_P(EveryTarget, KeepsTheContract) {
   const std::string name = GetParam() == HWY_AVX3 ? "AVX-512" : hwy::TargetName(GetParam());
@@ -49,8 +33,8 @@ TEST_P(EveryTarget, KeepsTheContract) {
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(Cpu, EveryTarget, testing::ValuesIn(TargetsHere()),
-                         [](const auto& test) { return std::string(hwy::TargetName(test.param)); });
+INSTANTIATE_TEST_SUITE_P(Cpu, EveryTarget, testing::ValuesIn(OnEveryTarget::Here()),
+                         OnEveryTarget::NameOf);
 
 }  // namespace
 }  // namespace ogive

@@ -1,10 +1,14 @@
 #include <ATen/Parallel.h>
 #include <ATen/ops/add.h>
 #include <ATen/ops/erf.h>
+#include <ATen/ops/erfc.h>
 #include <ATen/ops/from_blob.h>
 #include <ATen/ops/gelu.h>
 #include <ATen/ops/gelu_backward.h>
 #include <ATen/ops/mul.h>
+#include <ATen/ops/silu.h>
+#include <ATen/ops/silu_backward.h>
+#include <ATen/ops/special_ndtr.h>
 
 #include "peer.h"
 
@@ -36,6 +40,16 @@ void AddContenders(const ogive::bench::Problem& p, std::vector<ogive::bench::Con
       return add([=]() mutable { at::gelu_out(y, at::add_out(between, x, second)); });
     case Op::kGeglu:
       return add([=]() mutable { at::mul_out(y, at::gelu_out(between, x), second); });
+    case Op::kSilu:
+      return add([=]() mutable { at::silu_out(y, x); });
+    case Op::kSiluBackward:
+      return add([=]() mutable { at::silu_backward_out(y, second, x); });
+    case Op::kSwiglu:
+      return add([=]() mutable { at::mul_out(y, at::silu_out(between, x), second); });
+    case Op::kErfc:
+      return add([=]() mutable { at::erfc_out(y, x); });
+    case Op::kNdtr:
+      return add([=]() mutable { at::special_ndtr_out(y, x); });
     default:
       return;
   }

@@ -1,4 +1,4 @@
-"""The coefficients of the CPU back end; src/cpu/*-inl.h shows how each set is used.
+"""The coefficients of the CPU back end; src/cpu/curves/ shows how each set is used.
 
 Most are a ladder: a value v that starts as a constant and takes one multiply-add per step.
 
@@ -25,7 +25,7 @@ Curve = Callable[[Any], Any]
 Target = tuple[Array, Array, Array]  # Points, the values there, and the error that each allows.
 
 
-def _normal_tail(a: Any) -> Any:
+def normal_tail(a: Any) -> Any:
     return mp.ncdf(-a)
 
 
@@ -35,7 +35,7 @@ def _tanh_constants() -> tuple[Any, Any]:
     return linear, linear * mp.mpf("0.044715")
 
 
-def _tanh_tail(a: Any) -> Any:
+def tanh_tail(a: Any) -> Any:
     linear, cubic = _tanh_constants()
     return 1 / (1 + mp.exp(a * (linear + cubic * a * a)))
 
@@ -77,6 +77,43 @@ def _climb(steps: str, constants: Array, a: Array) -> tuple[Array, Array, Array]
     return v, slopes, noise
 
 
+def _in_float32(steps: str, constants: Array, a: Array) -> Array:
+    """A ladder of `a` and `v` steps, as fused multiply-adds give it."""
+    v = np.full_like(a, constants[0])
+    for step, c in zip(steps, constants[1:], strict=True):
+        v = (v * (a if step == "a" else v) + c).astype(np.float32).astype(np.float64)
+    return v
+
+
+def _exact_root(steps: str, constants: Array, near: float) -> float:
+    """Moves the last constant so that the ladder is exactly 0 at a float32 close to `near`."""
+    candidates = np.float32(near).view(np.int32) + np.arange(-30000, 30000, dtype=np.int32)
+    a = candidates.view(np.float32).astype(np.float64)
+    v = _in_float32(steps[:-1], constants[:-1], a)
+    # The last step is v * v + c, fused, so the square must itself be a float32.
+    is_exact = (v * v).astype(np.float32) == v * v
+    best = int(np.argmin(np.where(is_exact, np.abs(v * v + constants[-1]), np.inf)))
+    constants[-1] = -v[best] * v[best]
+    return float(a[best])
+
+
+def _make_half_at_zero(model: ErrorModel, steps: str, start: Array) -> Array:
+    """Sets the last two constants so that, in float32, the ladder is exactly 1/2 at 0.
+
+    Otherwise a result at the smallest normal number could fall short of it, and be flushed.
+    """
+    constants, others = start.copy(), list(range(len(start) - 1))
+    last_but_one = float(np.float32(np.sqrt(0.5 - constants[-1])))
+    exact = 0.5 - last_but_one * last_but_one
+    constants[-1] = np.float32(np.clip(constants[-1], exact - 1e-8, exact + 2.5e-8))
+    constants = minimize(model, _settle(model, constants, others), others)
+    constants = round_parameters(model, constants, others, np.float32)
+    v = _in_float32(steps[:-2], constants[:-2], np.zeros(1))[0]
+    aim = np.clip(v * v + constants[-2], last_but_one - 2.5e-8, last_but_one + 2.5e-8)
+    constants[-2] = np.float32(aim - v * v)
+    return constants
+
+
 def _ladder(
     h: Header,
     name: str,
@@ -86,9 +123,11 @@ def _ladder(
     *,
     pinned: Sequence[int] = (),
     writes_last_step: bool = True,
+    is_half_at_zero: bool = False,
+    root_near: float | None = None,
 ) -> None:
     """Fits a ladder's constants, but for those whose index is `pinned`."""
-    a, y, tolerance = target
+    a, y, tolerance = _to_limit(target, 0.0, 0.5, 2e-7) if is_half_at_zero else target
     constants = np.array(start, dtype=np.float64)
     free = [k for k in range(len(start)) if k not in pinned]
     # The fit gets what rounding leaves of the tolerance.
@@ -100,10 +139,15 @@ def _ladder(
 
     constants = minimize(model, _settle(model, constants, free), free)
     constants = round_parameters(model, constants, free, np.float32)
+    if is_half_at_zero:
+        constants = _make_half_at_zero(model, steps, constants)
+    root = None if root_near is None else _exact_root(steps, constants, root_near)
     h.comment(f"The fit takes {worst_error(model, constants):.0%} of what rounding leaves to it.")
     written = len(steps) - (not writes_last_step)
     h.string(f"{name}Steps", steps[:written])
     h.array(name, constants[: written + 1].tolist())
+    if root is not None:
+        h.constant(f"{name}End", root)
 
 
 def _to_limit(target: Target, end: float, limit: float, tolerance: float) -> Target:
@@ -111,11 +155,15 @@ def _to_limit(target: Target, end: float, limit: float, tolerance: float) -> Tar
     return np.append(target[0], end), np.append(target[1], limit), np.append(target[2], tolerance)
 
 
-def _gelu(h: Header, name: str, tail: Curve, bound: float, end: float, *ladder: Any) -> None:
+def _ramp_target(tail: Curve, bound: float, end: float) -> Target:
     a = grid(0, end, _POINTS)
     # The result's own rounding takes its share, and near zero the bound is relative.
     tolerance = (bound - np.where(a < 1.2, 3e-8, 8e-9)) / np.maximum(a, 0.15)
-    _ladder(h, name, (a, sample(tail, a), tolerance), *ladder)
+    return a, sample(tail, a), tolerance
+
+
+def _ramp(h: Header, name: str, tail: Curve, bound: float, end: float, *ladder: Any) -> None:
+    _ladder(h, name, _ramp_target(tail, bound, end), *ladder, is_half_at_zero=bound < 1e-4)
     h.constant(f"{name}End", end)
 
 
@@ -171,21 +219,23 @@ def _erf(h: Header) -> None:
 
 def _gelus(h: Header) -> None:
     start: tuple[float, ...] = (0.0133, -0.0606, -0.169, 0.821, 0.0342, -0.00118)
-    _gelu(h, "kGeluFast", _normal_tail, 1e-4, 4.15, "aaavv", start)
-    _gelu(h, "kTanhFast", _tanh_tail, 1e-4, 4.05, "aaavv", start)
+    _ramp(h, "kGeluFast", normal_tail, 1e-4, 4.15, "aaavv", start)
+    _ramp(h, "kTanhFast", tanh_tail, 1e-4, 4.05, "aaavv", start)
     start = (-0.0116, -0.0623, 0.426, 0.133, -0.194, 0.884, 0.0621, -0.00327, -6e-7)
-    _gelu(h, "kGeluStandard", _normal_tail, 5e-7, 5.35, "aavvavvv", start)
+    _ramp(h, "kGeluStandard", normal_tail, 5e-7, 5.35, "aavvavvv", start)
+    target = _to_limit(_ramp_target(normal_tail, 5e-7, 5.4), 5.4, 0.0, 1e-8)
+    _ladder(h, "kGeluRooted", target, "aavvavvv", start, is_half_at_zero=True, root_near=5.4)
     start = (-0.000296, 0.00502, -0.0381, 0.166, 0.108, 0.0561, -0.0545, -0.167, 0.843, -0.0043, 0)
-    _gelu(h, "kTanhStandard", _tanh_tail, 5e-7, 5.05, "aaaavvaavv", start)
+    _ramp(h, "kTanhStandard", tanh_tail, 5e-7, 5.05, "aaaavvaavv", start)
 
     start = (0.00149, -0.00133, -0.0526, -0.0347, 0.823, 0.26, -0.0624, -8e-5)
-    _gelu_slope(h, "kGeluSlopeFast", _normal_tail, 1e-4, 4.7, "aaaavvv", start)
+    _gelu_slope(h, "kGeluSlopeFast", normal_tail, 1e-4, 4.7, "aaaavvv", start)
     start = (-0.0294, -0.0184, 0.906, 0.0466, 0.168, -0.0301, -3e-7)
-    _gelu_slope(h, "kTanhSlopeFast", _tanh_tail, 1e-4, 4.6, "aavvvv", start)
+    _gelu_slope(h, "kTanhSlopeFast", tanh_tail, 1e-4, 4.6, "aavvvv", start)
     start = (0.00157, -0.0111, -0.0666, 0.31, -0.125, 1.047, -0.193, 4e-5, 0)
-    _gelu_slope(h, "kGeluSlopeStandard", _normal_tail, 1e-6, 5.8, "aaavavvv", start)
+    _gelu_slope(h, "kGeluSlopeStandard", normal_tail, 1e-6, 5.8, "aaavavvv", start)
     start = (-0.00687, -0.0422, 0.784, -0.0175, -0.286, -0.095, 0.475, -0.286, 0.908, -0.0086, 0)
-    _gelu_slope(h, "kTanhSlopeStandard", _tanh_tail, 1e-6, 5.4, "aavvvavavv", start)
+    _gelu_slope(h, "kTanhSlopeStandard", tanh_tail, 1e-6, 5.4, "aavvvavavv", start)
 
 
 def _split(h: Header, name: str, value: Any, bits: int) -> None:
@@ -195,6 +245,32 @@ def _split(h: Header, name: str, value: Any, bits: int) -> None:
     h.constant(f"{name}Low", float(value - high))
 
 
+def _logistic(h: Header) -> None:
+    f = grid(0, 0.5, _POINTS)
+    y = sample(lambda t: mp.tanh(t * mp.ln2 / 2) / t, f)
+    fit = fit_rational(f * f, y, (0, 1), weight=2 * f, fixed_denominator={1: 1.0})
+    h.comment(
+        "2^f = (even + f^2 + odd * f) / (even + f^2 - odd * f) for abs(f) <= 1/2."
+        f" Relative error of the fit: {fit.error:.1e}."
+    )
+    h.constant("kExp2Even", fit.denominator[0])
+    h.constant("kExp2Odd", fit.numerator[0])
+
+
+def _hazard(h: Header, name: str, about: str, hazard: Curve, slope: float, end: float) -> None:
+    asymptote, start = float(np.float32(slope)), round(float(hazard(mp.mpf(0))))
+    a = grid(0, end, _POINTS)
+    y = sample(hazard, a)
+    fit = fit_rational(a, (asymptote * a + start - y) / a, (3, 4), weight=a / y)
+    h.comment(
+        f"{about} = {start} + a * (asymptote - above(a) / below(a))."
+        f" Relative error of the fit: {fit.error:.1e}."
+    )
+    h.constant(f"{name}Asymptote", asymptote)
+    h.array(f"{name}Above", fit.numerator)
+    h.array(f"{name}Below", fit.denominator)
+
+
 def _precise(h: Header) -> None:
     r = grid(-0.3468, 0.3468, _POINTS)
     rest = sample(lambda t: (mp.exp(t) - 1 - t) / (t * t), r)
@@ -202,17 +278,14 @@ def _precise(h: Header) -> None:
     h.comment(f"(exp(r) - 1 - r) / r^2. Relative error of the fit: {fit.error:.1e}.")
     h.array("kExpRest", fit.coefficients)
 
-    end, asymptote = 14.5, float(np.float32(np.sqrt(2 * np.pi)))
-    a = grid(0, end, _POINTS)
-    hazard = sample(lambda t: mp.exp(-t * t / 2) / _normal_tail(t), a)
-    fit = fit_rational(a, (asymptote * a + 2 - hazard) / a, (3, 4), weight=a / hazard)
-    h.comment(
-        "exp(-a^2 / 2) / Phi(-a) = 2 + a * (kHazardAsymptote - kHazardAbove(a) / kHazardBelow(a))."
-        f" Relative error of the fit: {fit.error:.1e}."
-    )
-    h.constant("kHazardAsymptote", asymptote)
-    h.array("kHazardAbove", fit.numerator)
-    h.array("kHazardBelow", fit.denominator)
+    def normal(a: Any) -> Any:
+        return mp.exp(-a * a / 2) / normal_tail(a)
+
+    def complementary(a: Any) -> Any:
+        return mp.exp(-a * a) / mp.erfc(a)
+
+    _hazard(h, "kHazard", "exp(-a^2 / 2) / Phi(-a)", normal, np.sqrt(2 * np.pi), 14.5)
+    _hazard(h, "kErfcHazard", "exp(-a^2) / erfc(a)", complementary, np.sqrt(np.pi), 10.25)
 
     h.comment("Constants in two parts. The high parts are short, so that their use is exact.")
     with mp.workprec(100):
@@ -220,6 +293,7 @@ def _precise(h: Header) -> None:
         linear, cubic = _tanh_constants()
         _split(h, "kTanhLinear", linear, 19)
         _split(h, "kTanhCubic", cubic, 27)
+        _split(h, "kQuickScale", mp.mpf("1.702"), 23)
 
 
 def header() -> Header:
@@ -227,10 +301,10 @@ def header() -> Header:
         "src/formulas/cpu_coefficients.h",
         "ogive::cpu",
         "The CPU back end's fits. A ladder's constants are in the order of its steps, and a"
-        " polynomial's start at the lowest power. src/cpu/erf-inl.h and src/cpu/gelu-inl.h give"
-        " each one's formula and measured error.",
+        " polynomial's start at the lowest power. src/cpu/curves/ has the formulas.",
     )
     _erf(h)
     _gelus(h)
+    _logistic(h)
     _precise(h)
     return h

@@ -1,0 +1,86 @@
+// x * Phi(x).
+
+#if defined(OGIVE_CPU_CURVES_GELU_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef OGIVE_CPU_CURVES_GELU_INL_H
+#undef OGIVE_CPU_CURVES_GELU_INL_H
+#else
+#define OGIVE_CPU_CURVES_GELU_INL_H
+#endif
+
+#include <numbers>
+
+#include "cpu/gaussian_tail-inl.h"
+#include "cpu/ramp-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace ogive::cpu::HWY_NAMESPACE {
+
+template <class Floats>
+struct GeluFast {
+  static HWY_INLINE Floats Value(const Floats& x) {
+    return LadderUpTo(x, kGeluFastEnd, kGeluFastSteps, kGeluFast);
+  }
+
+  static HWY_INLINE Floats Slope(const Floats& x) {
+    return LadderSlope(x, kGeluSlopeFastEnd, kGeluSlopeFastRoot, kGeluSlopeFastSteps,
+                       kGeluSlopeFast);
+  }
+};
+
+template <class Floats>
+struct GeluStandard {
+  static HWY_INLINE Floats Value(const Floats& x) {
+    if constexpr (HWY_TARGET <= HWY_AVX3) {
+      // This fit is exactly 0 at its end, so one clamp does the work of three instructions. It is a
+      // little less accurate, and only pays where all instructions share two ports.
+      const Floats a = MagnitudeUpTo(x, kGeluRootedEnd);
+      return NegMulAdd(a, Ladder(a, kGeluRootedSteps, kGeluRooted), PositivePart(x));
+    } else {
+      return LadderUpTo(x, kGeluStandardEnd, kGeluStandardSteps, kGeluStandard);
+    }
+  }
+
+  static HWY_INLINE Floats Slope(const Floats& x) {
+    return LadderSlope(x, kGeluSlopeStandardEnd, kGeluSlopeStandardRoot, kGeluSlopeStandardSteps,
+                       kGeluSlopeStandard);
+  }
+};
+
+template <class Floats>
+struct GeluPrecise {
+  using Tail = NormalTail<Floats>;
+
+  static HWY_INLINE Floats Value(const Floats& x) {
+    const Floats a = MagnitudeUpTo(x, Tail::kEnd);
+    if constexpr (HWY_TARGET <= HWY_AVX3 && sizeof(typename Floats::Lane) == 4) {
+      // Division is slow on vectors this wide, and permutes are not. The exponent field of 2 (a +
+      // 1) starts at 128, so its low bits count binades from 0.
+      const Floats piece = MulAdd(a, 2, 2).template LeadingBits<3>();
+      const Floats t = a - LookUp(avx512::kGeluCentres, piece);
+      return LessTail(x, Tail::Gaussian(a).RaisedTimes(Piecewise(t, piece, avx512::kGeluPieces)));
+    } else {
+      return LessTail(x, Tail::Gaussian(a).RaisedOver(Tail::Divisor(a), a));
+    }
+  }
+
+  static HWY_INLINE Floats Slope(const Floats& x) {
+    constexpr double kDensityAtZero = std::numbers::inv_sqrtpi / std::numbers::sqrt2;
+    const Floats a = AtMost(Abs(x), Tail::kEnd);
+    const Floats d = Tail::Gaussian(a).Times(NegMulAdd(a, kDensityAtZero, 1 / Tail::Divisor(a)));
+    return ReflectedSlope(x, ZeroIfAbove(Abs(x), Tail::kEnd, d));
+  }
+};
+
+template <Subnormals kMode>
+struct Formulas<Curve::kGelu, kMode> {
+  using Fast = GeluFast<SmallPack<kMode>>;
+  using Standard =
+      std::conditional_t<kHasFma, GeluStandard<SmallPack<kMode>>, GeluPrecise<SmallPack<kMode>>>;
+  using Precise = WithFma<GeluPrecise<SmallPack<kMode>>>;
+  using Float64 = WithFma<GeluPrecise<SmallPack<kMode, double>>>;
+};
+
+}  // namespace ogive::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif
