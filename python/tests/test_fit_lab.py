@@ -14,11 +14,12 @@ import pytest
 from ogive.fit import cli
 from ogive.fit.lab import codegen, measure
 from ogive.fit.lab.expression import Expression
-from ogive.fit.lab.functions import FUNCTIONS
+from ogive.fit.lab.functions import FUNCTIONS, WHOLE_LINE
 from ogive.fit.lab.lowering import lower
 from ogive.fit.lab.problem import Problem
 from ogive.fit.lab.search import rank
 from ogive.fit.lab.targets import TARGETS
+from ogive.fit.lab.user_function import read_function
 
 RUNNER = Path(__file__).resolve().parents[2] / "examples" / "main.asc"
 ARCHITECTURES = {"910b": "dav-2201", "950": "dav-3510"}
@@ -36,12 +37,22 @@ def slope_of(function):
     return lambda x: (function(x + 1e-5) - function(x - 1e-5)) / 2e-5
 
 
+def swish(gain):
+    return lambda x: x / (1 + math.exp(-gain * x))
+
+
 TRUTH = {
     "erf": math.erf,
     "gelu": gelu,
     "gelu-tanh": tanh_form,
     "gelu-backward": slope_of(gelu),
     "gelu-tanh-backward": slope_of(tanh_form),
+    "gelu-quick": swish(1.702),
+    "gelu-quick-backward": slope_of(swish(1.702)),
+    "silu": swish(1),
+    "silu-backward": slope_of(swish(1)),
+    "-atan(x)": lambda x: -math.atan(x),
+    "max(x, 0) + expm1(min(x, 0))": lambda x: x if x > 0 else math.expm1(x),
 }
 
 
@@ -52,7 +63,8 @@ def command(capsys, *arguments):
 def winner(function, tolerance, target, form, dtype="f32"):
     rule = "contest" if dtype == "f16" else "mixed"
     best = rank(
-        Problem(FUNCTIONS[function], tolerance, TARGETS[target], dtype, rule), [form]
+        Problem(read_function(function, WHOLE_LINE), tolerance, TARGETS[target], dtype, rule),
+        [form],
     ).winner
     assert best
     return best
@@ -110,7 +122,7 @@ def test_a_tolerance_out_of_reach_fails_and_keeps_the_old_file(capsys, tmp_path)
     ("arguments", "message"),
     [
         ([], "name a function"),
-        (["relu"], "gelu-tanh"),
+        (["swosh"], "gelu-tanh"),
         (["erf", "--tolerance", "tight"], "not a number"),
         (["erf", "--tolerance", "nan"], "not between"),
         (["erf", "--tolerance", "0"], "not between"),
@@ -176,6 +188,8 @@ def test_the_cpu_code_compiles_and_keeps_the_tolerance(tmp_path, form):
         pytest.param("gelu-backward", 1e-4, "910b", "rational", "f32", id="a second input"),
         pytest.param("erf", 1e-4, "950", "logistic", "f32", id="constants in registers"),
         pytest.param("gelu", 1e-3, "950", "exponential", "f16", id="half registers"),
+        pytest.param("-atan(x)", 1e-4, "910b", "reciprocal", "f32", id="typed, odd"),
+        pytest.param("max(x, 0) + expm1(min(x, 0))", 1e-4, "950", "rational", "f32", id="typed"),
     ],
 )
 def test_the_ascend_code_runs_on_the_model_as_it_was_measured(

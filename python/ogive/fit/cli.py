@@ -3,18 +3,22 @@
 import argparse
 import errno
 import json
+import re
 import sys
 from collections.abc import Sequence
 from pathlib import Path
+
+import numpy as np
 
 from . import files
 from .errors import BAD_USAGE, FAILED, NOT_AVAILABLE, OK, UsageError
 from .lab import codegen, report
 from .lab.forms import FORMS, ladders
-from .lab.functions import FUNCTIONS
+from .lab.functions import FUNCTIONS, WHOLE_LINE
 from .lab.problem import FLOAT_TYPES, MEASURES, Problem
 from .lab.search import Ranking, rank
 from .lab.targets import TARGETS
+from .lab.user_function import UserFunction, read_function, read_range
 from .regenerate import find_checkout, regenerate
 
 _MACHINE_FAULTS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO, errno.EMFILE)
@@ -24,6 +28,8 @@ _EXAMPLES = """examples:
   ogive-fit erf --tolerance 1e-4 --target 910b
   ogive-fit gelu --tolerance 5e-7 --target 950 -o kernel.asc
   ogive-fit gelu --dtype f16 --measure contest
+  ogive-fit 'x*tanh(softplus(x))' --target cpu
+  ogive-fit 'sin(x)' --range -pi,pi --tolerance 1e-6
 
 exit status: 0 done; 1 no form meets the tolerance, or a header is out of date; 2 bad usage;
 3 the output could not be written, or a package is missing"""
@@ -55,7 +61,13 @@ def _parser() -> argparse.ArgumentParser:
         allow_abbrev=False,
     )
     add = parser.add_argument
-    add("function", nargs="?", choices=FUNCTIONS, metavar="FUNCTION", help=", ".join(FUNCTIONS))
+    add(
+        "function",
+        nargs="?",
+        metavar="FUNCTION",
+        help=f"an expression in x, or one of {', '.join(FUNCTIONS)}",
+    )
+    add("--range", metavar="LO,HI", help="the inputs to fit; default: -inf,inf")
     add("--tolerance", type=_tolerance, metavar="T", help="default: 1e-4, or 1e-3 for f16")
     add("--target", type=_target, choices=TARGETS, default="910b", help="default: 910b")
     add("--dtype", choices=FLOAT_TYPES, default="f32", help="type of the arithmetic; default: f32")
@@ -93,14 +105,24 @@ def _run_recipes(options: argparse.Namespace) -> int:
     return FAILED if "out of date" in states.values() else OK
 
 
+def _held_range(text: str, dtype: str) -> tuple[float, float]:
+    """The range, with each end rounded to the type."""
+    wanted = read_range(text)
+    with np.errstate(over="ignore"):
+        low, high = (float(FLOAT_TYPES[dtype](end)) for end in wanted)
+    if not low < high or list(np.isinf([low, high])) != list(np.isinf(wanted)):
+        raise UsageError(f"{dtype} cannot hold the range {wanted[0]:.9g} to {wanted[1]:.9g}")
+    return low, high
+
+
 def _problem(options: argparse.Namespace) -> Problem:
     target = TARGETS[options.target]
     if options.dtype not in target.costs:
         raise UsageError(f"the {target.name} target has no {options.dtype} arithmetic; use f32")
     tolerance = options.tolerance or _DEFAULT_TOLERANCE[options.dtype]
-    problem = Problem(
-        FUNCTIONS[options.function], tolerance, target, options.dtype, options.measure
-    )
+    domain = WHOLE_LINE if options.range is None else _held_range(options.range, options.dtype)
+    function = read_function(options.function.strip(), domain)
+    problem = Problem(function, tolerance, target, options.dtype, options.measure)
     suitable = {ladder.form for ladder in ladders(problem)}
     for form in options.form or ():
         if form not in suitable:
@@ -112,10 +134,14 @@ def _problem(options: argparse.Namespace) -> Problem:
 
 def _why_no_winner(ranking: Ranking) -> str:
     formulas = [candidate for candidate in ranking.candidates if not candidate.for_comparison]
+    if not ranking.candidates:
+        return "no form could be fitted; try a narrower --range"
     if not formulas:
         return "the table is only ranked; add another --form to get code"
     best = min(formulas, key=lambda candidate: candidate.accuracy.error)
     advice = "; try --dtype f32" if ranking.problem.dtype == "f16" else ""
+    if isinstance(ranking.problem.function, UserFunction):
+        advice = advice or "; try a narrower --range"
     return (
         f"no formula meets {ranking.problem.tolerance:g}; the closest is {best.form}, "
         f"{best.size}, at {best.accuracy.error:.2e}{advice}"
@@ -143,12 +169,15 @@ def _run_lab(options: argparse.Namespace) -> int:
 
 def _options(argv: Sequence[str]) -> argparse.Namespace:
     parser = _parser()
-    options = parser.parse_args(argv)
+    # argparse would take -1,1 or -x*exp(x) for a flag, unless it has a space.
+    options = parser.parse_args(
+        [f" {a}" if re.match(r"-(?![-oh])(.*\W|x$)", a) else a for a in argv]
+    )
     recipes = options.regenerate is not None or options.check is not None
-    if recipes and options.function:
-        parser.error("--regenerate and --check take recipes, not a FUNCTION")
+    if recipes and (options.function, options.range) != (None, None):
+        parser.error("--regenerate and --check take recipes, not a FUNCTION or a range")
     if not recipes and not options.function:
-        parser.error(f"name a function to fit: {', '.join(FUNCTIONS)}")
+        parser.error(f"name a function to fit: an expression in x, or {', '.join(FUNCTIONS)}")
     return options
 
 

@@ -4,7 +4,7 @@ from importlib import resources
 from string import Template
 
 from ..header import comment_lines, literal
-from .functions import Shape
+from .functions import FUNCTIONS
 from .lowering import INPUT, OUTPUT, Instruction, Operand, Program
 from .problem import MEASURES, Problem
 from .search import Candidate
@@ -28,6 +28,8 @@ _CPU_SYNTAX = {
 
 
 def _function_name(problem: Problem) -> str:
+    if problem.function.name not in FUNCTIONS:
+        return "FittedFunction"
     return "Fitted" + problem.function.name.replace("backward", "slope").title().replace("-", "")
 
 
@@ -120,13 +122,18 @@ def function_code(candidate: Candidate) -> str:
     program, accuracy = candidate.program, candidate.accuracy
     problem = program.problem
     style = problem.target.style
-    is_slope = problem.function.shape is Shape.STEP
-    name = problem.function.name.replace("-backward", "'")
+    name = problem.function.name
+    name = name.replace("-backward", "'") + "(x)" if name in FUNCTIONS else name
+    span = (
+        "the line"
+        if problem.where == "every x"
+        else f"the range.\nIt holds only for {problem.where}"
+    )
     about = (
-        f"{name}(x) ~ {candidate.formula}{'; multiply it by dy' if is_slope else ''}.\n"
+        f"{name} ~ {candidate.formula}{'; multiply it by dy' if problem.is_slope else ''}.\n"
         f"Fitted by ogive-fit for the {problem.target.name.upper()}. The worst "
         f"{MEASURES[problem.measure]} is {accuracy.error:.2e},\n"
-        f"at x = {accuracy.worst_input:.9g}, among {accuracy.inputs} inputs that span the line.\n"
+        f"at x = {accuracy.worst_input:.9g}, among {accuracy.inputs} inputs that span {span}.\n"
         "Relative error is not bounded where the function is near zero."
     )
     headers = ["<algorithm>", "<cmath>"] if style is Style.CPU else ['"kernel_operator.h"']
@@ -155,7 +162,7 @@ def file_code(candidate: Candidate) -> str:
     problem = program.problem
     if problem.target.style is Style.CPU:
         return "#pragma once\n\n" + function_code(candidate)
-    backward = problem.function.shape is Shape.STEP
+    backward = problem.is_slope
     declarations, call = _slots(program)
     template = (resources.files(__package__) / "kernel.asc.in").read_text(encoding="utf-8")
     membase = problem.target.style is Style.MEMBASE

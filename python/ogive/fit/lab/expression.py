@@ -53,8 +53,12 @@ class Expression:
         return Expression(Op.FMA, (self, factor, addend))
 
     def with_sign_of(self, other: Expression) -> Expression:
-        """self * sign(other), for a self that is about zero where other is."""
+        """self * sign(other), for a self that is not negative, and about zero where other is."""
         return Expression(Op.COPY_SIGN, (self, other))
+
+    def sign(self) -> Expression:
+        """-1 or 1, as a factor for a value that is about zero where self is."""
+        return Expression(Op.COPY_SIGN, (1.0, self))
 
     def polynomial(self, coefficients: Sequence[float]) -> Expression:
         """The polynomial of self, lowest power first. `lowering` decides how to evaluate it."""

@@ -14,7 +14,7 @@ import numpy as np
 
 from ..curves import fit_polynomial
 from ..portable import grid
-from .functions import Shape
+from .functions import FUNCTIONS
 from .problem import Problem
 
 _LARGEST_ERROR = 0.03  # Beyond this the range would shrink to where `Function.reach` stops.
@@ -29,8 +29,8 @@ class LowerBound:
 
 
 def _is_out_of_reach(problem: Problem, degree: int, error: float) -> bool:
-    x = grid(0, problem.function.reach(2 * error * float(problem.error_scale(np.array(1.0)))))
-    y = problem.function(x)
+    x = grid(0, problem.s_curve.reach(2 * error * float(problem.error_scale(np.array(1.0)))))
+    y = problem.s_curve(x)
     scale = problem.error_scale(y)
     fit = fit_polynomial(x * x, y / x, degree // 2, weight=x / scale, dtype=np.float64)
     errors = (x * fit(x * x) - y) / scale
@@ -42,7 +42,7 @@ def _is_out_of_reach(problem: Problem, degree: int, error: float) -> bool:
 def impossible_polynomials(problem: Problem) -> list[LowerBound]:
     """The odd degrees from 5 up that cannot meet the tolerance. Only erf is covered."""
     bounds: list[LowerBound] = []
-    if problem.function.shape is not Shape.ODD or problem.tolerance >= _LARGEST_ERROR:
+    if problem.function is not FUNCTIONS["erf"] or problem.tolerance >= _LARGEST_ERROR:
         return bounds
     high = _LARGEST_ERROR
     for degree in range(5, 27, 2):

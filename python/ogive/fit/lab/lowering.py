@@ -124,7 +124,8 @@ def _for_ascend(result: Expression, problem: Problem) -> Expression:
             return Expression(Op.MUL, operands[:2]) + operands[2]
         if value.op is Op.COPY_SIGN:
             scaled = Expression(Op.MUL, (operands[1], _SIGN_GAIN[problem.dtype]))
-            return Expression(Op.MUL, (operands[0], scaled.at_most(1.0).at_least(-1.0)))
+            sign = scaled.at_most(1.0).at_least(-1.0)
+            return sign if operands[0] == 1 else Expression(Op.MUL, (operands[0], sign))
         if value.op is Op.DIV and style is Style.MEMBASE and isinstance(operands[0], float):
             return Expression(Op.DIV, (Expression(Op.DUPLICATE, operands[:1]), operands[1]))
         return value

@@ -1,6 +1,7 @@
-"""Runs a program in its target's rounding, and finds its worst error on the whole number line."""
+"""Runs a program in its target's rounding, and finds its worst error over the function's range."""
 
 import itertools
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -8,11 +9,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ..errors import UsageError
 from ..portable import Array
 from .functions import Shape
 from .lowering import INPUT, OUTPUT, Instruction, Program
 from .problem import Problem
 from .targets import Op, Style
+from .user_function import UserFunction
 
 Values = NDArray[np.floating[Any]]
 
@@ -98,8 +101,20 @@ class _Points:
     """Inputs, with the true values there."""
 
     def __init__(self, problem: Problem, x: Values) -> None:
-        self.x = x
-        self._y = problem.function(x.astype(np.float64))
+        function, wide = problem.function, x.astype(np.float64)
+        wide = wide[(function.domain[0] <= wide) & (wide <= function.domain[1])]
+        if isinstance(function, UserFunction):
+            wide = function.affordable(wide)
+        self.x, self._y = wide.astype(x.dtype), function(wide)
+        # A result too large for the type, as 2x has far along the line, is left out.
+        fits = ~(np.abs(self._y) > 0.999 * np.finfo(x.dtype).max) | (
+            np.abs(self._y) <= np.abs(wide)
+        )
+        if not fits.all() and math.isfinite(function.domain[1] - function.domain[0]):
+            raise UsageError(
+                f"{function.name} is too large for {problem.dtype} at x = {wide[~fits][0]:g}"
+            )
+        self.x, self._y = self.x[fits], self._y[fits]
         self._scale = problem.error_scale(np.where(np.isfinite(self._y), self._y, 0))
 
     def errors(self, program: Program) -> tuple[Array, float]:
@@ -125,7 +140,7 @@ def _neighbours(x: Values) -> Values:
 
 
 class Inputs:
-    """Points over the whole number line. In float16 the thorough ones are all that there are."""
+    """Points over the function's range. In float16 the thorough ones are all that there are."""
 
     def __init__(self, problem: Problem, *, thorough: bool) -> None:
         if problem.dtype == "f16":
@@ -137,7 +152,11 @@ class Inputs:
             bits = [np.arange(0, 0x7F800000, wide), np.arange(0x3D800000, 0x41800000, dense)]
             positive = np.concatenate(bits).astype(np.uint32).view(np.float32)
         ends = np.array([np.finfo(positive.dtype).max, np.inf], positive.dtype)
-        self._points = _Points(problem, np.concatenate([positive, ends, -positive, -ends]))
+        x = np.concatenate([positive, ends, -positive, -ends])
+        low, high = problem.function.domain
+        if math.isfinite(high - low):
+            x = np.append(x, np.linspace(low, high, 1 << (18 if thorough else 11)).astype(x.dtype))
+        self._points = _Points(problem, np.append(x, np.array([low, high], x.dtype)))
         self._looks_closer = thorough and problem.dtype == "f32"
 
     def measure(self, program: Program) -> Accuracy:
@@ -145,14 +164,17 @@ class Inputs:
         x = self._points.x
         errors, largest = self._points.errors(program)
         if self._looks_closer:
-            peaks = x[np.argpartition(errors, -_PEAKS)[-_PEAKS:]]
+            peaks = x[np.argpartition(errors, -min(_PEAKS, len(x)))[-_PEAKS:]]
             closer = _Points(program.problem, _neighbours(peaks))
             x, errors = np.append(x, closer.x), np.append(errors, closer.errors(program)[0])
         worst = int(np.argmax(errors))
 
         function = program.problem.function
         limits = np.array([0, np.inf, -np.inf, np.nan])
+        limits = limits[~((limits < function.domain[0]) | (limits > function.domain[1]))]
         got = run(program, limits.astype(x.dtype)).astype(np.float64)
         exact = np.array_equal(got, function(limits), equal_nan=True)
-        bounded = function.shape is not Shape.ODD or largest <= 1
+        bounded = (
+            isinstance(function, UserFunction) or function.shape is not Shape.ODD or largest <= 1
+        )
         return Accuracy(float(errors[worst]), float(x[worst]), exact and bounded, len(x))

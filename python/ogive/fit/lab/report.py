@@ -68,7 +68,7 @@ def as_text(ranking: Ranking, *, every_size: bool) -> str:
     rows = [_row(c, "best" if c is winner else "ok") for c in passing]
     lines = [
         f"{problem.function.name} in {problem.dtype} on the {problem.target.name.upper()}: "
-        f"{MEASURES[problem.measure]} <= {problem.tolerance:g} for every x",
+        f"{MEASURES[problem.measure]} <= {problem.tolerance:g} for {problem.where}",
         f"Cost is estimated, in {problem.target.cost_unit}.",
         "",
         *_table(rows + [_row(c, "fails") for c in failing]),
@@ -103,6 +103,7 @@ def as_json(ranking: Ranking) -> dict[str, Any]:
     problem, winner = ranking.problem, ranking.winner
     return {
         "function": problem.function.name,
+        "range": [_number(end) for end in problem.function.domain],
         "tolerance": problem.tolerance,
         "target": problem.target.name,
         "dtype": problem.dtype,

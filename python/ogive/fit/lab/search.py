@@ -1,14 +1,17 @@
 """Climbs each form's ladder until the tolerance is met, and ranks what was found."""
 
+import math
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 
-from .forms import FORMS, Ladder, ladders
+from .forms import FORMS, ladders
+from .ladder import Ladder
 from .lowering import Program, lowerings
 from .measure import Accuracy, Inputs
 from .problem import Problem
 
 _PATIENCE = 3  # Sizes in a row that gain nothing, after which rounding is taken to be the limit.
+_SHAPE_IS_CAUGHT = 0.1  # A wave gains nothing either, until the degree is enough for its turns.
 
 
 @dataclass(frozen=True)
@@ -71,7 +74,8 @@ def _climb(problem: Problem, ladder: Ladder, quick: Inputs, thorough: Inputs) ->
         if ways:
             climbed.append(min(ways, key=_merit))
         errors = [candidate.accuracy.error for candidate in climbed]
-        if len(errors) > _PATIENCE and min(errors[-_PATIENCE:]) > 0.9 * min(errors[:-_PATIENCE]):
+        earlier = min(errors[:-_PATIENCE], default=math.inf)
+        if earlier < _SHAPE_IS_CAUGHT and min(errors[-_PATIENCE:]) > 0.9 * earlier:
             break
     return climbed
 

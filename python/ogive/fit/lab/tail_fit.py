@@ -29,7 +29,7 @@ class TailModel:
 
 
 def _fit_on(problem: Problem, model: TailModel, reach: float, dtype: FloatType) -> Fit:
-    function = problem.function
+    function = problem.s_curve
     a = np.append(grid(0, reach, _POINTS), reach)
     tail = function.height * function.tail(a)
     curve = model.curve_of(a, tail)
@@ -60,7 +60,7 @@ def fit_tail(problem: Problem, model: TailModel) -> tuple[Fit, float]:
     errors: dict[float, float] = {}
 
     def error_at(log_level: float) -> float:
-        reach = problem.rounded(round(problem.function.reach(10**log_level), 2))
+        reach = problem.rounded(round(problem.s_curve.reach(10**log_level), 2))
         if reach not in errors:
             errors[reach] = _fit_on(problem, model, reach, np.float64).error
         return errors[reach]

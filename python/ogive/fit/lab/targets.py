@@ -49,7 +49,6 @@ class Target:
 
 
 # The Ascend figures follow ascsim's timing parameters, where their sources are given.
-# docs/fitting.md says how far these sums can be trusted.
 TARGETS = {
     target.name: target
     for target in (
