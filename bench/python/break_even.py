@@ -1,12 +1,11 @@
 """How many times as fast a patched module is, by size, with no limit on where it uses our kernel.
 
-The limits in python/ogive/torch/_substitute.py are where these ratios pass 1.
+The limits in python/ogive/torch/_substitute.py are where these pass the ratios of --never.
 
-Usage: PYTHONPATH=build/python python bench/python/break_even.py [--dtype T] [--train]
+Usage: PYTHONPATH=build/python python bench/python/break_even.py [--dtype T] [--train] [--never]
 """
 
 import argparse
-import collections
 import copy
 from functools import partial
 
@@ -44,9 +43,10 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--dtype", default="float32")
     parser.add_argument("--train", action="store_true", help="add the backward pass")
+    parser.add_argument("--never", action="store_true", help="hand single operators on to PyTorch")
     arguments = parser.parse_args()
     torch.set_num_threads(1)
-    _substitute._LEAST, _substitute._LEAST_TO_RECORD = collections.defaultdict(int), 0
+    _substitute._LEAST = _substitute._LEAST_TO_RECORD = 1 << 60 if arguments.never else 0
 
     modules = {"gelu": nn.GELU(), "gelu-tanh": nn.GELU("tanh"), "silu": nn.SiLU()}
     modules |= {"geglu": Gated(nn.GELU("tanh")), "swiglu": Gated(nn.SiLU())}

@@ -38,9 +38,9 @@ class Subject:
                 continue
             module = model.get_submodule(name)
             module.forward = partial(self._timed, 1, module.forward)
-            for child in module.children():
+            for child_name, child in module.named_children():
                 if isinstance(child, torch.nn.Linear):
-                    child.forward = partial(self._timed, -1, child.forward)
+                    vars(module)[child_name] = partial(self._timed, -1, child)
 
     def _timed(self, sign: int, forward: Any, x: torch.Tensor) -> Any:
         start = time.perf_counter()

@@ -21,6 +21,15 @@ bool Any(const nb::tuple& items, auto test) {
   return false;
 }
 
+// The kernels spend longer than PyTorch's on starting each row of a slice.
+bool HasShortRows(const View& view) {
+  constexpr int64_t kShort = 64;
+  const std::size_t rank = view.shape().size();
+  if (rank < 2 || view.strides()[rank - 1] != 1) return false;
+  const int64_t length = view.shape()[rank - 1];
+  return length < kShort && view.shape()[rank - 2] > 1 && view.strides()[rank - 2] > length;
+}
+
 }  // namespace
 
 TensorRunner::TensorRunner(const nb::module_& torch, nb::tuple observers, uintptr_t gomp_parallel)
@@ -87,6 +96,7 @@ nb::object TensorRunner::TryRun(const OperatorInfo& info, const nb::tuple& input
   }
   if (NeedGradient(inputs) || Any(inputs, is_elsewhere) || !Open(inputs, operands))
     return nb::none();
+  if (least > 0 && HasShortRows(operands[0].view())) return nb::bool_(false);
   nb::object outputs[kMaxOutputs];
   for (std::size_t i = 0; i < info.output_count; ++i) {
     const nb::handle like = inputs[InputShapedLike(info, i)];

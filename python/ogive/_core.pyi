@@ -76,7 +76,7 @@ class TensorRunner:
         /,
     ) -> Any:
         """Return the result, or None unless the call is accepted, valid, on the CPU and needs no
-        gradient. Return False for a plain tensor of fewer than `least` elements."""
+        gradient. If `least` is given, return False for fewer elements, or a slice of short rows."""
 
 def make_ufuncs() -> dict[str, np.ufunc]: ...
 def operators() -> dict[str, Operator]: ...

@@ -3,7 +3,6 @@
 The kinds are those of PyTorch's operator table and of its tests of gelu, silu and erf.
 """
 
-import collections
 import contextlib
 import copy
 import subprocess
@@ -71,7 +70,7 @@ KINDS = {
 
 @pytest.fixture(autouse=True)
 def _no_size_is_too_small(monkeypatch):
-    monkeypatch.setattr(ot._substitute, "_LEAST", collections.defaultdict(int))
+    monkeypatch.setattr(ot._substitute, "_LEAST", 0)
     monkeypatch.setattr(ot._substitute, "_LEAST_TO_RECORD", 0)
 
 
@@ -216,7 +215,7 @@ def test_a_pytorch_without_the_private_names():
     source = """
 import operator, re, torch, torch.distributed.tensor
 real = operator.attrgetter
-operator.attrgetter = lambda path: real(re.sub(r"(^|\\.)_(?!_)", r"\\1gone", path))
+operator.attrgetter = lambda *paths: real(*(re.sub(r"\\b_(?!_)", "gone", p) for p in paths))
 import ogive.torch as ot
 operator.attrgetter = real
 assert len(ot._private.MISSING) == 9, ot._private.MISSING

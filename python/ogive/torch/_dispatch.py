@@ -18,7 +18,7 @@ from typing import Any
 import torch
 from torch import Tensor
 from torch.autograd.forward_ad import unpack_dual
-from torch.compiler import is_compiling
+from torch.compiler import is_dynamo_compiling
 
 from ogive._operators import check_options
 from ogive.torch import _native, _private
@@ -38,7 +38,7 @@ _SERVED_TYPES = (Tensor, torch.nn.Parameter, *_SHARDED)
 
 def call(name: str, inputs: tuple[Tensor, ...], approximate: str, accuracy: str) -> Any:
     """Return the operator's result, for floating-point tensors of any kind."""
-    if not is_compiling():
+    if not is_dynamo_compiling():
         result = try_run(TABLE[name], inputs, approximate, accuracy)
         if result is not None:
             return result

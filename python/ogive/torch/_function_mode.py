@@ -36,7 +36,7 @@ class _Substitution(TorchFunctionMode):
         kwargs: dict[str, Any] | None = None,
     ) -> Any:
         kwargs = kwargs or {}
-        if not torch.compiler.is_compiling() and func in _FUNCTIONS:
+        if not torch.compiler.is_dynamo_compiling() and func in _FUNCTIONS:
             name, keyword = _FUNCTIONS[func]
             if len(args) == 1 and kwargs.keys() <= {keyword}:
                 approximate, in_place = kwargs.get("approximate", "none"), kwargs.get("inplace")

@@ -6,7 +6,7 @@ from functools import partial
 
 import torch
 from torch import Tensor
-from torch.compiler import is_compiling
+from torch.compiler import is_dynamo_compiling
 
 from ogive._operators import Accuracy, Approximate, linear_shape
 from ogive.torch import _native
@@ -47,7 +47,7 @@ def _is_autocast(x: Tensor) -> bool:
 
 def _unary(name: str, x: Tensor, approximate: str, accuracy: str) -> Tensor:
     # `call` tries this too, but the way there would take a tenth of a small call.
-    if not is_compiling():
+    if not is_dynamo_compiling():
         y = try_run(TABLE[name], (x,), approximate, accuracy)
         if y is not None:
             return y

@@ -31,19 +31,21 @@ ACTIVATIONS: dict[type, Activation] = {}
 
 
 def _forward(original: Any, attempt: _Attempt) -> Any:
-    is_compiling = torch.compiler.is_compiling
+    is_compiling = torch.compiler.is_dynamo_compiling
 
-    def forward(self: Any, *args: Any, **kwargs: Any) -> Any:
-        if not is_compiling() and not kwargs and len(args) == 1:
-            y = attempt(self, *args)
+    def forward(self: Any, x: Any) -> Any:
+        if not is_compiling():
+            y = attempt(self, x)
             if y is not None:
                 return y
-        return original(self, *args, **kwargs)
+        return original(self, x)
 
-    # TorchScript follows __wrapped__ to the original's source, but looks its names up in this
-    # function's globals. torch.compile limits how often one code object may be compiled.
-    code = forward.__code__.replace()
-    wrapper = FunctionType(code, original.__globals__, closure=forward.__closure__)
+    # The argument keeps its name, for callers that use it. TorchScript follows __wrapped__ to the
+    # original's source, but looks its names up in this function's globals.
+    code = forward.__code__.replace(co_varnames=(*original.__code__.co_varnames[:2], "_output"))
+    wrapper = FunctionType(
+        code, original.__globals__, None, original.__defaults__, forward.__closure__
+    )
     return update_wrapper(wrapper, original)
 
 
@@ -59,20 +61,23 @@ def _activation_attempt(activation: Activation, has_inplace: bool) -> _Attempt:
 
 
 def _gated_attempt(mlp: GatedMlp, accuracy: str) -> _Attempt:
+    down_name, activation, gate_name, up_name = mlp
+
     def attempt(module: Any, x: Any) -> Any:
-        if isinstance(mlp.activation, Activation):
-            name, form, _, tier = *mlp.activation, accuracy
-            function = getattr(nn.functional, name)
-        else:
-            function = getattr(module, mlp.activation)
+        if isinstance(activation, str):
+            function = getattr(module, activation)
             if not can_be_fused(function) or has_hooks(function):
                 return None
-            name, form, _, tier = *ACTIVATIONS[type(function)], function.accuracy
+            name, form, _ = ACTIVATIONS[type(function)]
+            tier = function.accuracy
+        else:
+            name, form, _ = activation
+            function, tier = getattr(nn.functional, name), accuracy
         if saves_through_hooks():
             return None
-        gate, up = getattr(module, mlp.gate)(x), getattr(module, mlp.up)(x)
-        y = substitute(GATED[name], (gate, up), form or function.approximate, tier)
-        return getattr(module, mlp.down)(function(gate) * up if y is None else y)
+        gate, up = getattr(module, gate_name)(x), getattr(module, up_name)(x)
+        y = substitute(GATED[name], (gate, up), form or function.approximate, tier, False, True)
+        return getattr(module, down_name)(function(gate) * up if y is None else y)
 
     return attempt
 

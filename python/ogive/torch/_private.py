@@ -7,7 +7,6 @@ to PyTorch's own operators or its dispatcher: slower, and still right.
 from __future__ import annotations
 
 from collections.abc import Callable
-from itertools import repeat
 from operator import attrgetter
 from typing import Any
 
@@ -47,8 +46,10 @@ if _find("autograd.forward_ad._current_level", None) is not None:
 
 _HOOKS = ("_forward_pre_hooks", "_forward_hooks", "_backward_pre_hooks", "_backward_hooks")
 _GLOBAL_HOOKS = [_find(f"nn.modules.module._global{name}", True) for name in _HOOKS]
+_GLOBAL_HOOKS += [True for name in _HOOKS if not hasattr(nn.Module(), name)]  # The stand-in.
+_own_hooks = attrgetter(*_HOOKS)
 
 
 def has_hooks(module: nn.Module) -> bool:
     """Whether a hook would run if the module were called."""
-    return any(_GLOBAL_HOOKS) or any(map(vars(module).get, _HOOKS, repeat(True)))
+    return any(_GLOBAL_HOOKS) or any(_own_hooks(module))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import dis
 from functools import lru_cache, partial
-from inspect import getattr_static
+from inspect import CO_VARARGS, CO_VARKEYWORDS, getattr_static
 from types import CodeType, FunctionType
 from typing import Any, NamedTuple
 
@@ -49,8 +49,21 @@ _ACTIVATIONS = {
 }
 
 
+def _plain_forward(kind: type) -> FunctionType | None:
+    """The class's forward, if it is a function of self and one input, and nothing else."""
+    forward = getattr_static(kind, "forward", None)
+    if not isinstance(forward, FunctionType):
+        return None
+    code = forward.__code__
+    has_more = code.co_kwonlyargcount or code.co_flags & (CO_VARARGS | CO_VARKEYWORDS)
+    return forward if code.co_argcount == 2 and not has_more else None
+
+
 def activation_of(kind: type) -> Activation | None:
-    return _ACTIVATIONS.get(f"{kind.__module__}.{kind.__qualname__}")
+    activation = _ACTIVATIONS.get(f"{kind.__module__}.{kind.__qualname__}")
+    forward = _plain_forward(kind) if activation else None
+    # Another library may have put its own forward in the class.
+    return activation if forward and forward.__module__ == kind.__module__ else None
 
 
 def keeps_its_function(module: nn.Module, activation: Activation) -> bool:
@@ -103,8 +116,8 @@ _WITH_FUNCTION = _instructions(_with_function.__code__)
 
 
 def gated_mlp_of(kind: type) -> GatedMlp | None:
-    forward = getattr_static(kind, "forward", None)
-    if not isinstance(forward, FunctionType) or forward.__code__.co_argcount != 2:
+    forward = _plain_forward(kind)
+    if forward is None:
         return None
     instructions, names = _instructions(forward.__code__), forward.__code__.co_names
     if instructions in _WITH_MODULE:

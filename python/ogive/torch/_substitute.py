@@ -14,11 +14,11 @@ from ogive.torch._dispatch import call_directly
 from ogive.torch._kernels import accepts, try_run
 from ogive.torch._table import TABLE
 
-# From how many elements each kernel makes up for the way to it, against PyTorch's one operator;
-# and from how many it makes up for recording the call from Python as well. `precise` is asked for
-# its results, so it has no such limit. bench/python/break_even.py measures these.
-_LEAST = {"erf": 2048, "gelu": 768, "silu": 2048, "geglu": 0, "swiglu": 0}
-_LEAST_TO_RECORD = 1 << 15
+# From how many elements a kernel beats handing the call on to PyTorch's one operator; and from how
+# many it makes up for recording the call from Python as well. `precise` is asked for its results,
+# so it has no such limit. bench/python/break_even.py measures these.
+_LEAST = 512
+_LEAST_TO_RECORD = 48 * 1024
 
 IN_OUR_MODE = ContextVar("IN_OUR_MODE", default=False)
 
@@ -50,7 +50,7 @@ def substitute(
 
     `is_composite` says that PyTorch would take several operators, which is slower at any size.
     """
-    least = 0 if is_composite or accuracy == "precise" else _LEAST[name]
+    least = 0 if accuracy == "precise" else 1 if is_composite else _LEAST
     y = try_run(TABLE[name], inputs, approximate, accuracy, in_place, least)
     if y is False:
         return None
