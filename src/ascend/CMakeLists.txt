@@ -20,13 +20,15 @@ if(NOT OGIVE_BISHENG OR NOT OGIVE_ACL_INCLUDE_DIR OR NOT OGIVE_ACL_LIBRARY)
 endif()
 
 # The vendor's compiler links the kernels too, since it alone knows which libraries they need.
+# CANN 8.5 names the language even for a file that ends in .asc, so this does too.
 set(kernels ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/libogive_ascend.so)
 file(GLOB_RECURSE headers CONFIGURE_DEPENDS *.h)
 add_custom_command(
   OUTPUT ${kernels}
   COMMAND ${OGIVE_BISHENG} -shared -fPIC -O3 -std=c++17 --npu-arch=dav-${OGIVE_ASCEND_ARCH}
           -DOGIVE_ASCEND_ARCH=${OGIVE_ASCEND_ARCH} -I${PROJECT_SOURCE_DIR}/src
-          -Wl,-soname,libogive_ascend.so ${CMAKE_CURRENT_SOURCE_DIR}/kernels.asc -o ${kernels}
+          -I${OGIVE_ACL_INCLUDE_DIR} -Wl,-soname,libogive_ascend.so -o ${kernels}
+          -x asc ${CMAKE_CURRENT_SOURCE_DIR}/kernels.asc
   DEPENDS kernels.asc ${headers}
   COMMENT "Building the Ascend kernels for dav-${OGIVE_ASCEND_ARCH}"
   VERBATIM)

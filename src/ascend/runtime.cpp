@@ -75,7 +75,7 @@ class DeviceTensor {
   void Upload(const ConstView& from) {
     if (count_ == 0) return;
     if (IsDense(from)) return Copy(data_, from.data(), count_, ACL_MEMCPY_HOST_TO_DEVICE);
-    InPieces([&](int64_t begin, int64_t end, void* staging) {
+    ThroughStaging([&](int64_t begin, int64_t end, void* staging) {
       Gather(from, begin, end, staging);
       Copy(At(begin), staging, end - begin, ACL_MEMCPY_HOST_TO_DEVICE);
     });
@@ -83,7 +83,7 @@ class DeviceTensor {
 
   void Download(const View& to) {
     if (IsDense(to)) return Copy(to.data(), data_, count_, ACL_MEMCPY_DEVICE_TO_HOST);
-    InPieces([&](int64_t begin, int64_t end, void* staging) {
+    ThroughStaging([&](int64_t begin, int64_t end, void* staging) {
       Copy(staging, At(begin), end - begin, ACL_MEMCPY_DEVICE_TO_HOST);
       Scatter(staging, begin, end, to);
     });
@@ -98,7 +98,7 @@ class DeviceTensor {
   }
 
   template <class Move>
-  void InPieces(Move move) const {
+  void ThroughStaging(Move move) const {
     std::vector<std::byte> staging(std::min(count_, kStagingElements) * element_bytes_);
     for (int64_t begin = 0; begin < count_; begin += kStagingElements) {
       move(begin, std::min(count_, begin + kStagingElements), staging.data());

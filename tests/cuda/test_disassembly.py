@@ -13,7 +13,7 @@ import pytest
 BUILD = Path(os.environ.get("OGIVE_BUILD_DIR", Path(__file__).parents[2] / "build"))
 LIBRARY = BUILD / "lib/libogive.so"
 ARCHITECTURES = ["sm_80", "sm_90"]
-# Six forms of precise in four types. In three types: six of gelu and of gelu-tanh, four of silu, and
+# Six forms of precise in four types. In three types: six of each GELU form, four of silu, and
 # two of erf and of gelu-quick. Then linear-gelu's activation: precise in four, each GELU in three.
 KERNELS = 6 * 4 + 3 * (6 + 6 + 4 + 2 + 2) + 4 + 3 * 2
 
