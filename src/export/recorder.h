@@ -15,7 +15,7 @@
 namespace ogive::exporter {
 
 struct Vector {
-  std::string name;
+  const char* name;
 };
 
 struct Step {
