@@ -1,8 +1,9 @@
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
-add_library(tensorio STATIC src/element_types.cpp src/file.cpp src/formats.cpp src/npy.cpp
-                            src/overwrite.cpp src/reader.cpp src/safetensors.cpp src/writer.cpp)
+add_library(tensorio STATIC
+  src/command_line.cpp src/element_types.cpp src/file.cpp
+  src/formats.cpp src/npy.cpp src/overwrite.cpp src/reader.cpp src/safetensors.cpp src/writer.cpp)
 target_include_directories(tensorio PUBLIC include)
 target_link_libraries(tensorio PRIVATE fmt::fmt nlohmann_json::nlohmann_json)
 

@@ -145,7 +145,8 @@ void OutputFile::Commit() {
 }
 
 void OutputFile::Fail(std::string_view action) const {
-  throw FileError(path_, fmt::format("cannot {}: {}", action, strerror(errno)));
+  const int error = errno;
+  throw FileError(path_, fmt::format("cannot {}: {}", action, strerror(error)), error);
 }
 
 }  // namespace tensorio

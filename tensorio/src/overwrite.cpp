@@ -89,13 +89,16 @@ bool IsSameFile(const std::string& first, const std::string& second) {
   return !error && place == fs::weakly_canonical(fs::absolute(FollowLinks(second)), error);
 }
 
-void RequireSafeOutput(const std::string& path, FileKind kind,
-                       const std::vector<std::string>& others) {
+bool IsStream(const std::string& path) {
   std::error_code absent;
   // /dev/stdout may lead to a file, but one that the user chose in the shell.
-  if (fs::is_other(path, absent) || path.starts_with("/dev/std") || path.starts_with("/dev/fd/")) {
-    return;
-  }
+  return fs::is_other(path, absent) || path.starts_with("/dev/std") || path.starts_with("/dev/fd/");
+}
+
+void RequireSafeOutput(const std::string& path, FileKind kind,
+                       const std::vector<std::string>& others) {
+  if (IsStream(path)) return;
+  std::error_code absent;
   for (const std::string& other : others) {
     if (!IsSameFile(path, other)) continue;
     throw FileError(path, fmt::format("{}is also an input or another output of this command; "

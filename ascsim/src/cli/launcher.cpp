@@ -81,7 +81,7 @@ void ReportFailure(const ModelFlags& flags, const std::string& error,
 }
 
 int RunProgram(const ModelFlags& flags, const std::vector<std::string>& command,
-               const std::string& title) {
+               const std::string& title, const std::function<Outcome(const Command&)>& run) {
   Command program{command, ModelEnvironment(flags)};
   std::string& name = program.arguments.front();
   if (name.find('/') == std::string::npos && fs::is_regular_file(name)) name = "./" + name;
@@ -98,7 +98,7 @@ int RunProgram(const ModelFlags& flags, const std::vector<std::string>& command,
   if (profiles) RemoveProfile(flags.profile_directory);
   Outcome outcome;
   try {
-    outcome = Run(program);
+    outcome = run(program);
   } catch (const std::exception& error) {
     ReportFailure(flags, error.what());
     throw;

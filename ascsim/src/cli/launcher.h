@@ -1,11 +1,13 @@
 // `ascsim run` and `ascsim prof`: start a program with the model set up through its environment.
 #pragma once
 
+#include <functional>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "ascsim/finding.h"
+#include "system/process.h"
 
 namespace ascsim::cli {
 
@@ -30,8 +32,8 @@ void ReportFailure(const ModelFlags& flags, const std::string& error,
                    const std::vector<Finding>& findings = {});
 
 // Returns the exit status: that of the findings if one is an error, else the program's own.
-// Messages call the program `title`.
+// Messages call the program `title`. `run` starts it and waits for its end.
 int RunProgram(const ModelFlags& flags, const std::vector<std::string>& command,
-               const std::string& title);
+               const std::string& title, const std::function<Outcome(const Command&)>& run = Run);
 
 }  // namespace ascsim::cli

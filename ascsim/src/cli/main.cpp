@@ -126,7 +126,6 @@ int Main(int argc, char** argv) {
 
 int main(int argc, char** argv) {
   using namespace ascsim;
-  ForwardSignalsToChildren();
   try {
     return ascsim::cli::Main(argc, argv);
   } catch (const std::exception& error) {

@@ -1,5 +1,6 @@
 #include "system/files.h"
 
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -8,7 +9,15 @@
 #include <cstdlib>
 #include <cstring>
 #include <filesystem>
+#include <fstream>
 #include <stdexcept>
+
+#include "system/errors.h"
+#include "system/interrupts.h"
+#include "system/shortage.h"
+#include "tensorio/file.h"
+#include "tensorio/overwrite.h"
+#include "tensorio/tensor.h"
 
 namespace ascsim {
 namespace {
@@ -16,8 +25,9 @@ namespace {
 namespace fs = std::filesystem;
 
 [[noreturn]] void Fail(const char* action, const std::string& path, int error) {
-  throw std::invalid_argument(std::string("cannot ") + action + " " + path + ": " +
-                              std::strerror(error));
+  const std::string message = fmt::format("cannot {} {}: {}", action, path, std::strerror(error));
+  if (IsShortage(error)) throw Unavailable(message);
+  throw std::invalid_argument(message);
 }
 
 }  // namespace
@@ -36,20 +46,28 @@ std::string ReadFile(const std::string& path) {
   return content;
 }
 
+std::string ReadSource(const std::string& path) {
+  std::string text = ReadFile(path);
+  if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff")) {
+    throw std::invalid_argument(
+        path + " is saved as UTF-16, which compilers do not read; save it as UTF-8");
+  }
+  return text;
+}
+
 void WriteFile(const std::string& path, std::string_view content) {
-  // A device or pipe, such as /dev/stdout, cannot be replaced by renaming.
-  std::error_code ignored;
-  const bool in_place = fs::is_other(path, ignored) || fs::is_symlink(path, ignored);
-  const std::string written = in_place ? path : path + ".part" + std::to_string(getpid());
-  std::FILE* file = std::fopen(written.c_str(), "wbe");
-  if (file == nullptr) Fail("write", path, errno);
-  const bool complete =
-      content.empty() || std::fwrite(content.data(), 1, content.size(), file) == content.size();
-  if (std::fclose(file) != 0 || !complete ||
-      (!in_place && std::rename(written.c_str(), path.c_str()) != 0)) {
-    const int error = errno;
-    if (!in_place) std::remove(written.c_str());
-    Fail("write", path, error);
+  if (tensorio::IsStream(path)) {
+    std::ofstream stream(path, std::ios::binary | std::ios::app);
+    if (!(stream << content << std::flush)) Fail("write", path, errno);
+    return;
+  }
+  try {
+    tensorio::OutputFile file(path);
+    file.Write(content);
+    file.Commit();
+  } catch (const tensorio::FileError& error) {
+    if (error.error_number() != 0) Fail("write", path, error.error_number());
+    throw std::invalid_argument(error.what());
   }
 }
 
@@ -106,12 +124,19 @@ std::vector<std::string> ListFiles(const std::string& directory) {
 TemporaryDirectory::TemporaryDirectory() {
   const char* parent = std::getenv("TMPDIR");
   path_ = AbsolutePath(parent != nullptr && *parent != '\0' ? parent : "/tmp") + "/ascsim-XXXXXX";
-  if (mkdtemp(path_.data()) == nullptr) Fail("create the folder", path_, errno);
+  const LeftoversLock leftovers;
+  if (mkdtemp(path_.data()) == nullptr) {
+    throw Unavailable(fmt::format("cannot create a temporary folder in {}: {}; see TMPDIR",
+                                  ParentPath(path_), std::strerror(errno)));
+  }
+  leftovers->folders.insert(path_);
 }
 
 TemporaryDirectory::~TemporaryDirectory() {
+  const LeftoversLock leftovers;
   std::error_code ignored;
   fs::remove_all(path_, ignored);
+  leftovers->folders.erase(path_);
 }
 
 }  // namespace ascsim

@@ -6,8 +6,10 @@
 
 namespace ascsim {
 
-// Both throw std::invalid_argument, naming the file and the cause.
+// These name the file and the cause, in Unavailable if the machine has run short of something, and
+// else in std::invalid_argument.
 std::string ReadFile(const std::string& path);
+std::string ReadSource(const std::string& path);  // Refuses an encoding that no compiler reads.
 // Writes beside `path` and renames, so a failure leaves an existing file as it was.
 void WriteFile(const std::string& path, std::string_view content);
 
@@ -26,7 +28,8 @@ std::string ReplaceExtension(const std::string& path, std::string_view extension
 // Every regular file below `directory`, sorted.
 std::vector<std::string> ListFiles(const std::string& directory);
 
-// A private folder under $TMPDIR that goes with its contents when the object does.
+// A private folder under $TMPDIR that goes with its contents when the object does, or with an
+// interrupt.
 class TemporaryDirectory {
  public:
   TemporaryDirectory();

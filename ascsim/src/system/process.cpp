@@ -1,53 +1,32 @@
 #include "system/process.h"
 
-#include <dirent.h>
 #include <fcntl.h>
 #include <fmt/format.h>
-#include <poll.h>
-#include <spawn.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <atomic>
 #include <cerrno>
-#include <chrono>
 #include <csignal>
 #include <cstdlib>
 #include <cstring>
-#include <fstream>
-#include <optional>
-#include <sstream>
+#include <filesystem>
 #include <stdexcept>
 #include <string_view>
 
+#include "system/errors.h"
 #include "system/files.h"
+#include "system/interrupts.h"
+#include "system/shortage.h"
 
 namespace ascsim {
 namespace {
 
 constexpr size_t kMaxOutputBytes = 16 << 20;
-
-// Read by the signal handler, hence fixed slots and no lock.
-std::atomic<pid_t> running_children[16];
-
-void Forward(int signal) {
-  bool forwarded = false;
-  for (const auto& slot : running_children) {
-    const pid_t child = slot.load();
-    if (child != 0 && kill(child, signal) == 0) forwarded = true;
-  }
-  if (forwarded) return;
-  std::signal(signal, SIG_DFL);
-  std::raise(signal);
-}
-
-void ReplaceChild(pid_t from, pid_t to) {
-  for (auto& slot : running_children) {
-    pid_t expected = from;
-    if (slot.compare_exchange_strong(expected, to)) return;
-  }
-}
 
 std::vector<std::string> ChildEnvironment(const Command& command) {
   std::vector<std::string> entries;
@@ -67,127 +46,163 @@ std::vector<char*> NullTerminated(std::vector<std::string>& strings) {
   return pointers;
 }
 
-struct Process {
-  pid_t id = 0;
-  pid_t parent = 0;
-  uint64_t resident_pages = 0;
-};
-
-std::optional<Process> ReadProcess(pid_t id) {
-  std::ifstream file("/proc/" + std::to_string(id) + "/stat");
-  std::string line;
-  if (id <= 0 || !std::getline(file, line)) return std::nullopt;
-  // The program's name may hold anything. After it come fields 3 and up of proc(5).
-  std::istringstream fields(line.substr(line.rfind(')') + 1));
-  Process process{id};
-  std::string skipped;
-  fields >> skipped >> process.parent;
-  for (int field = 5; field < 24; ++field) fields >> skipped;
-  fields >> process.resident_pages;
-  return process;
+template <class Resource>
+void Tighten(Resource resource, rlim_t most) {
+  rlimit limit{};
+  getrlimit(resource, &limit);
+  limit = {std::min(limit.rlim_cur, most), std::min(limit.rlim_max, most)};
+  setrlimit(resource, &limit);
 }
 
-// A process group would be simpler, but would take the child away from the terminal's Ctrl-C.
-std::vector<Process> Family(pid_t root) {
-  std::vector<Process> all;
-  if (DIR* folder = opendir("/proc")) {
-    while (const dirent* entry = readdir(folder)) {
-      const auto id = static_cast<pid_t>(std::strtol(entry->d_name, nullptr, 10));
-      if (const std::optional<Process> process = ReadProcess(id)) all.push_back(*process);
-    }
-    closedir(folder);
+// Runs between fork and exec, so it allocates nothing. Sets errno if it fails.
+bool SetUpChild(const Command& command, int output) {
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGPIPE}) {
+    if (std::signal(signal, SIG_DFL) == SIG_IGN) std::signal(signal, SIG_IGN);
   }
-  std::vector<Process> family{ReadProcess(root).value_or(Process{root})};
-  for (size_t at = 0; at < family.size(); ++at) {
-    for (const Process& process : all) {
-      if (process.parent == family[at].id) family.push_back(process);
-    }
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  if (command.capture != Command::Capture::kNothing) {
+    setpgid(0, 0);
+    Tighten(RLIMIT_CORE, 0);
+    dup2(output, STDERR_FILENO);
+    if (command.capture == Command::Capture::kEverything) dup2(output, STDOUT_FILENO);
+    close(STDIN_FILENO);
+    if (open("/dev/null", O_RDONLY) < 0) return false;
   }
-  return family;
-}
-
-void Enforce(const Limits& limits, pid_t child, double elapsed_s, Outcome& outcome) {
-  outcome.timed_out = limits.seconds > 0 && elapsed_s >= limits.seconds;
-  if (!outcome.timed_out && limits.memory_bytes == 0) return;
-  const std::vector<Process> family = Family(child);
-  uint64_t pages = 0;
-  for (const Process& process : family) pages += process.resident_pages;
-  outcome.out_of_memory =
-      limits.memory_bytes > 0 && pages * sysconf(_SC_PAGESIZE) > limits.memory_bytes;
-  if (!outcome.timed_out && !outcome.out_of_memory) return;
-  for (const Process& process : family) kill(process.id, SIGKILL);
-}
-
-// Waits a while for output. At its end, `pipe` gets a descriptor that poll ignores.
-bool ReadSome(pollfd& pipe, int wait_ms, std::string& output) {
-  if (poll(&pipe, 1, wait_ms) <= 0) return false;
-  char block[1 << 16];
-  const ssize_t count = read(pipe.fd, block, sizeof block);
-  if (count == 0 || (count < 0 && errno != EINTR)) pipe.fd = -1;
-  if (count <= 0 || output.size() >= kMaxOutputBytes) return false;
-  output.append(block, count);
-  return true;
-}
-
-// Collects the child's output until it ends, and returns its wait status.
-int Supervise(pid_t child, int descriptor, const Limits& limits, Outcome& outcome) {
-  constexpr double kCheckEverySeconds = 0.2;
-  const auto start = std::chrono::steady_clock::now();
-  pollfd pipe{descriptor, POLLIN, 0};
-  bool watches = limits.seconds > 0 || limits.memory_bytes > 0;
-  double next_check_s = kCheckEverySeconds;
-  int status = 0;
-  for (;;) {
-    const pid_t ended = waitpid(child, &status, watches || pipe.fd >= 0 ? WNOHANG : 0);
-    if (ended == child) break;
-    if (ended < 0 && errno != EINTR) throw std::runtime_error("a child process was lost");
-    ReadSome(pipe, pipe.fd >= 0 ? 50 : 5, outcome.output);
-    const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
-    if (watches && elapsed.count() >= next_check_s) {
-      Enforce(limits, child, elapsed.count(), outcome);
-      watches = !outcome.timed_out && !outcome.out_of_memory;
-      next_check_s = elapsed.count() + kCheckEverySeconds;
-    }
+  if (command.socket >= 0) {
+    dup2(command.socket, Command::kSocketDescriptor);
+    fcntl(Command::kSocketDescriptor, F_SETFD, 0);
   }
-  while (ReadSome(pipe, 0, outcome.output)) {
-  }
-  return status;
+  if (command.limits.file_bytes > 0) Tighten(RLIMIT_FSIZE, command.limits.file_bytes);
+#if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)  // Shadow memory would count.
+  if (command.limits.memory_bytes > 0) Tighten(RLIMIT_DATA, command.limits.memory_bytes);
+#endif
+  return command.directory.empty() || chdir(command.directory.c_str()) == 0;
 }
 
 }  // namespace
 
-Outcome Run(const Command& command) {
+bool Deadline::HasPassed() {
+  const auto now = std::chrono::steady_clock::now();
+  const std::chrono::duration<double> gap = now - std::exchange(checked_, now);
+  spent_s_ += std::min(gap.count(), 2e-3 * kCheckEveryMs);
+  return limit_s_ > 0 && spent_s_ >= limit_s_;
+}
+
+Descriptor::Descriptor(int number) : number_(number) {
+  if (number < 0) throw Unavailable(fmt::format("cannot open a file: {}", std::strerror(errno)));
+}
+
+Descriptor::~Descriptor() {
+  if (number_ >= 0) close(number_);
+}
+
+Child::Child(const Command& command)
+    : output_(memfd_create("output", MFD_CLOEXEC)),
+      is_tool_(command.capture != Command::Capture::kNothing),
+      has_socket_(command.socket >= 0) {
+  fcntl(output_.number(), F_SETFL, O_APPEND);
   std::vector<std::string> arguments = command.arguments;
   std::vector<std::string> environment = ChildEnvironment(command);
-  const bool captured = command.capture != Command::Capture::kNothing;
-  int ends[2] = {-1, -1};
-  if (captured && pipe2(ends, O_CLOEXEC) != 0) {
-    throw std::runtime_error(std::string("cannot open a pipe: ") + std::strerror(errno));
-  }
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  if (captured) posix_spawn_file_actions_adddup2(&actions, ends[1], STDERR_FILENO);
-  if (command.capture == Command::Capture::kEverything) {
-    posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
-  }
-  pid_t child = 0;
-  const int error =
-      posix_spawnp(&child, arguments.front().c_str(), &actions, nullptr,
-                   NullTerminated(arguments).data(), NullTerminated(environment).data());
-  posix_spawn_file_actions_destroy(&actions);
-  if (captured) close(ends[1]);
-  if (error != 0) {
-    if (captured) close(ends[0]);
-    throw std::invalid_argument("cannot run " + arguments.front() + ": " + std::strerror(error));
-  }
+  const std::vector<char*> argv = NullTerminated(arguments);
+  const std::vector<char*> envp = NullTerminated(environment);
 
-  ReplaceChild(0, child);
+  // The child writes errno here if it cannot start. Once it has started, the pipe is closed.
+  int ends[2] = {-1, -1};
+  const Descriptor failure(pipe2(ends, O_CLOEXEC) == 0 ? ends[0] : -1);
+  int error = 0;
+  {
+    const Descriptor childs_end(ends[1]);
+    const LeftoversLock leftovers;
+    std::signal(SIGCHLD, SIG_DFL);  // If it were ignored, the child's status would be lost.
+    id_ = fork();
+    if (id_ == 0) {
+      if (SetUpChild(command, output_.number())) execvpe(argv[0], argv.data(), envp.data());
+      error = errno;
+      _exit(write(childs_end.number(), &error, sizeof error) > 0 ? 127 : 126);
+    }
+    if (id_ < 0) error = errno;
+    if (id_ > 0 && is_tool_) leftovers->groups.insert(id_);
+  }
+  if (!is_tool_) LeaveCtrlCToChild();
+  while (id_ > 0 && read(failure.number(), &error, sizeof error) < 0 && errno == EINTR) continue;
+  if (error == 0) return;
+  if (id_ > 0) Reap(true);
+  const std::string message = fmt::format("cannot run {}: {}", argv[0], std::strerror(error));
+  if (is_tool_ || IsShortage(error)) throw Unavailable(message);
+  throw std::invalid_argument(message);
+}
+
+Child::~Child() {
+  if (id_ > 0) Reap(true);
+}
+
+int Child::Reap(bool kills) {
+  int status = 0;
+  {
+    const LeftoversLock leftovers;
+    if (kills) kill(is_tool_ ? -id_ : id_, SIGKILL);
+    while (waitpid(id_, &status, 0) < 0 && errno == EINTR) continue;
+    leftovers->groups.erase(std::exchange(id_, 0));
+  }
+  if (!is_tool_) {
+    TakeCtrlCBack(WIFSIGNALED(status) ? WTERMSIG(status) == SIGINT
+                                      : WEXITSTATUS(status) == 128 + SIGINT);
+  }
+  return status;
+}
+
+Outcome Child::Wait(double seconds) {
   Outcome outcome;
-  const int status = Supervise(child, ends[0], command.limits, outcome);
-  if (captured) close(ends[0]);
-  ReplaceChild(child, 0);
+  Deadline deadline(seconds);
+  while (!outcome.timed_out) {
+    siginfo_t ended{};
+    const int result = waitid(P_PID, id_, &ended, WEXITED | WNOWAIT | (seconds > 0 ? WNOHANG : 0));
+    if (ended.si_pid != 0 || (result != 0 && errno != EINTR)) break;
+    usleep(4000);
+    outcome.timed_out = deadline.HasPassed();
+  }
+  // What the user's code in a tool has started goes with it. A compiler's cache may keep a server.
+  const int status = Reap(outcome.timed_out || has_socket_);
   outcome.signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
   outcome.status = outcome.signal != 0 ? 128 + outcome.signal : WEXITSTATUS(status);
+  outcome.output = TakeOutput(kMaxOutputBytes);
+  return outcome;
+}
+
+std::string Child::TakeOutput(size_t most_bytes) const {
+  struct stat file {};
+  if (fstat(output_.number(), &file) != 0 || file.st_size == 0) return "";
+  std::string text(std::min<size_t>(file.st_size, most_bytes), '\0');
+  text.resize(std::max<ssize_t>(0, pread(output_.number(), text.data(), text.size(), 0)));
+  if (ftruncate(output_.number(), 0) != 0) throw Unavailable(std::strerror(errno));
+  return text;
+}
+
+void RequireNoShortage(const std::string& name, Outcome& outcome, const Limits& limits) {
+  if (outcome.status == 0 || outcome.timed_out) return;
+  if (outcome.signal == SIGKILL || outcome.signal == SIGTERM || outcome.signal == SIGXFSZ ||
+      outcome.signal == SIGXCPU) {
+    throw Unavailable(fmt::format("{} {}, from outside or for want of memory or room", name,
+                                  HowItEnded(outcome)));
+  }
+  const std::string shortage = FindShortage(outcome.output);
+  outcome.out_of_memory = MentionsMemory(shortage) && limits.memory_bytes > 0 &&
+                          !HasLessMemoryThan(limits.memory_bytes);
+  if (shortage.empty() || outcome.out_of_memory) return;
+  throw Unavailable(fmt::format("{} cannot work on this machine as it is: {}", name, shortage));
+}
+
+Outcome Run(const Command& command) {
+  Outcome outcome = Child(command).Wait(command.limits.seconds);
+  if (command.capture == Command::Capture::kNothing) return outcome;
+  const std::string name = std::filesystem::path(command.arguments.front()).filename();
+  RequireNoShortage(name, outcome, command.limits);
+  // Under `ulimit -v`, a tool that cannot grow its stack just crashes.
+  const bool has_crashed =
+      outcome.signal == SIGSEGV || outcome.output.find("Segmentation fault") != std::string::npos;
+  if (outcome.status != 0 && has_crashed && HasLessMemoryThan(uint64_t{1} << 30)) {
+    throw Unavailable(name + " crashed, most likely for want of memory; see ulimit -v");
+  }
   return outcome;
 }
 
@@ -207,13 +222,6 @@ std::string FindOnPath(const std::string& name) {
     rest.remove_prefix(std::min(length + 1, rest.size()));
   }
   return "";
-}
-
-void ForwardSignalsToChildren() {
-  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
-    // A signal that the caller ignores, as nohup does, stays ignored.
-    if (std::signal(signal, Forward) == SIG_IGN) std::signal(signal, SIG_IGN);
-  }
 }
 
 }  // namespace ascsim

@@ -20,8 +20,11 @@ enum class FileKind : uint8_t {
 // Whether two paths lead to one file, through any links, or will once it exists.
 bool IsSameFile(const std::string& first, const std::string& second);
 
+// Whether this is a device, a pipe or a standard stream, which is written to and never replaced.
+bool IsStream(const std::string& path);
+
 // Throws a FileError if `path` is one of `others`, which are the command's inputs and its other
-// outputs, or if it holds something that is not of this kind. Devices and pipes pass.
+// outputs, or if it holds something that is not of this kind. A stream passes.
 void RequireSafeOutput(const std::string& path, FileKind kind,
                        const std::vector<std::string>& others = {});
 

@@ -15,8 +15,13 @@ namespace tensorio {
 // Its message starts with the file's name.
 class FileError : public std::runtime_error {
  public:
-  FileError(const std::string& path, const std::string& cause)
-      : std::runtime_error(path + ": " + cause) {}
+  FileError(const std::string& path, const std::string& cause, int error_number = 0)
+      : std::runtime_error(path + ": " + cause), error_number_(error_number) {}
+
+  int error_number() const { return error_number_; }  // The errno of a failed write, or zero.
+
+ private:
+  int error_number_;
 };
 
 enum class ElementType : uint8_t {
