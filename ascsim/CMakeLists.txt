@@ -26,7 +26,7 @@ include(cmake/AddKernels.cmake)
 include(cmake/Layout.cmake)
 
 foreach(part model system chips numerics core calls library checker timing profile runtime host/acl
-             ophost toolchain cli)
+             host/ophost toolchain cli)
   add_subdirectory(src/${part})
 endforeach()
 

@@ -9,7 +9,7 @@
 #include <memory>
 
 #include "cli/compile_command.h"
-#include "ophost/data_types.h"
+#include "host/ophost/data_types.h"
 #include "system/errors.h"
 #include "system/files.h"
 #include "tensorio/overwrite.h"

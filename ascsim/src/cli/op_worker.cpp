@@ -9,7 +9,7 @@
 
 #include "acl/acl.h"
 #include "cli/op_request.h"
-#include "ophost/description.h"
+#include "host/ophost/description.h"
 #include "system/errors.h"
 #include "tensorio/writer.h"
 

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "ophost/description.h"
+#include "host/ophost/description.h"
 #include "system/errors.h"
 #include "system/files.h"
 #include "toolchain/compile_options.h"

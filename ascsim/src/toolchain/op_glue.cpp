@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "ophost/data_types.h"
+#include "host/ophost/data_types.h"
 #include "system/errors.h"
 #include "system/files.h"
 #include "toolchain/tokens.h"

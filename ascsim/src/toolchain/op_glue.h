@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <string>
 
-#include "ophost/description.h"
+#include "host/ophost/description.h"
 #include "toolchain/op_sources.h"
 
 namespace ascsim::toolchain {

@@ -7,10 +7,10 @@
 
 #include "ascsim/host/launch.h"
 #include "ascsim/op_project.h"
-#include "ophost/attributes.h"
-#include "ophost/data_types.h"
-#include "ophost/kernel_side.h"
-#include "ophost/project.h"
+#include "host/ophost/attributes.h"
+#include "host/ophost/data_types.h"
+#include "host/ophost/kernel_side.h"
+#include "host/ophost/project.h"
 #include "runtime/current_session.h"
 #include "runtime/device.h"
 

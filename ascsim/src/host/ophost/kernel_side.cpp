@@ -1,4 +1,4 @@
-#include "ophost/kernel_side.h"
+#include "host/ophost/kernel_side.h"
 
 #include <fmt/format.h>
 

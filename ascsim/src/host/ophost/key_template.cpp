@@ -1,4 +1,4 @@
-#include "ophost/key_template.h"
+#include "host/ophost/key_template.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -7,7 +7,7 @@
 #include <optional>
 #include <set>
 
-#include "ophost/data_types.h"
+#include "host/ophost/data_types.h"
 
 namespace ascsim::op {
 namespace {

@@ -1,4 +1,4 @@
-#include "ophost/project.h"
+#include "host/ophost/project.h"
 
 #include <dlfcn.h>
 #include <fmt/format.h>
@@ -6,9 +6,9 @@
 
 #include <algorithm>
 
-#include "ophost/description.h"
-#include "ophost/key_template.h"
-#include "ophost/tiling_class.h"
+#include "host/ophost/description.h"
+#include "host/ophost/key_template.h"
+#include "host/ophost/tiling_class.h"
 
 namespace ascsim::op {
 namespace {

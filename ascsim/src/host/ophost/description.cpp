@@ -1,4 +1,4 @@
-#include "ophost/description.h"
+#include "host/ophost/description.h"
 
 #include <fmt/format.h>
 

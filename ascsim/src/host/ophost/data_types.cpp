@@ -1,4 +1,4 @@
-#include "ophost/data_types.h"
+#include "host/ophost/data_types.h"
 
 #include "graph/utils/type_utils.h"
 

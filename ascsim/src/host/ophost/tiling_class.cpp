@@ -1,4 +1,4 @@
-#include "ophost/tiling_class.h"
+#include "host/ophost/tiling_class.h"
 
 #include <fmt/format.h>
 

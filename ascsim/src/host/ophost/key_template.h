@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "ascsim/op/registry.h"
-#include "ophost/description.h"
+#include "host/ophost/description.h"
 
 namespace ascsim::op {
 

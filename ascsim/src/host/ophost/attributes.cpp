@@ -1,4 +1,4 @@
-#include "ophost/attributes.h"
+#include "host/ophost/attributes.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
