@@ -26,14 +26,14 @@ include(cmake/AddKernels.cmake)
 include(cmake/Layout.cmake)
 
 foreach(part model system chips numerics core calls library checker timing profile runtime host/acl
-             host/ophost toolchain cli)
+             host/ophost worker toolchain judge cli)
   add_subdirectory(src/${part})
 endforeach()
 
 if(ASCSIM_BUILD_TESTS)
   find_package(GTest REQUIRED)
   include(GoogleTest)
-  foreach(part tests/calls tests/runtime tests/timing calibration)
+  foreach(part tests/calls tests/judge tests/runtime tests/timing calibration)
     add_subdirectory(${part})
   endforeach()
 endif()

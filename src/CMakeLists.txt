@@ -13,7 +13,7 @@ target_compile_features(ogive PUBLIC cxx_std_20)
 target_compile_definitions(ogive PRIVATE OGIVE_VERSION="${PROJECT_VERSION}")
 set_target_properties(ogive PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
 
-foreach(part formulas cpu cuda ascend sim export lab cli)
+foreach(part formulas cpu cuda ascend sim export lab contest cli)
   add_subdirectory(${part})
 endforeach()
 

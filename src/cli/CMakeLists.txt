@@ -4,11 +4,13 @@ find_package(nlohmann_json REQUIRED)
 
 add_executable(ogive_cli
   arguments.cpp device_commands.cpp export_command.cpp file_commands.cpp judge_command.cpp
-  log_command.cpp main.cpp output.cpp progress_bar.cpp sweep_command.cpp tune_command.cpp
-  verdict_output.cpp)
+  kernel_job.cpp log_command.cpp main.cpp output.cpp progress_bar.cpp sweep_command.cpp
+  tune_command.cpp verdict_output.cpp)
 set_target_properties(ogive_cli PROPERTIES OUTPUT_NAME ogive)
-target_link_libraries(ogive_cli PRIVATE ogive_export ogive_judge CLI11::CLI11 fmt::fmt
+target_link_libraries(ogive_cli PRIVATE ogive_export ogive_contest CLI11::CLI11 fmt::fmt
                                         nlohmann_json::nlohmann_json)
 # Nothing here is hot, and optimising the parser and JSON templates would double the build time.
 target_compile_options(ogive_cli PRIVATE -O0)
+# A log may have half a million rows.
+set_source_files_properties(log_command.cpp PROPERTIES COMPILE_OPTIONS -O1)
 install(TARGETS ogive_cli)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -11,7 +12,6 @@
 #include "lab/accuracy/errors.h"
 #include "lab/files/generate.h"
 #include "lab/files/operands.h"
-#include "lab/judge/tune.h"
 
 namespace ogive::cli {
 
@@ -38,20 +38,19 @@ struct Arguments {
   std::string plot;
 
   std::string kernel;
-  std::string chip = "910b";
+  std::string chip;
   std::string cann;
   std::string against;
   std::vector<std::string> defines;
   std::string note;
-  std::string log = "ogive-trials.jsonl";
+  std::string log;
   int last = 0;
-  double time_limit = 5;
-  std::string numerics = "nominal";
+  double time_limit = 0;
+  std::string numerics;
   std::string form;
 };
 
-// Each throws an Error that quotes the text and shows a right one.
-std::vector<int64_t> ParseShape(std::string_view text);
+// Throws an Error that quotes the text and shows a right one.
 lab::Distribution ParseDistribution(std::string_view text);
 
 // --device, --accuracy and --approximate. The result borrows from the arguments.
@@ -62,10 +61,12 @@ std::vector<DType> DTypesOf(const Arguments& arguments);
 // --rtol and --atol, if either is given.
 std::optional<lab::Tolerance> ToleranceOf(const Arguments& arguments);
 
-// What `judge`, `tune` and `sweep --kernel` share. It leaves -D to the next two.
-lab::JudgePlan JudgePlanOf(const Arguments& arguments);
-std::vector<lab::Parameter> ParametersOf(const Arguments& arguments, const lab::Submission& source);
-std::vector<std::string> DefinesOf(const Arguments& arguments, const lab::Submission& source);
+using NamedValues = std::map<std::string, std::string>;
+
+// The ASCSIM_* variables that are set, if they steer this device.
+NamedValues ModelSettingsOf(std::string_view device);
+// Throws if those would leave the results uncomputed.
+void RequireValues(std::string_view device);
 
 // The type of a command that works on one; float32 unless given.
 DType DTypeOf(const Arguments& arguments);

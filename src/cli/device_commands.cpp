@@ -8,6 +8,7 @@
 #include "lab/bench.h"
 #include "lab/operate.h"
 #include "ogive/threads.hpp"
+#include "tensorio/command_line.h"
 
 namespace ogive::cli {
 namespace {
@@ -16,7 +17,7 @@ std::vector<int64_t> SizesOf(const Arguments& arguments) {
   if (arguments.shapes.empty()) return {1 << 16, 1 << 22};
   std::vector<int64_t> sizes;
   for (const std::string& shape : arguments.shapes) {
-    sizes.push_back(CountOf(ParseShape(shape)));
+    sizes.push_back(CountOf(tensorio::ParseShape(shape)));
     if (sizes.back() == 0 || sizes.back() > 1 << 28) {
       ThrowInvalid(fmt::format("bench takes 1 to 2^28 elements, but shape '{}' has {}", shape,
                                sizes.back()));
@@ -59,11 +60,13 @@ int BenchCommand(const Arguments& arguments) {
   const std::vector<int64_t> sizes = SizesOf(arguments);
   SetNumThreads(arguments.threads);
   Options options = OptionsOf(arguments);
+  NamedValues settings;
   Json results = Json::array();
   std::vector<std::vector<std::string>> rows = {
       {"device", "elements", "us", "ns/element", "GB/s", "time / memcpy's"}};
   for (const std::string& device : DevicesToTime(arguments)) {
     options.device = device;
+    settings.merge(ModelSettingsOf(device));
     for (const int64_t count : sizes) {
       lab::Speed speed{};
       try {
@@ -90,10 +93,13 @@ int BenchCommand(const Arguments& arguments) {
         {{"op", info.name},
          {"dtype", Name(dtype)},
          {"accuracy", arguments.accuracy},
+         {"approximate", arguments.approximate},
+         {"settings", settings},
          {"threads", NumThreads()},
          {"results", results}},
-        fmt::format("{} {}, {} accuracy, data in host memory, up to {} CPU thread(s)\n{}",
-                    info.name, Name(dtype), arguments.accuracy, NumThreads(), Table(rows)));
+        fmt::format("{} {}, {} accuracy, data in host memory, up to {} CPU thread(s){}\n{}",
+                    info.name, Name(dtype), arguments.accuracy, NumThreads(),
+                    SettingsText(settings), Table(rows)));
   return kFine;
 }
 

@@ -8,6 +8,7 @@
 #include "lab/accuracy/verify.h"
 #include "lab/files/run.h"
 #include "ogive/threads.hpp"
+#include "tensorio/command_line.h"
 
 namespace ogive::cli {
 
@@ -16,6 +17,8 @@ int RunCommand(const Arguments& arguments) {
   Report report;
   Options options = OptionsOf(arguments);
   options.report = &report;
+  RequireValues(arguments.device);
+  const NamedValues settings = ModelSettingsOf(arguments.device);
   lab::Operands operands(info, arguments.files, FileOptionsOf(arguments));
   SetNumThreads(arguments.threads);
   const double seconds = lab::RunOnFiles(info, operands, arguments.output, options,
@@ -24,6 +27,8 @@ int RunCommand(const Arguments& arguments) {
   Json json = {{"op", info.name},
                {"device", arguments.device},
                {"accuracy", arguments.accuracy},
+               {"approximate", arguments.approximate},
+               {"settings", settings},
                {"dtype", Name(operands.dtype())},
                {"shape", operands.shape()},
                {"elements", operands.count()},
@@ -37,14 +42,14 @@ int RunCommand(const Arguments& arguments) {
                        report.modelled->task_us, report.modelled->vec_us);
   }
   Print(arguments, json,
-        fmt::format("{}{} of {} {} on {}, {}: wrote {}; {}\n", ToText(report.findings), info.name,
+        fmt::format("{}{} of {} {} on {}, {}{}: wrote {}; {}\n", ToText(report.findings), info.name,
                     Name(operands.dtype()), ShapeText(operands.shape()), arguments.device,
-                    arguments.accuracy, arguments.output, time));
+                    arguments.accuracy, SettingsText(settings), arguments.output, time));
   return kFine;
 }
 
 int GenCommand(const Arguments& arguments) {
-  const std::vector<int64_t> shape = ParseShape(arguments.shapes[0]);
+  const std::vector<int64_t> shape = tensorio::ParseShape(arguments.shapes[0]);
   const DType dtype = DTypeOf(arguments);
   lab::GenerateFile(arguments.output, shape, dtype, ParseDistribution(arguments.distribution),
                     arguments.seed, ProgressBar("gen").Callback());
@@ -70,6 +75,9 @@ int VerifyCommand(const Arguments& arguments) {
   const std::optional<lab::Tolerance> tolerance = ToleranceOf(arguments);
   const std::string held_to = StandardText(arguments);
   lab::Operands operands(info, std::span(arguments.files).first(inputs), FileOptionsOf(arguments));
+  if (operands.count() == 0) {
+    ThrowInvalid(arguments.files.back() + " would have no element, so there is nothing to check");
+  }
   const lab::Standard standard(info, options.approximate, operands.dtype(), options.accuracy,
                                tolerance);
   const lab::ErrorSummary errors = lab::VerifyFiles(info, operands, arguments.files.back(),
@@ -77,7 +85,11 @@ int VerifyCommand(const Arguments& arguments) {
 
   const ResultPrinter printer(info, operands.dtype(), operands.shape());
   Json json = printer.ToJson(errors);
-  json.update({{"op", info.name}, {"dtype", Name(operands.dtype())}, {"shape", operands.shape()}});
+  json.update({{"op", info.name},
+               {"approximate", arguments.approximate},
+               {"held_to", held_to},
+               {"dtype", Name(operands.dtype())},
+               {"shape", operands.shape()}});
   Print(arguments, json,
         fmt::format("{}: {} {} {} of {} {} to {}\n{}", errors.outside == 0 ? "PASS" : "FAIL",
                     arguments.files.back(), errors.outside == 0 ? "is" : "is not", info.name,

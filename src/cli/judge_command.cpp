@@ -5,10 +5,7 @@
 #include "cli/commands.h"
 #include "cli/progress_bar.h"
 #include "cli/verdict_output.h"
-#include "lab/judge/cases.h"
-#include "lab/judge/timing.h"
-#include "lab/judge/trial_log.h"
-#include "tensorio/overwrite.h"
+#include "contest/rival.h"
 
 namespace ogive::cli {
 namespace {
@@ -19,23 +16,23 @@ struct Answer {
   std::string text;
 };
 
-std::optional<double> TaskTime(const lab::CaseResult& result) {
+std::optional<double> TaskTime(const judge::CaseResult& result) {
   return result.time ? std::optional(result.time->task_us) : std::nullopt;
 }
 
 // The cases, each beside our kernel's time, and the score.
-Answer Scored(const lab::Verdicts& verdicts, const std::vector<std::optional<double>>& ours) {
+Answer Scored(const judge::Verdicts& verdicts, const std::vector<std::optional<double>>& ours) {
   Answer answer{{{"cases", Json::array()}, {"score", nullptr}}, ""};
   std::vector<std::vector<std::string>> rows = {
       {"case", "", "task us", "vector us", "ogive's us", "score", "blocks", "path"}};
   double total = 0;
   int scored = 0;
   for (std::size_t i = 0; i < verdicts.cases.size(); ++i) {
-    const lab::CaseResult& result = verdicts.cases[i];
+    const judge::CaseResult& result = verdicts.cases[i];
     std::optional<double> score;
     if (ours[i]) {
-      const bool counts = result.time && !result.to_contest;
-      score = counts ? lab::ContestScore(result.time->task_us, *ours[i]) : 0;
+      const bool counts = result.time && !result.in_contest;
+      score = counts ? judge::ContestScore(result.time->task_us, *ours[i]) : 0;
       total += *score;
       ++scored;
     }
@@ -43,14 +40,15 @@ Answer Scored(const lab::Verdicts& verdicts, const std::vector<std::optional<dou
     entry["ogive_task_us"] = ours[i] ? Json(*ours[i]) : Json();
     entry["score"] = score ? Json(*score) : Json();
     rows.push_back({CaseText(result.tried),
-                    result.to_contest       ? "FAILS"
-                    : result.to_correctness ? "WRONG"
-                                            : "ok",
+                    result.in_contest ? "FAILS"
+                    : result.anywhere ? "WRONG"
+                                      : "ok",
                     Microseconds(TaskTime(result)),
                     Microseconds(result.time ? std::optional(result.time->vec_us) : std::nullopt),
                     Microseconds(ours[i]), score ? fmt::format("{:.0f}", *score) : "-",
                     std::to_string(result.blocks), result.path});
   }
+  if (rows.size() > 1) answer.text = Table(rows) + "\n";
   if (scored == 0) return answer;
   const double score = verdicts.passes_judge() ? total / scored : 0;
   answer.json["score"] = score;
@@ -61,19 +59,19 @@ Answer Scored(const lab::Verdicts& verdicts, const std::vector<std::optional<dou
 }
 
 // Two versions' results for the same cases, grouped by the paths that the two took.
-Answer Compared(const lab::Verdicts& mine, const lab::Verdicts& other) {
+Answer Compared(const judge::Verdicts& mine, const judge::Verdicts& other) {
   constexpr const char* kStandings[] = {"faster", "slower", "too close to call"};
   std::vector<std::string> groups;
   std::map<std::string, std::vector<std::vector<std::string>>> rows_of;
   Answer answer{Json::array(), ""};
   int counts[3] = {};
   for (std::size_t i = 0; i < std::min(mine.cases.size(), other.cases.size()); ++i) {
-    const lab::CaseResult& a = mine.cases[i];
-    const lab::CaseResult& b = other.cases[i];
+    const judge::CaseResult& a = mine.cases[i];
+    const judge::CaseResult& b = other.cases[i];
     Json& entry = answer.json.emplace_back(ToJson(b));
     entry["standing"] = nullptr;
     if (!a.time || !b.time) continue;
-    const auto standing = static_cast<int>(lab::CompareTimes(*a.time, *b.time));
+    const auto standing = static_cast<int>(judge::CompareTimes(*a.time, *b.time));
     entry["standing"] = kStandings[standing];
     ++counts[standing];
     const std::string group = fmt::format("{}, against {}", a.path, b.path);
@@ -93,63 +91,62 @@ Answer Compared(const lab::Verdicts& mine, const lab::Verdicts& other) {
 }  // namespace
 
 int JudgeCommand(const Arguments& arguments) {
-  const lab::JudgePlan plan = JudgePlanOf(arguments);
-  const lab::Submission submission(arguments.kernel);
-  RequireSafeOutput(arguments.log, tensorio::FileKind::kTrialLog, {submission.path()});
-  std::optional<lab::Submission> rival_source;
+  const KernelJob job(arguments);
+  Recorder recorder(arguments, job);
+  std::optional<judge::Submission> rival_source;
   if (!arguments.against.empty()) rival_source.emplace(arguments.against);
-  lab::JudgePlan own_plan = plan;
-  own_plan.settings.defines = DefinesOf(arguments, submission);
 
-  lab::Judge judge(submission, own_plan);
-  const std::string& chip = judge.kernel().settings().chip;
-  std::vector<lab::Case> cases = judge.Cases();
-  lab::JudgePlan rival_plan = plan;
-  rival_plan.settings.dtypes = judge.kernel().settings().dtypes;
-  std::optional<lab::Judge> rival;
-  if (rival_source && judge.kernel().errors().empty()) {
-    rival.emplace(*rival_source, rival_plan);
-    if (plan.shapes.empty()) {
-      for (const lab::Case& tried : rival->Cases()) cases.push_back(tried);
-      lab::SortCases(cases);
+  judge::Judge own(job.submission, job.problem, job.SettingsWithMacros(arguments));
+  const std::string& chip = job.settings.model.chip;
+  std::vector<judge::Case> cases =
+      job.shapes.empty() ? own.ChooseCases() : own.CasesFor(job.shapes);
+  std::optional<judge::Judge> rival;
+  if (rival_source && own.errors().empty()) {
+    judge::Settings settings = own.settings();
+    settings.macros.clear();
+    rival.emplace(*rival_source, job.problem, settings);
+    if (job.shapes.empty()) {
+      for (const judge::Case& tried : rival->ChooseCases()) cases.push_back(tried);
+      judge::SortCases(cases);
     }
   }
 
   auto our_times = std::async(std::launch::async, [&] {
     std::vector<std::optional<double>> times;
-    if (!judge.kernel().errors().empty()) return times;
-    for (const lab::Case& tried : cases)
-      times.push_back(lab::OurTaskMicroseconds(plan, chip, tried));
+    if (!own.errors().empty()) return times;
+    for (const judge::Case& tried : cases) {
+      times.push_back(contest::OurTaskMicroseconds(job.info, job.approximate, chip, tried));
+    }
     return times;
   });
-  const lab::Verdicts verdicts = judge.Try(cases, ProgressBar("judge").Callback());
-  const int earlier =
-      RecordTrial(arguments, lab::MakeTrial("judge", submission, plan, own_plan.settings.defines,
-                                            verdicts, arguments.note));
-
+  const judge::Verdicts verdicts = own.Try(cases, ProgressBar("judge").Callback());
   const Answer scored = Scored(verdicts, our_times.get());
-  Json json = ToJson(verdicts, plan.info);
+  const int earlier = recorder.Record("judge", own.settings(), verdicts);
+
+  Json json = ToJson(verdicts, job.info);
   json.update(scored.json);
-  json.update({{"op", plan.info.name}, {"chip", chip}, {"source_hash", submission.Hash()}});
-  const std::string& cann = plan.settings.cann;
-  if (!cann.empty()) json["cann"] = cann;
-  std::string text = fmt::format("{} as {} on {}{}; times are modelled\n", submission.path(),
-                                 plan.info.name, chip, cann.empty() ? "" : ", for CANN " + cann);
+  json.update({{"op", job.info.name},
+               {"chip", chip},
+               {"settings", job.Departures()},
+               {"source_hash", job.submission.Hash()}});
+  std::string text = fmt::format("{} as {} on {}{}; times are modelled\n", job.submission.path(),
+                                 job.info.name, chip, SettingsText(job.Departures()));
   if (earlier > 0) {
     text += fmt::format("this source was tried before, as trial {} of `ogive log`\n", earlier);
   }
   text += "\n" + scored.text;
   if (rival) {
-    const lab::Verdicts theirs = rival->Try(cases, ProgressBar("against").Callback());
+    const judge::Verdicts theirs = rival->Try(cases, ProgressBar("against").Callback());
     const Answer compared = Compared(verdicts, theirs);
-    json["against"] = ToJson(theirs, plan.info);
+    json["against"] = ToJson(theirs, job.info);
     json["against"]["cases"] = compared.json;
-    const std::string failure = FailureLine(theirs, plan.info);
+    const std::string failure = FailureLine(theirs, job.info);
     text += fmt::format("against {}{}\n{}", rival_source->path(),
                         failure.empty() ? "" : ", which fails: " + failure, compared.text);
   }
-  Print(arguments, json, text + ToText(verdicts, plan.info));
-  return ExitStatusOf(verdicts);
+  const int status = recorder.Finish(json, ExitStatusOf(verdicts));
+  Print(arguments, json, text + ToText(verdicts, job.info));
+  return status;
 }
 
 }  // namespace ogive::cli

@@ -1,94 +1,177 @@
 #include <fmt/format.h>
 
+#include <cstdio>
+#include <filesystem>
+#include <memory>
+
 #include "cli/commands.h"
-#include "cli/verdict_output.h"
-#include "lab/judge/trial_log.h"
+#include "cli/kernel_job.h"
+#include "core/names.h"
 
 namespace ogive::cli {
 namespace {
 
+using Row = std::vector<std::string>;
+
+constexpr std::size_t kMostListedLines = 10000;
+
 // A note may hold anything; it must neither break its row nor steer the terminal.
-std::string OneLine(const Json& value) {
-  std::string text = value.is_string() ? value.get<std::string>() : value.dump();
-  std::ranges::replace_if(
-      text, [](unsigned char c) { return c < ' ' || c == 0x7f; }, ' ');
+std::string OneLine(std::string text) {
+  for (char& c : text) {
+    if ((c >= 0 && c < ' ') || c == 0x7f) c = ' ';
+  }
   return text;
 }
 
-std::string VerdictText(const Json& trial) {
-  return trial["compiled"] == false       ? "does not compile"
-         : trial["passes_judge"] == false ? "fails"
-         : trial["correct"] == false      ? "passes, not correct"
-                                          : "passes, correct";
+std::string WithValues(std::string text, const NamedValues& values) {
+  for (const auto& [name, value] : values) text.append(" ").append(name).append("=").append(value);
+  return text;
+}
+
+const char* VerdictText(const judge::Trial& trial) {
+  return !trial.compiled       ? "does not compile"
+         : !trial.passes_judge ? "fails"
+         : !trial.correct      ? "passes, not correct"
+                               : "passes, correct";
 }
 
 // Trials differ in their cases, so each time says which one it is for.
-std::string TimesText(const Json& trial) {
-  std::map<double, double> time_at;
-  const Json& cases = trial["cases"];
-  for (const Json& entry : cases) {
-    if (!entry.is_object() || !entry.value("task_us", Json()).is_number()) continue;
-    if (!cases[0].is_object() || entry.value("dtype", Json()) != cases[0].value("dtype", Json()))
-      continue;
-    double count = 1;
-    for (const Json& extent : entry.value("shape", Json())) {
-      count *= extent.is_number() ? extent.get<double>() : 1;
-    }
-    time_at.emplace(count, entry["task_us"]);
+std::string TimesText(const judge::Trial& trial) {
+  if (trial.times.empty()) return "-";
+  const judge::Trial::Time* least = trial.times.data();
+  const judge::Trial::Time* most = least;
+  for (const judge::Trial::Time& time : trial.times) {
+    if (time.type != trial.times[0].type) continue;
+    if (time.elements < least->elements) least = &time;
+    if (time.elements > most->elements) most = &time;
   }
-  if (time_at.empty()) return "-";
-  const auto spell = [](const auto& at) {
-    return fmt::format("{:.2f} at {:.0f}", at.second, at.first);
+  const auto spell = [](const judge::Trial::Time* time) {
+    return fmt::format("{:.2f} at {:.0f}", time->task_us, time->elements);
   };
-  const std::string first =
-      OneLine(cases[0].value("dtype", Json())) + " " + spell(*time_at.begin());
-  return time_at.size() == 1 ? first : first + ", " + spell(*time_at.rbegin());
+  return least->type + " " + spell(least) + (least == most ? "" : ", " + spell(most));
+}
+
+// Its cells, with a tab after each.
+std::string RowText(const judge::Trial& trial) {
+  std::string text;
+  for (const std::string& cell :
+       {std::to_string(trial.line), trial.time, WithValues(trial.op, trial.settings),
+        WithValues(trial.path, trial.parameters), trial.source_hash.substr(0, 8),
+        trial.first_line == trial.line ? "" : fmt::format("as trial {}", trial.first_line),
+        std::string(VerdictText(trial)), TimesText(trial), trial.note}) {
+    text += OneLine(cell) + '\t';
+  }
+  return text;
+}
+
+Row CellsOf(std::string_view text) {
+  Row cells;
+  for (std::size_t end = 0; (end = text.find('\t')) != text.npos; text.remove_prefix(end + 1)) {
+    cells.emplace_back(text.substr(0, end));
+  }
+  return cells;
+}
+
+std::string JsonText(const judge::Trial& trial) {
+  return fmt::format("{},\"trial\":{},\"tried_before\":{}}}",
+                     trial.json.substr(0, trial.json.size() - 1), trial.line,
+                     trial.first_line == trial.line ? "null" : std::to_string(trial.first_line));
+}
+
+// Lines that wait in a temporary file, since a log can be larger than the memory that it deserves.
+class Spool {
+ public:
+  Spool() : file_(std::tmpfile(), [](std::FILE* file) { return std::fclose(file); }) {
+    if (!file_) Fail();
+  }
+
+  int64_t size() const { return size_; }
+
+  void Add(const std::string& line) {
+    const std::size_t length = line.size();
+    if (std::fwrite(&length, sizeof length, 1, file_.get()) != 1 ||
+        std::fwrite(line.data(), length, 1, file_.get()) != 1) {
+      Fail();
+    }
+    ++size_;
+  }
+
+  // The last `count`, or all of them for zero.
+  void ForEach(int64_t count, const std::function<void(const std::string&)>& visit) const {
+    if (std::fseek(file_.get(), 0, SEEK_SET) != 0) Fail();
+    std::string line;
+    for (int64_t left = size_; left > 0; --left) {
+      std::size_t length = 0;
+      if (std::fread(&length, sizeof length, 1, file_.get()) != 1) Fail();
+      line.resize(length);
+      if (std::fread(line.data(), length, 1, file_.get()) != 1) Fail();
+      if (count == 0 || left <= count) visit(line);
+    }
+  }
+
+ private:
+  [[noreturn]] static void Fail() {
+    throw std::system_error(errno, std::generic_category(), "cannot use a temporary file");
+  }
+
+  std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_;
+  int64_t size_ = 0;
+};
+
+void PrintTable(const Spool& rows, int last) {
+  const Row heading = {"trial",        "time",    "op",          "source", "hash",
+                       "tried before", "verdict", "modelled us", "note"};
+  Columns columns;
+  columns.Fit(heading);
+  rows.ForEach(last, [&](const std::string& row) { columns.Fit(CellsOf(row)); });
+  Write(columns.Line(heading));
+  rows.ForEach(last, [&](const std::string& row) { Write(columns.Line(CellsOf(row))); });
+}
+
+void PrintJson(const Spool& trials, int last, const std::vector<int>& unreadable) {
+  Write("{\n  \"trials\": [");
+  const char* separator = "\n    ";
+  trials.ForEach(last, [&](const std::string& trial) {
+    Write(std::exchange(separator, ",\n    "));
+    Write(trial);
+  });
+  Write(fmt::format("\n  ],\n  \"unreadable_lines\": {}\n}}\n", Json(unreadable).dump()));
 }
 
 }  // namespace
 
 int LogCommand(const Arguments& arguments) {
-  const lab::TrialLog log = lab::ReadTrials(arguments.log);
+  const std::string path = arguments.log.empty() ? kUsualLog : arguments.log;
+  if (!arguments.log.empty() && !std::filesystem::exists(path)) {
+    ThrowInvalid(path + ": no such trial log");
+  }
+  const judge::TrialLog log(path);
   const std::string wanted =
-      arguments.kernel.empty() ? "" : lab::Submission(arguments.kernel).Hash();
-  std::map<Json, int> first_lines;
-  Json trials = Json::array();
-  std::vector<std::vector<std::string>> rows;
-  for (const auto& [line, trial] : log.entries) {
-    const int first =
-        first_lines.emplace(Json::array({trial["source_hash"], trial["parameters"]}), line)
-            .first->second;
-    if (!wanted.empty() && trial["source_hash"] != wanted) continue;
-    trials.emplace_back(trial).update(
-        {{"trial", line}, {"tried_before", first == line ? Json() : Json(first)}});
-    std::string source = OneLine(trial["path"]);
-    for (const auto& [name, value] : trial["parameters"].items()) {
-      source += fmt::format(" {}={}", OneLine(name), OneLine(value));
-    }
-    rows.push_back({std::to_string(line), OneLine(trial["time"]), OneLine(trial["op"]), source,
-                    OneLine(trial["source_hash"]).substr(0, 8),
-                    first == line ? "" : fmt::format("as trial {}", first), VerdictText(trial),
-                    TimesText(trial), OneLine(trial["note"])});
+      arguments.kernel.empty() ? "" : judge::Submission(arguments.kernel).Hash();
+  Spool shown;
+  std::vector<int> unreadable;
+  int64_t skipped = 0;
+  log.Read(
+      [&](const judge::Trial& trial) {
+        if (!wanted.empty() && trial.source_hash != wanted) return;
+        shown.Add(arguments.json ? JsonText(trial) : RowText(trial));
+      },
+      [&](int line) {
+        if (++skipped <= int64_t{kMostListedLines}) unreadable.push_back(line);
+      });
+  if (skipped > 0) {
+    Warn(fmt::format(
+        "skipped {} line(s) of {}, first line {}: cut short, edited, or written by a later version",
+        skipped, path, unreadable[0]));
   }
-  if (arguments.last > 0 && std::ssize(rows) > arguments.last) {
-    rows.erase(rows.begin(), rows.end() - arguments.last);
-    trials.erase(trials.begin(), trials.end() - arguments.last);
+  if (arguments.json) {
+    PrintJson(shown, arguments.last, unreadable);
+  } else if (shown.size() > 0) {
+    PrintTable(shown, arguments.last);
+  } else {
+    Write(wanted.empty() ? path + " holds no trial; `ogive judge` and `tune` add them\n"
+                         : arguments.kernel + " has not been tried as it is now\n");
   }
-  rows.insert(rows.begin(), {"trial", "time", "op", "source", "hash", "tried before", "verdict",
-                             "modelled us", "note"});
-  std::string text = Table(rows);
-  if (trials.empty()) {
-    text = wanted.empty() ? fmt::format("{} holds no trial; `ogive judge` and `tune` add them\n",
-                                        arguments.log)
-                          : fmt::format("{} has not been tried as it is now\n", arguments.kernel);
-  }
-  if (!log.unreadable_lines.empty()) {
-    fmt::print(stderr,
-               "ogive: warning: skipped {} line(s) of {}, first line {}: cut short, edited, or "
-               "written by a later version\n",
-               log.unreadable_lines.size(), arguments.log, log.unreadable_lines[0]);
-  }
-  Print(arguments, {{"trials", trials}, {"unreadable_lines", log.unreadable_lines}}, text);
   return kFine;
 }
 

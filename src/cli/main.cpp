@@ -1,9 +1,10 @@
 // The `ogive` command line: what each command takes, and how failures become exit statuses.
 #include <CLI/CLI.hpp>
-#include <csignal>
 
 #include "cli/commands.h"
+#include "contest/problem.h"
 #include "core/names.h"
+#include "tensorio/command_line.h"
 #include "tensorio/tensor.h"
 
 namespace ogive::cli {
@@ -37,7 +38,9 @@ class Command {
 
   template <class T>
   CLI::Option* Add(const char* name, T& value, const char* placeholder, const std::string& help) {
-    return app_.add_option(name, value, help)->type_name(placeholder);
+    CLI::Option* option = app_.add_option(name, value, help)->type_name(placeholder);
+    if (std::is_integral_v<T>) option->check(tensorio::CheckDecimal);
+    return option->get_name() == "--note" ? option : option->check(tensorio::CheckNotEmpty);
   }
 
   // A flag whose every use takes exactly one value, so that it never swallows a file name.
@@ -224,6 +227,7 @@ void DeclareExport(Command& command, Arguments& arguments) {
       ->required();
   command.Output("DIR", "The folder to fill. A file there that differs is never replaced");
   command.Add("--chip", arguments.chip, "C", "910b (default), 950 or a SoC name");
+  command->preparse_callback([&](std::size_t) { arguments.chip = "910b"; });
   command.Accuracy();
   command.DType("A type to serve; repeatable (default: f32, f16 and bf16)",
                 Command::Times::kRepeated);
@@ -278,6 +282,8 @@ int Execute(Handler handler, const Arguments& arguments) {
     return handler(arguments);
   } catch (const Error& error) {
     return Fail(arguments, static_cast<int>(error.code()), error.what());
+  } catch (const contest::judge::LoadFailure& error) {
+    return Fail(arguments, kWrong, error.what());
   } catch (const tensorio::FileError& error) {
     return Fail(arguments, kBadInput, error.what());
   } catch (const std::invalid_argument& error) {
@@ -290,7 +296,6 @@ int Execute(Handler handler, const Arguments& arguments) {
 }
 
 int Main(int argc, char** argv) {
-  std::signal(SIGXFSZ, SIG_IGN);  // A file-size limit is then an ordinary write error.
   Arguments arguments;
   CLI::App program("Fast and correct GELU and Erf on the CPU, CUDA and Ascend", "ogive");
   program.set_version_flag("--version", "ogive " + std::string(Version()));
@@ -325,4 +330,13 @@ int Main(int argc, char** argv) {
 }  // namespace
 }  // namespace ogive::cli
 
-int main(int argc, char** argv) { return ogive::cli::Main(argc, argv); }
+int main(int argc, char** argv) {
+  tensorio::PrepareStandardStreams();
+  const int status = ogive::cli::Main(argc, argv);
+  try {
+    tensorio::FinishStandardOutput();
+    return status;
+  } catch (const tensorio::FileError& error) {
+    return ogive::cli::Fail({}, ogive::cli::kBadInput, error.what());
+  }
+}

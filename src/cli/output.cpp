@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "cli/commands.h"
+#include "tensorio/command_line.h"
 
 namespace ogive::cli {
 namespace {
@@ -24,15 +25,23 @@ constexpr Measure kMeasures[] = {
 }  // namespace
 
 void Print(const Arguments& arguments, const Json& json, std::string_view text) {
-  if (arguments.json) {
-    fmt::print("{}\n", json.dump(2, ' ', false, Json::error_handler_t::replace));
-  } else {
-    fmt::print("{}", text);
-  }
+  Write(arguments.json ? json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n" : text);
+}
+
+void Write(std::string_view text) { std::fwrite(text.data(), 1, text.size(), stdout); }
+
+void Warn(std::string_view message) {
+  tensorio::PrintToStderr(fmt::format("ogive: warning: {}\n", message));
+}
+
+std::string SettingsText(const NamedValues& settings) {
+  std::string text;
+  for (const auto& [name, value] : settings) text += fmt::format(" {}={}", name, value);
+  return text.empty() ? "" : ", with" + text;
 }
 
 int Fail(const Arguments& arguments, int status, std::string_view message) {
-  fmt::print(stderr, "ogive: error: {}\n", message);
+  tensorio::PrintToStderr(fmt::format("ogive: error: {}\n", message));
   Print(arguments, {{"error", message}, {"status", status}}, "");
   return status;
 }
@@ -72,19 +81,24 @@ std::string StandardText(const Arguments& arguments) {
                    : arguments.accuracy + " accuracy";
 }
 
+void Columns::Fit(const std::vector<std::string>& row) {
+  widths_.resize(std::max(widths_.size(), row.size()));
+  for (std::size_t i = 0; i < row.size(); ++i) widths_[i] = std::max(widths_[i], row[i].size());
+}
+
+std::string Columns::Line(const std::vector<std::string>& row) const {
+  std::string line;
+  for (std::size_t i = 0; i < row.size(); ++i) {
+    line.append(row[i]).append(widths_[i] + 2 - row[i].size(), ' ');
+  }
+  return line.substr(0, line.find_last_not_of(' ') + 1) + "\n";
+}
+
 std::string Table(const std::vector<std::vector<std::string>>& rows) {
-  std::vector<std::size_t> widths;
-  for (const auto& row : rows) {
-    widths.resize(std::max(widths.size(), row.size()));
-    for (std::size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], row[i].size());
-  }
+  Columns columns;
+  for (const auto& row : rows) columns.Fit(row);
   std::string text;
-  for (const auto& row : rows) {
-    std::string line;
-    for (std::size_t i = 0; i < row.size(); ++i)
-      line += row[i] + std::string(widths[i] + 2 - row[i].size(), ' ');
-    text += line.substr(0, line.find_last_not_of(' ') + 1) + "\n";
-  }
+  for (const auto& row : rows) text += columns.Line(row);
   return text;
 }
 

@@ -15,6 +15,13 @@ using Json = nlohmann::json;
 
 void Print(const Arguments& arguments, const Json& json, std::string_view text);
 
+// To stdout and stderr. A failure is left for the end of the command to find.
+void Write(std::string_view text);
+void Warn(std::string_view message);
+
+// ", with mhz=900 cache=cold", or nothing.
+std::string SettingsText(const NamedValues& settings);
+
 // JSON has no infinity or NaN; they become "inf", "-inf" and "nan".
 Json Number(double value);
 
@@ -24,7 +31,17 @@ std::string ToText(std::span<const Finding> findings);
 // "standard accuracy", or "rtol 0.001, atol 0"
 std::string StandardText(const Arguments& arguments);
 
-// Columns as wide as their widest cell. The first row is the heading.
+// Columns as wide as their widest cell.
+class Columns {
+ public:
+  void Fit(const std::vector<std::string>& row);
+  std::string Line(const std::vector<std::string>& row) const;
+
+ private:
+  std::vector<std::size_t> widths_;
+};
+
+// The first row is the heading.
 std::string Table(const std::vector<std::vector<std::string>>& rows);
 
 // Prints judged results in an operator's own terms.

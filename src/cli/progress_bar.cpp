@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include "tensorio/command_line.h"
+
 namespace ogive::cli {
 
 ProgressBar::~ProgressBar() {
@@ -18,9 +20,9 @@ lab::Progress ProgressBar::Callback() {
     constexpr int kCells = 30;
     const double share = static_cast<double>(done) / static_cast<double>(total);
     const double seconds = std::chrono::duration<double>(now - start_).count();
-    fmt::print(stderr, "\r{} [{:<{}}] {:3.0f}%  {:.0f} s left\033[K", label_,
-               std::string(static_cast<int>(share * kCells), '#'), kCells, 100 * share,
-               seconds * (1 - share) / share);
+    tensorio::PrintToStderr(fmt::format("\r{} [{:<{}}] {:3.0f}%  {:.0f} s left\033[K", label_,
+                                        std::string(static_cast<int>(share * kCells), '#'), kCells,
+                                        100 * share, seconds * (1 - share) / share));
   };
 }
 

@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include "cli/commands.h"
-#include "cli/output.h"
+#include "cli/kernel_job.h"
 #include "cli/progress_bar.h"
 #include "core/names.h"
 #include "lab/accuracy/plot.h"
@@ -22,12 +22,9 @@ void ThrowOnError(const std::vector<Finding>& findings) {
               text);
 }
 
-lab::Evaluate KernelEvaluator(const lab::BuiltKernel& kernel, const OperatorInfo& info,
-                              DType dtype) {
-  const auto process = std::make_shared<lab::KernelProcess>(kernel, info);
-  return [process, dtype](std::span<const void* const> inputs, void* output, int64_t count) {
-    ThrowOnError(process->Launch(process->Request(dtype, {count}), inputs, output).findings);
-  };
+// XML, like JSON, must be valid UTF-8, and a file's name need not be.
+std::string ValidText(const std::string& text) {
+  return Json::parse(Json(text).dump(-1, ' ', false, Json::error_handler_t::replace));
 }
 
 }  // namespace
@@ -51,17 +48,20 @@ int SweepCommand(const Arguments& arguments) {
     plot.emplace(arguments.plot);
   }
 
-  std::optional<lab::BuiltKernel> kernel;
+  std::optional<KernelJob> job;
+  std::optional<judge::Judge> kernel;
+  NamedValues settings = ModelSettingsOf(arguments.device);
+  RequireValues(arguments.device);
   if (!arguments.kernel.empty()) {
-    const lab::Submission submission(arguments.kernel);
-    lab::KernelSettings settings = JudgePlanOf(arguments).settings;
-    settings.dtypes = {dtype};
-    settings.defines = DefinesOf(arguments, submission);
-    kernel.emplace(submission, settings);
-    ThrowOnError(kernel->errors());
+    judge::Settings own = job.emplace(arguments).SettingsWithMacros(arguments);
+    own.types = {contest::ToGraphType(dtype)};
+    settings = job->Departures();
+    settings.insert(own.macros.begin(), own.macros.end());
+    ThrowOnError(contest::ToFindings(kernel.emplace(job->submission, job->problem, own).errors()));
+    for (const judge::Finding& warning : kernel->warnings()) Warn(warning.message);
   }
   const auto make_evaluator = [&]() -> lab::Evaluate {
-    if (kernel) return KernelEvaluator(*kernel, info, dtype);
+    if (kernel) return contest::EvaluatorFor(*kernel, job->problem, dtype, ThrowOnError);
     return [&](std::span<const void* const> inputs, void* output, int64_t count) {
       lab::Operate(info, dtype, 1, count, inputs, output, options);
     };
@@ -72,17 +72,21 @@ int SweepCommand(const Arguments& arguments) {
       lab::Sweep(info, standard, plan, make_evaluator, ProgressBar("sweep").Callback());
 
   const std::string title =
-      fmt::format("{} {} on {}, {}, {}", info.name, Name(dtype),
-                  kernel ? kernel->path() : arguments.device, StandardText(arguments),
-                  plan.stride == 1 ? "every input" : fmt::format("one input in {}", plan.stride));
+      fmt::format("{} {} on {}, {}, {}{}", info.name, Name(dtype),
+                  kernel ? job->submission.path() : arguments.device, StandardText(arguments),
+                  plan.stride == 1 ? "every input" : fmt::format("one input in {}", plan.stride),
+                  SettingsText(settings));
   if (plot) {
-    plot->Write(lab::PlotErrors(sweep.profile, title));
+    plot->Write(lab::PlotErrors(sweep.profile, ValidText(title)));
     plot->Commit();
   }
   const ResultPrinter printer(info, dtype);
   Json json = printer.ToJson(sweep.errors);
   json.update({{"op", info.name},
                {"dtype", Name(dtype)},
+               {"approximate", arguments.approximate},
+               {"held_to", StandardText(arguments)},
+               {"settings", settings},
                {"stride", plan.stride},
                {"range", {Number(sweep.lowest), Number(sweep.highest)}}});
   std::string text = fmt::format("{}: {}\n", sweep.errors.outside == 0 ? "PASS" : "FAIL", title);

@@ -44,19 +44,6 @@ ARROWS = {
 }
 NAME_ASCSIM = {"src/sim", "src/contest"}  # Through its public headers.
 
-# Arrows that the tree should not have, and still has.
-EXCEPTIONS = {
-    ("ascsim/src/cli", "ascsim/src/ophost"),
-    ("ascsim/src/ophost", "ascsim/src/core"),
-    ("ascsim/src/ophost", "ascsim/src/runtime"),
-    ("ascsim/src/toolchain", "ascsim/src/ophost"),
-    ("src/cli", "ascsim/src/toolchain"),
-    ("src/lab", "ascsim/src/chips"),
-    ("src/lab", "ascsim/src/toolchain"),
-    ("src/lab", "ascsim/src/system"),
-    ("src/lab", "ascsim/include"),
-}
-
 
 def reachable(tree, folder):
     return {folder}.union(*(reachable(tree, other) for other in ARROWS[tree].get(folder, [])))
@@ -98,11 +85,7 @@ def is_allowed(tree, folder, target):
 def test_every_include_follows_an_arrow(tree):
     found = arrows_in(tree)
     assert len(found) > len(ARROWS[tree])
-    strays = {
-        arrow: place
-        for arrow, place in found.items()
-        if not is_allowed(tree, *arrow) and arrow not in EXCEPTIONS
-    }
+    strays = {arrow: place for arrow, place in found.items() if not is_allowed(tree, *arrow)}
     assert strays == {}
 
 

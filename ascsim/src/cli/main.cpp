@@ -8,7 +8,8 @@
 #include "cli/op_command.h"
 #include "profile/profile.h"
 #include "system/errors.h"
-#include "system/process.h"
+#include "system/shortage.h"
+#include "tensorio/command_line.h"
 #include "tensorio/overwrite.h"
 #include "toolchain/release.h"
 
@@ -16,11 +17,13 @@ namespace ascsim::cli {
 namespace {
 
 constexpr const char* kStatuses =
-    "Exit status: 0 fine; 1 a kernel fault; 2 bad usage or input; 3 not modelled.";
+    "Exit status: 0 fine; 1 a kernel fault; 2 bad usage or input; 3 not modelled, or "
+    "not available here.";
 
 void AddModelFlags(CLI::App& command, ModelFlags& flags) {
   command.add_option("--chip", flags.chip, "910b, 950 or a SoC name such as Ascend910B3");
   command.add_option("--cores", flags.vector_cores, "Vector cores that the platform reports")
+      ->check(tensorio::CheckDecimal)
       ->check(CLI::Range(1, 1024));
   command.add_option("--report", flags.report, "Write the findings to this JSON file");
   command.add_flag("--no-check", flags.no_check, "Skip the search for races and unset memory");
@@ -108,17 +111,35 @@ int Main(int argc, char** argv) {
   AddProfileFlags(*prof, flags);
   OpFlags op_flags;
   const CLI::App* op = AddOpCommand(app, op_flags, flags);
+  for (CLI::App* command : app.get_subcommands({})) {
+    for (CLI::Option* option : command->get_options()) {
+      if (option->get_name() != "PROGRAM") option->check(tensorio::CheckNotEmpty);
+    }
+  }
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
-    if (argc == 1) fmt::print(stderr, "{}", app.help());
+    if (argc == 1) tensorio::PrintToStderr(app.help());
     return argc > 1 && app.exit(error) == 0 ? kExitFine : kExitUsage;
   }
   if (prof->parsed() && flags.profile_directory.empty())
     flags.profile_directory = DefaultProfileFolder();
-  if (op->parsed()) return OpCommand(op_flags, flags);
-  if (!flags.report.empty()) RequireSafeOutput(flags.report, tensorio::FileKind::kReport, program);
-  return RunProgram(flags, program, program.front());
+  std::vector<std::string> files = op->parsed() ? op_flags.request.inputs : program;
+  files.insert(files.end(), op_flags.request.outputs.begin(), op_flags.request.outputs.end());
+  if (!flags.report.empty()) RequireSafeOutput(flags.report, tensorio::FileKind::kReport, files);
+  if (!op->parsed()) return RunProgram(flags, program, program.front());
+  if (!tensorio::IsStream(flags.report)) ReportFailure(flags, "the run has not finished");
+  try {
+    return OpCommand(op_flags, flags);
+  } catch (const std::exception& error) {
+    if (!tensorio::IsStream(flags.report)) ReportFailure(flags, error.what());
+    throw;
+  }
+}
+
+int Fail(int status, std::string_view message) {
+  tensorio::PrintToStderr(fmt::format("ascsim: {}\n", message));
+  return status;
 }
 
 }  // namespace
@@ -126,10 +147,19 @@ int Main(int argc, char** argv) {
 
 int main(int argc, char** argv) {
   using namespace ascsim;
+  tensorio::PrepareStandardStreams();
   try {
-    return ascsim::cli::Main(argc, argv);
+    const int status = cli::Main(argc, argv);
+    tensorio::FinishStandardOutput();
+    return status;
+  } catch (const Unavailable& error) {
+    return cli::Fail(kExitNotModelled, error.what());
+  } catch (const std::bad_alloc&) {
+    return cli::Fail(kExitNotModelled, "out of memory");
+  } catch (const std::system_error& error) {
+    return cli::Fail(IsShortage(error.code().value()) ? kExitNotModelled : kExitUsage,
+                     error.what());
   } catch (const std::exception& error) {
-    fmt::print(stderr, "ascsim: {}\n", error.what());
-    return dynamic_cast<const Unavailable*>(&error) != nullptr ? kExitNotModelled : kExitUsage;
+    return cli::Fail(kExitUsage, error.what());
   }
 }

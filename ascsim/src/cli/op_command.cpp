@@ -4,17 +4,15 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <csignal>
 #include <cstdlib>
-#include <memory>
 
+#include "ascsim/session.h"
 #include "cli/compile_command.h"
+#include "cli/op_run.h"
 #include "host/ophost/data_types.h"
 #include "system/errors.h"
 #include "system/files.h"
 #include "tensorio/overwrite.h"
-#include "tensorio/writer.h"
-#include "toolchain/installation.h"
 #include "toolchain/op_builder.h"
 #include "toolchain/tokens.h"
 
@@ -126,37 +124,6 @@ const Chip& ChooseChip(const op::Declaration& declaration, ModelFlags& model) {
   return chip;
 }
 
-// Only a run that passed gets here, and no file is replaced until all are written.
-void PublishOutputs(const op::Declaration& declaration, const OpRequest& request,
-                    const std::vector<std::string>& staged) {
-  const std::vector<std::optional<tensorio::Reader>> inputs = OpenInputs(request);
-  std::vector<std::unique_ptr<tensorio::Writer>> writers;
-  std::string summary;
-  for (size_t index = 0; index < staged.size(); ++index) {
-    const std::string& path = request.outputs[index];
-    if (path == OpRequest::kAbsent) continue;
-    tensorio::Reader result(staged[index]);
-    const tensorio::TensorInfo& info = result.info();
-    const size_t stands_for = op::FindInput(declaration, info.name).value_or(0);
-    for (size_t input = 0; input < inputs.size(); ++input) {
-      if (!inputs[input] || !tensorio::IsSameFile(inputs[input]->path(), path)) continue;
-      if (input == stands_for && inputs[input]->info().count() == info.count()) break;
-      throw std::invalid_argument(fmt::format(
-          "the result would replace '{}' in {}, which it does not stand in for; write it to "
-          "another file",
-          declaration.inputs[input].name, path));
-    }
-    std::vector<char> bytes(info.count() * SizeOf(info.type));
-    result.Read(0, info.count(), bytes.data());
-    writers.emplace_back(std::make_unique<tensorio::Writer>(path, info))
-        ->Append(bytes.data(), info.count());
-    summary += fmt::format("{}: {} {} in {}\n", info.name, Name(info.type),
-                           tensorio::ShapeText(info.shape), path);
-  }
-  for (const auto& writer : writers) writer->Commit();
-  fmt::print("{}", summary);
-}
-
 }  // namespace
 
 int OpCommand(const OpFlags& flags, ModelFlags model) {
@@ -165,16 +132,15 @@ int OpCommand(const OpFlags& flags, ModelFlags model) {
   const Types outputs = CheckedOutputTypes(flags.request);
   SplitAttributes(flags.request);
   if (!model.chip.empty()) FindChip(model.chip);
-  if (!model.report.empty()) {
-    std::vector<std::string> files = flags.request.inputs;
-    files.insert(files.end(), flags.request.outputs.begin(), flags.request.outputs.end());
-    RequireSafeOutput(model.report, tensorio::FileKind::kReport, files);
-    RequireWritable(model.report);
+  if (!OptionsFromEnvironment().compute_values && model.profile_directory.empty()) {
+    throw std::invalid_argument(
+        "ASCSIM_VALUES=0 leaves no result to write; unset it, or ask for times with --profile");
   }
 
   const auto show = [&](const CompileResult& result) {
-    if (result.status != kExitFine)
+    if (result.status != kExitFine) {
       ReportFailure(model, "the project does not build", result.not_modelled);
+    }
     return ShowResult(result);
   };
   if (const int status = show(builder.BuildHost())) return status;
@@ -187,25 +153,7 @@ int OpCommand(const OpFlags& flags, ModelFlags model) {
   const std::string library = scratch / "operator.so";
   if (const int status = show(builder.BuildLibrary(variant, chip.architecture, library)))
     return status;
-
-  std::vector<std::string> command = {FindInstallation().op_worker, "run", library,
-                                      std::to_string(variant)};
-  OpRequest staged = flags.request;
-  for (size_t index = 0; index < staged.outputs.size(); ++index) {
-    if (staged.outputs[index] == OpRequest::kAbsent) continue;
-    staged.outputs[index] = scratch / fmt::format("{}.safetensors", index);
-  }
-  for (std::string& argument : ToArguments(staged)) command.push_back(std::move(argument));
-  const int status = RunProgram(model, command, "the host code of " + builder.declaration().name);
-  const bool crashed = status == 128 + SIGSEGV || status == 128 + SIGFPE ||
-                       status == 128 + SIGABRT || status == 128 + SIGBUS || status == 128 + SIGILL;
-  if (status != kExitFine) return crashed ? kExitFault : status;
-  if (!IsFile(staged.outputs[0]) && staged.outputs[0] != OpRequest::kAbsent) {
-    fmt::print(stderr, "ascsim: {} ended the process\n", builder.declaration().name);
-    return kExitFault;
-  }
-  PublishOutputs(builder.declaration(), flags.request, staged.outputs);
-  return kExitFine;
+  return RunOperator({builder.declaration(), variant, library}, flags.request, model);
 }
 
 }  // namespace ascsim::cli

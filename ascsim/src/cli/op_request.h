@@ -1,4 +1,4 @@
-// What `ascsim op` was asked to run. The command builds the project, and a worker process runs it.
+// What `ascsim op` was asked to run.
 #pragma once
 
 #include <optional>
@@ -24,9 +24,6 @@ struct OpRequest {
   std::vector<std::string> output_shapes;
 };
 
-std::vector<std::string> ToArguments(const OpRequest& request);
-OpRequest FromArguments(const std::vector<std::string>& arguments);
-
 // These throw std::invalid_argument or tensorio::FileError for what is malformed.
 std::vector<std::optional<tensorio::Reader>> OpenInputs(const OpRequest& request);
 std::vector<std::pair<std::string, std::string>> SplitAttributes(const OpRequest& request);
@@ -34,6 +31,5 @@ ge::DataType OutputType(const OpRequest& request, size_t index);  // Undefined i
 std::optional<std::vector<int64_t>> OutputShape(const OpRequest& request, size_t index);
 
 ge::DataType OperatorType(const tensorio::Reader& file);
-tensorio::ElementType FileType(ge::DataType type);
 
 }  // namespace ascsim::cli

@@ -7,7 +7,7 @@ add_library(ascsim_toolchain STATIC
   launch_stubs.cpp missing_api.cpp op_builder.cpp op_glue.cpp op_sources.cpp project_layout.cpp
   rewriter.cpp safe_outputs.cpp tokens.cpp vector_code.cpp)
 target_include_directories(ascsim_toolchain PUBLIC ..)
-target_link_libraries(ascsim_toolchain PUBLIC ascsim_static ascsim_system fmt::fmt PRIVATE ${CMAKE_DL_LIBS})
+target_link_libraries(ascsim_toolchain PUBLIC ascsim_static ascsim_wire fmt::fmt PRIVATE ${CMAKE_DL_LIBS})
 set_source_files_properties(installation.cpp PROPERTIES COMPILE_DEFINITIONS
   "ASCSIM_INSTALL_LIBDIR=\"${CMAKE_INSTALL_LIBDIR}\";ASCSIM_BUILD_COMPILER=\"${CMAKE_CXX_COMPILER}\"")
 set_source_files_properties(compiler.cpp PROPERTIES COMPILE_DEFINITIONS

@@ -28,7 +28,7 @@ Installation FindInstallation() {
   for (const char* folder : {ASCSIM_INSTALL_LIBDIR, "lib"}) {
     const std::string libraries = prefix + "/" + folder;
     const std::string headers = libraries + "/ascsim/include";
-    if (IsDirectory(headers)) return {libraries, headers, libraries + "/ascsim/op-worker"};
+    if (IsDirectory(headers)) return {libraries, headers, libraries + "/ascsim/worker"};
   }
   throw Unavailable("ascsim's headers are not in " + prefix + "/" ASCSIM_INSTALL_LIBDIR +
                     "/ascsim/include; set ASCSIM_HOME to the folder that holds bin and lib");

@@ -9,7 +9,7 @@ namespace ascsim::toolchain {
 struct Installation {
   std::string library_directory;
   std::string include_directory;
-  std::string op_worker;
+  std::string worker;
 };
 
 // Looks beside the running program, or under $ASCSIM_HOME if that is set. Throws Unavailable.

@@ -13,6 +13,7 @@
 #include "toolchain/op_sources.h"
 #include "toolchain/project_layout.h"
 #include "toolchain/tokens.h"
+#include "worker/worker.h"
 
 namespace ascsim::toolchain {
 namespace {
@@ -75,21 +76,19 @@ struct OpBuilder::State {
   CompileResult ReadDescription() {
     const std::string library = scratch / "host.so";
     if (CompileResult linked = Link({}, library); linked.status != kExitFine) return linked;
-    const std::string answer = scratch / "description.txt";
-    Outcome outcome = Run({{FindInstallation().op_worker, "describe", library, op_name, answer},
-                           {},
-                           Command::Capture::kEverything,
-                           limits});
-    if (outcome.status == kExitFine && IsFile(answer)) {
-      description = op::ParseDescription(ReadFile(answer));
+    try {
+      const worker::Reply reply =
+          worker::Worker({{FindInstallation().worker}, {}, Command::Capture::kEverything, limits})
+              .Ask({.library = library, .is_project = true, .op_name = op_name}, limits.seconds);
+      using enum worker::Reply::Refusal;
+      if (reply.refusal == kBadUsage) throw std::invalid_argument(reply.message);
+      if (reply.refusal != kNone) return FailedBuild({"", 0, reply.message});
+      description = reply.description;
       return {};
-    }
-    if (!IsFile(answer)) {
+    } catch (const worker::WorkerDied& death) {
       return FailedBuild(
-          {"", 0, "the host side " + HowItEnded(outcome, limits) + " while it was loaded"});
+          {"", 0, fmt::format("the host side {} while it was loaded", death.what())});
     }
-    if (outcome.status == kExitUsage) throw std::invalid_argument(ReadFile(answer));
-    return FailedBuild({"", 0, ReadFile(answer)});
   }
 };
 

@@ -108,7 +108,7 @@ std::string GuessKernelFile(const std::string& folder, const std::string& op_nam
   Words kernels;
   Words named;
   for (const std::string& path : ListCode(folder)) {
-    const std::string text = IsSourceFile(path) ? ReadFile(path) : "";
+    const std::string text = IsSourceFile(path) ? ReadSource(path) : "";
     if (!HasWord(text, "__global__")) continue;
     kernels.push_back(path);
     if (HasWord(BareName(fs::path(path).filename().string() + " " + text), BareName(op_name))) {
@@ -199,6 +199,14 @@ std::vector<ProjectLayout::Record> ProjectLayout::Records(const char* kind) cons
   return found;
 }
 
+std::vector<std::string> ProjectLayout::Facts() const {
+  Words facts;
+  for (const Record& record : records_) {
+    if (record.size() > 1) facts.insert(facts.end(), record.begin(), record.end());
+  }
+  return facts;
+}
+
 ProjectPart ProjectLayout::Host(const std::string& op_name) const {
   ProjectPart host{{}, {}, notes_};
   for (const Record& record : Records("host")) {
@@ -208,7 +216,7 @@ ProjectPart ProjectLayout::Host(const std::string& op_name) const {
   }
   if (host.sources.empty()) host.sources = ListHostSources(directory_ + "/op_host");
   std::erase_if(host.sources, [&](const std::string& path) {
-    const std::string text = ReadFile(path);
+    const std::string text = ReadSource(path);
     // The aclnn layer calls the operator from outside, as `ascsim op` does.
     const bool is_aclnn = fs::path(path).filename().string().starts_with("aclnn_") ||
                           text.find("\"opdev/") != std::string::npos ||
@@ -263,6 +271,7 @@ std::string ProjectLayout::KernelFile(const std::string& op_name, Architecture a
 ProjectPart ProjectLayout::Kernel(const std::string& op_name, Architecture architecture) const {
   ProjectPart kernel;
   kernel.sources = {KernelFile(op_name, architecture, kernel.notes)};
+  ReadSource(kernel.sources[0]);
 
   // The toolkit keeps one list for each pair of operator and chip, either of which may be ALL, and
   // joins the four in this order. A second list for a pair replaces the first.

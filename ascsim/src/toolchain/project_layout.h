@@ -30,6 +30,9 @@ class ProjectLayout {
   // One source: the file that the project names, or else the one named after the operator.
   ProjectPart Kernel(const std::string& op_name, Architecture architecture) const;
 
+  // All that CMake has said of sources and flags, word by word.
+  std::vector<std::string> Facts() const;
+
  private:
   using Record = std::vector<std::string>;
 

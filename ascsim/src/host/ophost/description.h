@@ -1,5 +1,5 @@
 // What building a project's kernel needs to know from its host side. A worker process finds it
-// out and hands it over as text, so that the builder never runs the project's code itself.
+// out and hands it over, so that the builder never runs the project's code itself.
 #pragma once
 
 #include <cstddef>
@@ -27,8 +27,5 @@ struct Description {
 // Loads the library. `name` may be empty if it has one operator. Throws HostError, or
 // std::invalid_argument if the name does not pick one.
 Description DescribeLibrary(const std::string& library, const std::string& name);
-
-std::string ToText(const Description& description);
-Description ParseDescription(const std::string& text);
 
 }  // namespace ascsim::op

@@ -1,0 +1,34 @@
+// The arguments of one call of a user's operator, in either of its forms.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "ascsim/op_project.h"
+
+namespace ascsim {
+
+// One tensor, a list of them, or none for an optional operand that is left out.
+struct Operand {
+  std::vector<op::Tensor> tensors;  // Dense and row-major, with their data in host memory.
+  bool is_list = false;
+};
+
+struct Operands {
+  std::vector<Operand> inputs;
+  std::vector<Operand> outputs;
+  // Names and values as text, in the declared order: {"alpha", "0.5"}.
+  std::vector<std::pair<std::string, std::string>> attributes = {};
+};
+
+// The tensors of all the operands, in order.
+std::vector<op::Tensor*> TensorsOf(std::vector<Operand>& operands);
+std::vector<const op::Tensor*> TensorsOf(const std::vector<Operand>& operands);
+
+int64_t CountOf(const std::vector<int64_t>& shape);
+size_t BytesOf(const op::Tensor& tensor);
+
+}  // namespace ascsim

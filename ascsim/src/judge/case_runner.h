@@ -1,0 +1,57 @@
+// Runs one case on a user's kernel, and holds the result against the contest's rules.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "judge/build.h"
+#include "judge/comparison.h"
+
+namespace ascsim::judge {
+
+// What some launches of one case showed.
+struct Attempt {
+  worker::Reply reply;
+  std::vector<Finding> findings;
+  std::string printed;
+  Errors errors;
+  std::string too_many_outside;  // For the contest, in words, if that is so of any output.
+
+  bool HasError() const;
+  std::optional<Failure> ContestFailure() const;
+  std::optional<Failure> CorrectnessFailure() const;
+};
+
+class CaseRunner {
+ public:
+  CaseRunner(const BuiltKernel& kernel, const Problem& problem)
+      : kernel_(kernel), problem_(problem) {}
+
+  // After one hang, waiting for more would tell the author nothing.
+  bool has_hung() const { return has_hung_; }
+
+  // One checked launch, as the contest makes it.
+  Attempt TryContestRange(const Case& tried, bool timed);
+
+  // Launches, up to a limit, until `values` inputs from the whole line have been tried.
+  Attempt TryWholeLine(const Case& tried, int64_t values);
+
+  // Finds only which path the kernel takes, at little cost.
+  Attempt TryWithoutValues(const Case& tried);
+
+  // Fills the request's outputs, and compares nothing. A crash or a hang becomes a finding, and the
+  // next launch starts a new worker.
+  Attempt Launch(const worker::Request& request);
+
+ private:
+  worker::Request RequestFor(const Case& tried) const;
+  Attempt Try(worker::Request request, const Case& tried, Values values, int64_t first);
+
+  const BuiltKernel& kernel_;
+  const Problem& problem_;
+  std::optional<worker::Worker> worker_;
+  bool has_hung_ = false;
+};
+
+}  // namespace ascsim::judge

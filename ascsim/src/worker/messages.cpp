@@ -1,0 +1,98 @@
+#include "worker/messages.h"
+
+#include <nlohmann/json.hpp>
+
+template <class T>
+struct nlohmann::adl_serializer<std::optional<T>> {
+  static void to_json(json& value, const std::optional<T>& from) {
+    if (from) value = *from;
+  }
+  static void from_json(const json& value, std::optional<T>& to) {
+    if (!value.is_null()) to = value.get<T>();
+  }
+};
+
+namespace ascsim::op {
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Tensor, type, shape)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Parameter, name, types, optional, is_list)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Declaration, name, inputs, outputs, attributes, chips)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelInstance, variant, key, template_arguments)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Description, declaration, tiling_structs, default_struct,
+                                   instances)
+}  // namespace ascsim::op
+
+namespace ascsim {
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Operand, tensors, is_list)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Operands, inputs, outputs, attributes)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SessionOptions, chip, check, time, compute_values, cache,
+                                   numerics, mhz, vector_cores, time_limit_s)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Finding, id, severity, file, line, message, notes, fix)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ModelledTime, task_us, error_us, vec_us)
+}  // namespace ascsim
+
+namespace ascsim::worker {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, library, is_project, launches, op_name, operands,
+                                   infers_shapes, session, watches_inputs, watches_past_outputs)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Reply, refusal, message, description, operand_count, finished,
+                                   hung, outputs, chip, tiling_key, blocks, bytes_past_output,
+                                   changed_input, findings, launches, path, lines_reached, time)
+
+namespace {
+
+using nlohmann::json;
+
+// A path need not be UTF-8, as JSON must, so each byte of a string travels as one character.
+std::string BytesToCharacters(const std::string& bytes) {
+  std::string text;
+  for (const unsigned char byte : bytes) {
+    if (byte >= 0x80) text += static_cast<char>(0xc0 | byte >> 6);
+    text += static_cast<char>(byte >= 0x80 ? byte & 0xbf : byte);
+  }
+  return text;
+}
+
+std::string CharactersToBytes(const std::string& text) {
+  std::string bytes;
+  for (size_t at = 0; at < text.size(); ++at) {
+    const bool is_pair = (text[at] & 0x80) != 0;
+    bytes += static_cast<char>(is_pair ? (text[at] & 3) << 6 | (text[at + 1] & 0x3f) : text[at]);
+    at += is_pair ? 1 : 0;
+  }
+  return bytes;
+}
+
+void ConvertStrings(json& message, std::string (*convert)(const std::string&)) {
+  for (std::vector<json*> left = {&message}; !left.empty();) {
+    json& value = *left.back();
+    left.pop_back();
+    if (value.is_string()) value = convert(value.get_ref<const std::string&>());
+    if (!value.is_structured()) continue;
+    for (json& part : value) left.push_back(&part);
+  }
+}
+
+void SendJson(Channel& channel, json message) {
+  ConvertStrings(message, BytesToCharacters);
+  channel.SendText(message.dump());
+}
+
+template <class Message>
+Message Receive(Channel& channel) {
+  try {
+    json message = json::parse(channel.ReceiveText());
+    ConvertStrings(message, CharactersToBytes);
+    return message.get<Message>();
+  } catch (const json::exception&) {
+    throw Channel::Broken(Channel::Broken::Cause::kGarbled);
+  }
+}
+
+}  // namespace
+
+void Send(Channel& channel, const Request& request) { SendJson(channel, request); }
+void Send(Channel& channel, const Reply& reply) { SendJson(channel, reply); }
+Request ReceiveRequest(Channel& channel) { return Receive<Request>(channel); }
+Reply ReceiveReply(Channel& channel) { return Receive<Reply>(channel); }
+
+}  // namespace ascsim::worker

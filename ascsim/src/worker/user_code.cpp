@@ -1,0 +1,93 @@
+#include "worker/user_code.h"
+
+#include <dlfcn.h>
+
+#include <map>
+
+#include "acl/acl.h"
+#include "worker/direct/entry.h"
+#include "worker/tensor_types.h"
+
+namespace ascsim::worker {
+namespace {
+
+const AscsimDirectEntry& DirectEntry(const std::string& library) {
+  void* handle = dlopen(library.c_str(), RTLD_NOW);
+  const void* entry = handle != nullptr ? dlsym(handle, "kAscsimDirectEntry") : nullptr;
+  if (entry == nullptr) throw op::HostError(dlerror());
+  return *static_cast<const AscsimDirectEntry*>(entry);
+}
+
+const op::Operator& Project(const std::string& library) {
+  static std::map<std::string, op::Operator> loaded;
+  return loaded.try_emplace(library, library).first->second;
+}
+
+op::Call ProjectCall(const Operands& operands) {
+  const auto singles = [](const std::vector<Operand>& list) {
+    std::vector<op::Tensor> tensors(list.size());
+    for (size_t index = 0; index < list.size(); ++index) {
+      if (!list[index].tensors.empty()) tensors[index] = list[index].tensors[0];
+    }
+    return tensors;
+  };
+  return {singles(operands.inputs), singles(operands.outputs), operands.attributes};
+}
+
+// Plays the contest's main program.
+void CallDirect(const AscsimDirectEntry& entry, const Operands& operands,
+                const std::vector<void*>& addresses, void* stream) {
+  std::vector<std::vector<TensorInfo>> infos;
+  std::vector<TensorGroupInfo> groups;
+  for (const auto* list : {&operands.inputs, &operands.outputs}) {
+    for (const Operand& operand : *list) {
+      std::vector<TensorInfo>& group = infos.emplace_back();
+      for (const op::Tensor& tensor : operand.tensors) {
+        group.push_back(
+            {tensor.shape.data(), std::ssize(tensor.shape), TypeOf(tensor.type).contest_code});
+      }
+      groups.push_back({group.data(), std::ssize(group)});
+    }
+  }
+  std::vector<const char*> attributes;
+  for (const auto& [name, value] : operands.attributes) attributes.push_back(value.c_str());
+  int64_t cores = 0;
+  aclrtGetDeviceInfo(0, ACL_DEV_ATTR_VECTOR_CORE_NUM, &cores);
+  entry.run({addresses.data(), groups.data(), cores, stream, attributes.data(),
+             static_cast<int>(attributes.size())});
+}
+
+}  // namespace
+
+void Describe(const Request& request, Reply& reply) {
+  if (request.is_project) {
+    reply.description = op::DescribeLibrary(request.library, request.op_name);
+  } else {
+    reply.operand_count = DirectEntry(request.library).operands;
+  }
+}
+
+void CompleteOutputs(const Request& request, Operands& operands) {
+  if (!request.is_project) return;
+  const op::Operator& project = Project(request.library);
+  const op::Call call = ProjectCall(operands);
+  std::vector<std::vector<int64_t>> shapes;
+  if (request.infers_shapes) shapes = project.InferShapes(call);
+  for (size_t index = 0; index < operands.outputs.size(); ++index) {
+    const op::Declaration& declaration = project.declaration();
+    const auto input = op::FindInput(declaration, declaration.outputs.at(index).name);
+    for (op::Tensor& output : operands.outputs[index].tensors) {
+      if (request.infers_shapes) output.shape = shapes[index];
+      if (input && *input < call.inputs.size()) output = call.inputs[*input];
+    }
+  }
+}
+
+std::optional<op::Launched> Call(const Request& request, const Operands& operands,
+                                 const std::vector<void*>& addresses, void* stream) {
+  if (request.is_project) return Project(request.library).Run(ProjectCall(operands), stream);
+  CallDirect(DirectEntry(request.library), operands, addresses, stream);
+  return std::nullopt;
+}
+
+}  // namespace ascsim::worker
