@@ -1,6 +1,7 @@
 """The commands' flags, output and exit statuses."""
 
 import math
+import os
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -85,6 +86,9 @@ def test_gen_follows_its_seed_shape_and_distribution(ogive):
         ("verify gelu x.npy", "then the output"),
         ("verify gelu x.npy x.npy --atol -1", "not negative"),
         ("verify gelu x.npy x.npy --atol 1 --accuracy fast", "excludes"),
+        ("gen -o y.npy --shape 1,000,000", "separator of thousands"),
+        ("sweep erf --stride 0100000", "octal"),
+        ("log --log typo.jsonl", "no such trial log"),
         ("gen -o y.npy --shape 3,-1", "not a shape"),
         ("gen -o y.npy --shape 99999999999,99999999999", "limit of 2^56"),
         ("gen -o y.npy --shape 9999999,999999999", "its disk has"),
@@ -98,6 +102,26 @@ def test_bad_usage_names_the_cause(ogive, arguments, cause):
     assert cause in ogive.refusal(*arguments.split())
     assert cause in ogive.json(*arguments.split(), status=2)["error"]
     assert not Path("y.npy").exists()
+
+
+@pytest.mark.parametrize(
+    "command",
+    ["sweep erf --kernel", "sweep erf --plot", "judge k.asc --op erf --against", "log --log"],
+)
+def test_an_empty_value_is_refused(ogive, command):
+    assert "empty" in ogive.refusal(*command.split(), "")
+
+
+def test_the_models_variables_are_shown_and_never_void_a_result(ogive, monkeypatch):
+    np.save("x.npy", np.ones(3, "f4"))
+    run = ["run", "gelu", "x.npy", "-o", "y.npy", "--device", "sim:910b"]
+    assert (
+        "ASCSIM_VALUES=0" in ogive(*run, env={**os.environ, "ASCSIM_VALUES": "0"}, status=2).stderr
+    )
+    assert not Path("y.npy").exists()
+    monkeypatch.setenv("ASCSIM_MHZ", "900")
+    result = ogive.json(*run, "--approximate", "tanh")
+    assert (result["settings"], result["approximate"]) == ({"ASCSIM_MHZ": "900"}, "tanh")
 
 
 def test_an_absent_device_or_tier_is_status_3(ogive):

@@ -60,7 +60,7 @@ def test_what_numpy_saves_comes_back_in_each_format(ogive, name):
     np.save("x.npy", x)
     for output in ["y.npy", "y.safetensors", "y.bin"]:
         ogive("run", "erf", "x.npy", "-o", output)
-        ogive("verify", "erf", "x.npy", output)
+        ogive("verify", "erf", "x.npy", output, status=0 if x.size else 2)
     assert_erf(np.load("y.npy"), x, np.dtype(dtype))
     assert_erf(load_file("y.safetensors")["y"], x, np.dtype(dtype))
     assert_erf(np.fromfile("y.bin", dtype).reshape(x.shape), x, np.dtype(dtype))
@@ -147,6 +147,7 @@ def write_bad_files():
     np.save("records.npy", np.zeros(2, [("a", "f4")]))
     np.savez("x.npz", X)
     np.savetxt("x.csv", X[0])
+    np.savetxt("chinese.csv", X[0], header="输入", encoding="utf-8")
     save_file({"a": X, "b": X}, "two.safetensors")
     save_file({"a": X}, "one.safetensors")
     entry = {"dtype": "F32", "shape": [1000, 1000], "data_offsets": [0, 4]}
@@ -157,6 +158,8 @@ def write_bad_files():
     for name, content in {
         "x.bin": bytes(6),
         "x.raw": bytes(6),
+        "text.bin": b"1.0\n2.0\n3.0\n",
+        "gzip.bin": gzip.compress(good),
         "empty.npy": b"",
         "short.npy": good[:-1],
         "twice.npy": good + good,
@@ -190,6 +193,9 @@ def test_each_bad_file_is_refused_by_its_cause_and_nothing_is_lost(ogive):
         ("records.npy", "structured"),
         ("x.npz", ".npz archive"),
         ("x.csv", "is text"),
+        ("chinese.csv", "is text"),
+        ("text.bin --dtype f32", "is text"),
+        ("gzip.bin --dtype f16", "gzip"),
         ("x.npy.gz", "gzip"),
         ("x.pkl", "pickle"),
         ("empty.npy", "is empty"),

@@ -132,6 +132,9 @@ def test_sweep_takes_a_kernel(ogive):
         (["judge", KERNEL, "--op", "erf", "--shape", "1000000,1000"], "2^27"),
         (["judge", KERNEL, "--op", "erf", "--dtype", "f64"], "no f64"),
         (["judge", KERNEL, "--op", "geglu", "--dtype", "f32"], "takes 2 tensor(s)"),
+        (["judge", KERNEL, "--op", "erf", "--cann", "7.0"], "the releases are"),
+        (["judge", KERNEL, "--op", "erf", "--log", "absent/t.jsonl"], "cannot write"),
+        (["tune", KERNEL, "--op", "erf", "-D", "TILE=1,024"], "separator of thousands"),
         (["tune", KERNEL, "--op", "erf", "-D", "TILES=1,2"], "never uses it"),
     ],
 )

@@ -1,7 +1,9 @@
 """The trial log, which users keep. trials_v1.jsonl is as version 1 wrote it, and never changes."""
 
 import json
+import random
 import shutil
+import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -71,3 +73,28 @@ def test_a_note_stays_text(ogive, attempt):
     table = ogive("log").stdout
     assert len(table.splitlines()) == 2
     assert "\x1b" not in table
+
+
+def test_damaged_lines_are_skipped_and_the_rest_read_as_python_reads_them(ogive):
+    draw = random.Random(1)
+    stored = STORED.read_text().splitlines()
+    lines = list(stored)
+    for _ in range(3000):
+        line = draw.choice(stored)
+        at = draw.randrange(len(line))
+        lines.append(line[:at] + draw.choice('{}[]",:1x') + line[at + draw.randrange(3) :])
+    LOG.write_text("\n".join(lines))
+    result = ogive.json("log")
+    shown = {trial.pop("trial"): trial for trial in result["trials"]}
+    assert sorted([*shown, *result["unreadable_lines"]]) == list(range(1, len(lines) + 1))
+    assert 100 < len(shown) < 2900
+    for number, trial in shown.items():
+        assert trial.items() >= json.loads(lines[number - 1]).items()
+    assert len(ogive("log").stdout.splitlines()) == len(shown) + 1
+
+
+@pytest.mark.parametrize("flags", ["--json", ""])
+@pytest.mark.usefixtures("ogive")
+def test_a_long_log_takes_little_memory(flags):
+    LOG.write_bytes(STORED.read_bytes() * 30_000)
+    subprocess.run(["sh", "-c", f"ulimit -d 30000; ogive log {flags} >/dev/null"], check=True)

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import numpy as np
+import pytest
 
 PROJECT = Path(__file__).parent / "scale"
 
@@ -35,6 +36,24 @@ def test_a_fault_is_at_the_kernels_line(ascsim):
 def test_a_type_that_is_not_declared_is_named(ascsim):
     assert "int32" in run(ascsim, np.ones(8, np.int32), status=2).stderr.lower()
     assert not (ascsim.folder / "y.npy").exists()
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        (["--dtype", "f16"], "changes no other file"),
+        (["--shape", "(2，4)"], "changes no other file"),
+        (["--report", ""], "empty"),
+        (["--cores", "010"], "octal"),
+    ],
+)
+def test_a_flag_without_effect_is_refused(ascsim, flags, cause):
+    assert cause in run(ascsim, np.ones(8, np.float32), *flags, status=2).stderr
+
+
+def test_no_output_is_written_without_values(ascsim, monkeypatch):
+    monkeypatch.setenv("ASCSIM_VALUES", "0")
+    assert "no result" in run(ascsim, np.ones(8, np.float32), status=2).stderr
 
 
 def test_a_folder_that_is_no_project_is_refused(ascsim):
