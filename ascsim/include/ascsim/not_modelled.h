@@ -40,7 +40,6 @@ namespace AscendC {
 ASCSIM_LIBRARY_GAP(Ceil, " of a tensor", ASCSIM_TENSOR, ASCSIM_TENSOR)
 ASCSIM_LIBRARY_GAP(Log, " of a tensor", ASCSIM_TENSOR, ASCSIM_TENSOR)
 ASCSIM_LIBRARY_GAP(Truncate, " of a tensor", ASCSIM_TENSOR, ASCSIM_TENSOR)
-ASCSIM_LIBRARY_GAP(Xor, " of tensors", ASCSIM_TENSOR, ASCSIM_TENSOR, ASCSIM_TENSOR)
 ASCSIM_REDUCE_GAP(ReduceAll)
 ASCSIM_REDUCE_GAP(ReduceMax)
 ASCSIM_REDUCE_GAP(ReduceMin)
@@ -52,11 +51,6 @@ ASCSIM_FUSED_GAP(FusedExpSub)
 
 template <class T, bool = false>
 ASCSIM_GAP(Log, " of a tensor", ASCSIM_TENSOR, ASCSIM_TENSOR)
-template <class T, bool = false>
-ASCSIM_GAP(Xor, " of tensors", ASCSIM_TENSOR, ASCSIM_TENSOR, ASCSIM_TENSOR)
-template <class T, bool = false>
-ASCSIM_GAP(Xor, " of tensors", ASCSIM_TENSOR, ASCSIM_TENSOR, ASCSIM_TENSOR,
-           const LocalTensor<uint8_t>&)
 template <class T, uint8_t kTerms, bool = false>
 ASCSIM_GAP(Exp, " by a Taylor series", ASCSIM_TENSOR, ASCSIM_TENSOR, uint32_t)
 template <class T, uint8_t kTerms, bool = false>

@@ -19,6 +19,8 @@ void GetTanhMaxMinTmpSize(const TensorShape& shape, uint32_t element_bytes, bool
                           uint32_t& most, uint32_t& least);
 void GetSigmoidMaxMinTmpSize(const TensorShape& shape, uint32_t element_bytes, bool reuses_source,
                              uint32_t& most, uint32_t& least);
+void GetXorMaxMinTmpSize(const TensorShape& shape, uint32_t element_bytes, bool reuses_source,
+                         uint32_t& most, uint32_t& least);
 void GetGeluMaxMinTmpSize(const TensorShape& shape, uint32_t element_bytes, uint32_t& most,
                           uint32_t& least);
 uint32_t GetGeluMaxTmpSize(const TensorShape& shape, uint32_t element_bytes);
@@ -28,5 +30,6 @@ uint32_t GetGeluMinTmpSize(const TensorShape& shape, uint32_t element_bytes);
 void GetErfTmpBufferFactorSize(uint32_t element_bytes, uint32_t& tiles, uint32_t& extra_bytes);
 void GetErfcTmpBufferFactorSize(uint32_t element_bytes, uint32_t& tiles, uint32_t& extra_bytes);
 void GetTanhTmpBufferFactorSize(uint32_t element_bytes, uint32_t& tiles, uint32_t& extra_bytes);
+void GetXorTmpBufferFactorSize(uint32_t element_bytes, uint32_t& tiles, uint32_t& extra_bytes);
 
 }  // namespace AscendC

@@ -227,7 +227,7 @@ void Core::RequireValues(const char* call, SourceLine where) const {
 }
 
 void Core::Reach(SourceLine where) {
-  last_line_ = where;
+  last_line_ = library_call_ ? library_call_->call.where : where;
   if (containment_.IsOutOfTime() && std::uncaught_exceptions() == 0) FailAsHung();
 }
 

@@ -90,6 +90,14 @@ struct CoreRegisters {
   bool starts_line = true;     // Of printf.
 };
 
+// A library call that is under way. Its basic calls count as its own, made at its caller's line.
+struct LibraryCallState {
+  Call call;
+  std::span<const Access> operands;  // Exactly the elements that it works on.
+  bool has_started = false;
+  bool starts_pass = true;
+};
+
 class Core {
  public:
   Core(LaunchContext& context, uint32_t index, const Containment& containment);
@@ -111,6 +119,9 @@ class Core {
   bool is_timed() const { return context_.options.time; }
   ArithmeticMode arithmetic() const { return arithmetic_; }
   CoreRegisters& registers() { return registers_; }
+  std::optional<LibraryCallState>& library_call() { return library_call_; }
+  // The call that the kernel's author made: `call`, or the library call that it is part of.
+  Call AuthorsCall(Call call) const { return library_call_ ? library_call_->call : call; }
   // The bookkeeping of TPipe and its queues. Null until a TPipe is made.
   std::shared_ptr<PipeState>& pipe() { return pipe_; }
 
@@ -193,6 +204,7 @@ class Core {
   uint32_t usable_unified_bytes_;
   ArithmeticMode arithmetic_;
   CoreRegisters registers_;
+  std::optional<LibraryCallState> library_call_;
   SourceLine last_line_;
   std::shared_ptr<PipeState> pipe_;
   std::vector<LocalBuffer> buffers_;

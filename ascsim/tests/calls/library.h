@@ -46,6 +46,12 @@ COUNTED_OR_WHOLE(Floats, (Erf), erfl, 5e-7, 3e-4);
 COUNTED_OR_WHOLE(Floats, (Erfc), erfcl, 1e-6, 5e-4);
 COUNTED_OR_WHOLE(Floats, (Tanh), tanhl, 5e-7, 3e-4);
 COUNTED_OR_WHOLE(Floats, (Sigmoid), Logistic, 5e-7, 1e-3);
+#define XOR(statements, count) ROW(Shorts, statements, at.Below(count, int(a[i]) ^ int(b[i])))
+XOR((Xor(y, a, b, SCRATCH, 1001)), 1001);
+XOR((PIPE; Xor(y, a, b, 1001)), 1001);
+XOR((auto least = SCRATCH; least.SetSize(256); Xor(y, a, b, least)), 4096);
+XOR((PIPE; Xor(y, a, b)), 4096);
+ROW_WITH(Setup().Finds("overlap"), OF(int16_t), (Xor(b, a, b, SCRATCH, 16)), d[i]);
 // The least scratch only means more passes.
 ROW_WITH(kFromMinus8To8, Float, (auto least = SCRATCH; least.SetSize(768); Erf(y, a, least, 1001)), Close(at, 1001, erfl, 5e-7, 0));
 

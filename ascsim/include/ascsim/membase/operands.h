@@ -118,7 +118,7 @@ struct Mask {
 
 // Which elements an instruction works on.
 struct Extent {
-  enum Form : uint8_t { kCount, kRepeat, kLibraryFirst, kLibraryNext };
+  enum Form : uint8_t { kCount, kRepeat };
 
   Form form;
   bool sets_mask;

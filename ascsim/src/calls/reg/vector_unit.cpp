@@ -73,6 +73,12 @@ void VectorUnit::Leave(Core& core, const Call& call) {
   function.where = call.where;
   function.accesses = unit.memory_.accesses();
   function.function = {unit.trace_, unit.unroll_, unit.memory_.unordered()};
+  if (const std::optional<LibraryCallState>& library = core.library_call()) {
+    // Its last load takes a whole register, but uses no more than its count.
+    function.accesses = library->operands;
+    function.function.unordered = {};
+    function.vector.form = VectorForm::kLibraryFirst;
+  }
   core.Issue(function);
 }
 
@@ -128,9 +134,11 @@ uint32_t VectorUnit::Offset(const Call& call, const void* pointer, uint32_t alig
 void VectorUnit::RequireInside(const Call& call, uint64_t offset, uint32_t bytes) const {
   const uint32_t size = core_->chip().unified_bytes;
   if (offset <= size && offset + bytes <= size) return;
+  const Call blamed = core_->AuthorsCall(call);
   Fail(
-      FindingId::kOutOfBounds, call.where,
-      fmt::format("{} uses an address outside the {} bytes of the Unified Buffer", call.name, size),
+      FindingId::kOutOfBounds, blamed.where,
+      fmt::format("{} uses an address outside the {} bytes of the Unified Buffer", blamed.name,
+                  size),
       "take the pointer from a LocalTensor's GetPhyAddr(), and check the loop's bound and indices; "
       "registers cannot reach global memory");
 }

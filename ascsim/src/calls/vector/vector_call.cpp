@@ -5,23 +5,33 @@
 #include <algorithm>
 #include <bit>
 #include <cstring>
+#include <utility>
 #include <vector>
 
+#include "ascsim/membase/sync.h"
 #include "calls/common/memory_rules.h"
 
 namespace ascsim {
 
 void IssueVector(Core& core, Call call, std::span<const Access> accesses, const VectorWork& work) {
-  Instruction instruction = InstructionOf(call, InstructionKind::kVector, Pipe::kVector);
+  Instruction instruction =
+      InstructionOf(core.AuthorsCall(call), InstructionKind::kVector, Pipe::kVector);
   instruction.accesses = accesses;
   instruction.vector = work;
+  if (std::optional<LibraryCallState>& library = core.library_call()) {
+    // The library orders its own steps, whether or not the compiler would.
+    if (std::exchange(library->has_started, true) && !core.launch().auto_sync)
+      DrainPipe(library->call, PIPE_V);
+    instruction.vector.form = std::exchange(library->starts_pass, false) ? VectorForm::kLibraryFirst
+                                                                         : VectorForm::kLibraryNext;
+  }
   core.Issue(instruction);
 }
 
 VectorCall::VectorCall(Core& core, Call call, const Extent& extent, size_t element_bytes)
     : core_(core),
-      call_(call),
-      form_(static_cast<VectorForm>(extent.form)),
+      call_(core.AuthorsCall(call)),
+      form_(extent.form == Extent::kRepeat ? VectorForm::kRepeat : VectorForm::kCount),
       element_bytes_(element_bytes),
       lanes_(kRepeatBytes / element_bytes) {
   if (extent.count < 0) {
