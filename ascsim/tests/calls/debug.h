@@ -22,4 +22,8 @@ ROW_WITH(DUMPED("UB", "2", R"(\[1, -2\])"), Ints, (DumpAccChkPoint(a, 7, 8, 2)),
 GLOBAL_ROW(Ints, (ascendc_assert(GetBlockNum() == 1, "one block"); Note(y, 99)), at.Starts({99}));
 GLOBAL_ROW_WITH(Setup().Finds("assertion"), Ints, (ascendc_assert(GetBlockNum() == 2, "%d blocks", 2); Note(y, 99)), d[i]);
 GLOBAL_ROW_WITH(Setup().Finds("assertion"), Ints, (Trap(); Note(y, 99)), d[i]);
+#ifdef __x86_64__  // Other hosts do not trap on it.
+GLOBAL_ROW_WITH(Setup().B({0}).Finds("crash"), Ints, (Note(y, 99 / b.GetValue(0))), d[i]);
+#endif
+GLOBAL_ROW_WITH(Setup().B({3}), Ints, (Note(y, 99 / b.GetValue(0))), at.Starts({33}));
 // clang-format on

@@ -41,6 +41,8 @@ ROW_WITH(kHuge, Half, (Add(y, a, a, 1)), at.Starts({INFINITY}));
 ROW_WITH(kHuge, Half, (const int64_t old = GetCtrlSpr<48, 48>(); SetCtrlSpr<48, 48>(0); Add(y, a, a, 1);
                        SetCtrlSpr<48, 48>(old); Add(y[16], a, a, 1)),
          i == 16 ? INFINITY : at.Starts({65504}));
+ROW_WITH(kHuge, Half, (AscendCUtils::SetOverflow(0); Add(y, a, a, 1); AscendCUtils::SetOverflow(1); Add(y[16], a, a, 1)),
+         i == 16 ? INFINITY : at.Starts({65504}));
 
 #if CHIP == 950
 constexpr DivConfig kDivKeepsSubnormals = {DivAlgo::PRECISION_0ULP_FTZ_FALSE};
