@@ -13,7 +13,7 @@ endforeach()
 set(calibrate ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/calibrate.py
     --ascsim $<TARGET_FILE:ascsim_cli> --programs ${CMAKE_CURRENT_BINARY_DIR})
 add_custom_target(calibrate
-  COMMAND ${calibrate} --plot ${PROJECT_BINARY_DIR}/calibration.svg
+  COMMAND ${calibrate}
   DEPENDS ascsim_cli launch_row_2201 launch_row_3510
   USES_TERMINAL VERBATIM)
 add_test(NAME Calibration.MeetsTheRequiredErrors COMMAND ${calibrate})

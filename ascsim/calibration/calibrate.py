@@ -9,7 +9,6 @@ from __future__ import annotations
 import argparse
 import csv
 import itertools
-import math
 import os
 import re
 import statistics
@@ -172,77 +171,32 @@ def misses(results: list[Result]) -> Iterator[str]:
                 yield f"{fast.name} should have less {figure} time than {slow.name}"
 
 
-def plot(results: list[Result]) -> str:
-    """Modelled over measured, against measured: task time above and vector time below."""
-    left, width, height, decades, reach = 64, 660, 200, range(-1, 5), 0.3
-    colours = {"2201": "#0072b2", "3510": "#d55e00"}
-    parts = [
-        '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 750 590" font-family="sans-serif" '
-        'font-size="12"><rect width="750" height="590" fill="#fff"/>'
-    ]
+def parser(description: str | None) -> argparse.ArgumentParser:
+    build = Path(__file__).resolve().parents[2] / "build"
+    arguments = argparse.ArgumentParser(description=description)
+    arguments.add_argument("--ascsim", type=Path, default=build / "bin/ascsim")
+    arguments.add_argument("--programs", type=Path, default=build / "ascsim/calibration")
+    return arguments
 
-    def text(x: float, y: float, words: str, anchor: str = "middle", fill: str = "#222") -> None:
-        parts.append(
-            f'<text x="{x:.0f}" y="{y:.0f}" text-anchor="{anchor}" fill="{fill}">{words}</text>'
-        )
 
-    def x_of(us: float) -> float:
-        return left + width * (math.log10(us) - decades[0]) / (len(decades) - 1)
-
-    for top, figure, title in ((52, "task", "Task time"), (326, "vec", "Vector time")):
-        middle, scale = top + height / 2, height / 2 / reach
-        text(left, top - 10, f"{title}: error of the model", "start")
-        for percent in range(-30, 31, 10):
-            y, shade = middle - scale * percent / 100, "#ddd" if percent else "#666"
-            parts.append(f'<path d="M{left} {y:.1f}h{width}" stroke="{shade}"/>')
-            text(left - 8, y + 4, f"{percent:+}%" if percent else "0", "end")
-        for decade in decades:
-            parts.append(f'<path d="M{x_of(10**decade):.1f} {top}v{height}" stroke="#ddd"/>')
-            text(x_of(10**decade), top + height + 16, f"{10**decade:g}")
-        text(left + width / 2, top + height + 34, "measured on a card, microseconds")
-        for result in with_figure(results, figure):
-            colour = colours[architecture(result.row)]
-            error = result.error(figure)
-            x = x_of(result.measured(figure) or 0)
-            y = middle - scale * max(-reach, min(reach, error))
-            if abs(error) > reach:  # It stays at the edge, with its figure.
-                text(x, y - 7, f"{error:+.0%}", fill=colour)
-            parts.append(
-                f'<circle cx="{x:.1f}" cy="{y:.1f}" r="3.5" stroke="{colour}" '
-                f'fill="{"none" if result.row["role"] == "held-out" else colour}">'
-                f"<title>{result.name} {result.row['kernel']}</title></circle>"
-            )
-    text(left + width - 330, 20, "● 910B", "start", colours["2201"])
-    text(left + width - 265, 20, "● 950", "start", colours["3510"])
-    text(left + width, 20, "○ held out of the calibration", "end")
-    return "\n".join(parts) + "\n</svg>\n"
+def run_all(options: argparse.Namespace) -> list[Result]:
+    if not (options.programs / "launch_row_2201").exists() or not options.ascsim.exists():
+        sys.exit("the programs are not built; run: cmake --build build --target calibrate")
+    rows = read_csv(Path(__file__).with_name("measured.csv"))
+    with ThreadPoolExecutor(min(4, os.cpu_count() or 1)) as pool:
+        return list(pool.map(Model(options.ascsim, options.programs).run, rows))
 
 
 def main() -> int:
-    build = Path(__file__).resolve().parents[2] / "build"
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--ascsim", type=Path, default=build / "bin/ascsim")
-    parser.add_argument("--programs", type=Path, default=build / "ascsim/calibration")
-    parser.add_argument("--plot", type=Path, metavar="FILE.svg")
-    options = parser.parse_args()
-    if not (options.programs / "launch_row_2201").exists() or not options.ascsim.exists():
-        parser.error("the programs are not built; run: cmake --build build --target calibrate")
-
-    rows = read_csv(Path(__file__).with_name("measured.csv"))
-    model = Model(options.ascsim, options.programs)
-    with ThreadPoolExecutor(min(4, os.cpu_count() or 1)) as pool:
-        results = list(pool.map(model.run, rows))
+    results = run_all(parser(__doc__).parse_args())
     groups = {role: [r for r in results if r.row["role"] == role] for role in ROLES}
     for role, title in ROLES.items():
         print_table(title, groups[role])
     for role, title in ROLES.items():
         print_summary(title, groups[role])
-    if options.plot:
-        options.plot.write_text(plot(results), encoding="utf-8")
-        print("Plot:", options.plot)
 
-    failures = list(misses(groups["required"]))
-    failures += [*median_misses(groups["fitted"]), *median_misses(groups["held-out"])]
+    # A limit on the held-out rows would make them rows that parameters are tuned to.
+    failures = [*misses(groups["required"]), *median_misses(groups["fitted"])]
     for failure in failures:
         print("MISS", failure)
     return 1 if failures else 0
