@@ -8,7 +8,7 @@
 namespace ascsim {
 namespace {
 
-// Real data is full of shorter stretches of the poison byte.
+// Real data is full of shorter ranges of the poison byte.
 constexpr uint64_t kShortestPoison = 8;
 
 bool LooksFresh(const std::byte* element, int bytes) {

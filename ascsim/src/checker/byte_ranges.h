@@ -66,7 +66,7 @@ void ForEachRunOfPart(const Access& access, ByteRange part, Visitor&& visit) {
   }
 }
 
-// The first stretch of `range` that still looks as fresh memory does; empty if there is none.
+// The first part of `range` that still looks as fresh memory does; empty if there is none.
 // With `element_bytes` 0 that is poison itself, else the NaN that arithmetic makes of it.
 // `memory` is null for global memory, whose addresses are the host's.
 ByteRange FindPoison(const std::byte* memory, ByteRange range, int element_bytes = 0);

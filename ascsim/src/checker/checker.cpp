@@ -4,22 +4,22 @@
 #include <vector>
 
 #include "checker/footprint.h"
-#include "checker/garbage_tracker.h"
 #include "checker/launch_checks.h"
 #include "checker/pipe_runner.h"
 #include "checker/reporter.h"
+#include "checker/uninitialized_tracker.h"
 
 namespace ascsim {
 namespace {
 
 struct LaunchState {
   LaunchState(const Launch& launch, FindingSink& sink)
-      : reporter(launch, sink), footprints(launch.buffers.size()), garbage(reporter) {}
+      : reporter(launch, sink), footprints(launch.buffers.size()), uninitialized(reporter) {}
 
   Reporter reporter;
   std::vector<Footprint> footprints;
-  GarbageOutputs garbage;
-  Meetings meetings;
+  UninitializedOutputs uninitialized;
+  CrossCoreBarriers barriers;
   std::shared_ptr<BlockHistory> newest_block;  // A block's cores start in order.
   bool has_values = false;
 };
@@ -29,8 +29,8 @@ class CoreChecker final : public CoreObserver {
   CoreChecker(LaunchState& launch, uint32_t index)
       : launch_(launch),
         core_{launch.reporter, index, {}},
-        pipes_(core_, launch.newest_block, launch.meetings),
-        garbage_(core_, launch.footprints, launch.garbage),
+        pipes_(core_, launch.newest_block, launch.barriers),
+        uninitialized_(core_, launch.footprints, launch.uninitialized),
         footprint_(core_, launch.footprints) {}
 
   void OnCoreStart(const std::byte* unified) override {
@@ -58,7 +58,7 @@ class CoreChecker final : public CoreObserver {
  private:
   void Check(const Instruction& instruction) {
     pipes_.Dispatch(instruction);
-    if (core_.unified != nullptr) garbage_.Follow(instruction);
+    if (core_.unified != nullptr) uninitialized_.Follow(instruction);
     footprint_.Record(instruction);
   }
 
@@ -90,7 +90,7 @@ class CoreChecker final : public CoreObserver {
   LaunchState& launch_;
   CoreContext core_;
   PipeRunner pipes_;
-  GarbageTracker garbage_;
+  UninitializedTracker uninitialized_;
   FootprintRecorder footprint_;
   std::vector<Access> clipped_;
 };
@@ -100,7 +100,7 @@ class LaunchChecker final : public LaunchObserver {
   LaunchChecker(const Launch& launch, FindingSink& sink) : state_(launch, sink) {}
 
   std::unique_ptr<CoreObserver> ObserveCore(uint32_t core) override {
-    if (const Launch& launch = state_.reporter.launch(); launch.MemberOf(core) == 0) {
+    if (const Launch& launch = state_.reporter.launch(); launch.CoreInBlock(core) == 0) {
       state_.newest_block = std::make_shared<BlockHistory>(launch.mix.size());
     }
     return std::make_unique<CoreChecker>(state_, core);
@@ -114,7 +114,7 @@ class LaunchChecker final : public LaunchObserver {
   void OnLaunchEnd() override {
     FindCoreConflicts(state_.reporter, state_.footprints);
     if (!state_.has_values) return;
-    state_.garbage.ReportAll(state_.footprints);
+    state_.uninitialized.ReportAll(state_.footprints);
     FindUnwrittenOutputs(state_.reporter, state_.footprints);
   }
 

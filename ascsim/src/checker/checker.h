@@ -1,4 +1,4 @@
-// The stream checker: reads a launch's instructions and reports what would go wrong on a card.
+// The checker: reads a launch's instructions and reports what would go wrong on a card.
 #pragma once
 
 #include <memory>

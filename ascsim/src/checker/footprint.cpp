@@ -8,7 +8,8 @@
 namespace ascsim {
 namespace {
 
-// Fewer equal bytes are chance.
+// The end of a store counts as unchanged only if this many bytes match the old ones. Fewer can
+// match by accident.
 constexpr uint64_t kShortestUnchanged = 4;
 // Chance follows no pattern, so it is not recorded in a footprint that has grown this large.
 constexpr size_t kMostStripesForUnchanged = 1 << 14;

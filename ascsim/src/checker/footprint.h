@@ -1,5 +1,5 @@
 // The global memory that a launch touched, in a form whose size does not depend on the number of
-// tiles: slices of cores become single runs, and tiles dealt out in turn become stripes.
+// tiles: the ranges of cores become single runs, and tiles that cores take in turn become stripes.
 #pragma once
 
 #include <cstdint>

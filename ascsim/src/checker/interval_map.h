@@ -8,11 +8,11 @@
 
 namespace ascsim {
 
-// A value for every address, kept as one entry for each stretch of equal values.
+// A value for every address, kept as one entry for each range of equal values.
 template <class Value>
 class IntervalMap {
  public:
-  // Calls visit(begin, end, value) for each stretch of [begin, end).
+  // Calls visit(begin, end, value) for each range of [begin, end).
   template <class Visitor>
   void Visit(uint64_t begin, uint64_t end, Visitor&& visit) const {
     for (auto at = std::prev(starts_.upper_bound(begin)); begin < end;) {
@@ -23,7 +23,7 @@ class IntervalMap {
     }
   }
 
-  // Calls change(value) for each stretch of [begin, end).
+  // Calls change(value) for each range of [begin, end).
   template <class Change>
   void Update(uint64_t begin, uint64_t end, Change&& change) {
     if (begin >= end) return;
@@ -42,7 +42,7 @@ class IntervalMap {
     if (differs) Update(begin, end, [&](Value& old) { old = value; });
   }
 
-  size_t stretches() const { return starts_.size() - 1; }
+  size_t ranges() const { return starts_.size() - 1; }
 
  private:
   using Iterator = typename std::map<uint64_t, Value>::iterator;
@@ -54,7 +54,7 @@ class IntervalMap {
     return starts_.emplace_hint(next, address, std::prev(next)->second);
   }
 
-  // Returns the stretch after `at`.
+  // Returns the range after `at`.
   Iterator JoinWithPrevious(Iterator at) {
     const bool joins = at->first != 0 && at->first != kEnd && std::prev(at)->second == at->second;
     return joins ? starts_.erase(at) : std::next(at);

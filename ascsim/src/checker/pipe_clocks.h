@@ -10,11 +10,11 @@
 namespace ascsim {
 
 // For each pipe, the last of its ticks whose work is known to be complete.
-using Clock = std::array<uint32_t, size_t{kPipeCount} * kMostMembers>;
+using Clock = std::array<uint32_t, size_t{kPipeCount} * kMostCoresInBlock>;
 
 constexpr size_t Index(Pipe pipe) { return static_cast<size_t>(pipe); }
-constexpr size_t Index(uint32_t member, Pipe pipe) {
-  return size_t{member} * kPipeCount + Index(pipe);
+constexpr size_t Index(uint32_t core_in_block, Pipe pipe) {
+  return size_t{core_in_block} * kPipeCount + Index(pipe);
 }
 
 inline void Join(Clock& known, const Clock& clock) {
@@ -25,7 +25,7 @@ inline void Join(Clock& known, const Clock& clock) {
 // its own work to be complete until a barrier, or a round trip of flags, says so.
 class PipeClocks {
  public:
-  explicit PipeClocks(uint32_t member) : member_(member) {}
+  explicit PipeClocks(uint32_t core_in_block) : core_in_block_(core_in_block) {}
 
   // The tick of work that `pipe` starts now. All work between two Publish calls shares one.
   uint32_t Now(Pipe pipe) const { return published_[Index(pipe)] + 1; }
@@ -36,7 +36,7 @@ class PipeClocks {
   // What is complete once all that `pipe` has started is.
   Clock Publish(Pipe pipe) {
     Clock clock = Known(pipe);
-    clock[Index(member_, pipe)] = ++published_[Index(pipe)];
+    clock[Index(core_in_block_, pipe)] = ++published_[Index(pipe)];
     return clock;
   }
 
@@ -46,7 +46,7 @@ class PipeClocks {
   void Order(Pipe from, Pipe to) { Learn(to, Publish(from)); }
 
  private:
-  uint32_t member_;
+  uint32_t core_in_block_;
   std::array<uint32_t, kPipeCount> published_{};
   std::array<Clock, kPipeCount> known_{};
 };

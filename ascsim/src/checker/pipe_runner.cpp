@@ -174,16 +174,16 @@ bool PipeRunner::TryToRun(const Instruction& instruction, const Ticket& ticket) 
 }
 
 void PipeRunner::Send(const Signal& signal, Pipe pipe) {
-  Meeting& meeting = meetings_[signal.serial];
-  Join(meeting.clocks[core_.block()], clocks_.Publish(pipe));
-  meeting.phase = std::max(meeting.phase, core_.phase + (signal.spans_blocks ? 1 : 0));
+  CrossCoreBarrier& barrier = barriers_[signal.serial];
+  Join(barrier.clocks[core_.block()], clocks_.Publish(pipe));
+  barrier.phase = std::max(barrier.phase, core_.phase + (signal.spans_blocks ? 1 : 0));
 }
 
 void PipeRunner::Receive(const Signal& signal, Pipe pipe) {
-  Meeting& meeting = meetings_[signal.serial];
-  clocks_.Learn(pipe, meeting.clocks[core_.block()]);
-  core_.phase = std::max(core_.phase, meeting.phase);
-  if (++meeting.taken == signal.receivers) meetings_.erase(signal.serial);
+  CrossCoreBarrier& barrier = barriers_[signal.serial];
+  clocks_.Learn(pipe, barrier.clocks[core_.block()]);
+  core_.phase = std::max(core_.phase, barrier.phase);
+  if (++barrier.taken == signal.receivers) barriers_.erase(signal.serial);
 }
 
 void PipeRunner::Stall(const Instruction& instruction, const Ticket& ticket) {

@@ -17,19 +17,19 @@
 namespace ascsim {
 
 // What the senders of a signal knew, kept until its receivers have taken it.
-struct Meeting {
+struct CrossCoreBarrier {
   std::map<uint32_t, Clock> clocks;  // By block. Between blocks, only the phase carries over.
   uint32_t phase = 0;
   uint32_t taken = 0;
 };
-using Meetings = std::map<uint32_t, Meeting>;  // By the signal's serial.
+using CrossCoreBarriers = std::map<uint32_t, CrossCoreBarrier>;  // By the signal's serial.
 
 class PipeRunner {
  public:
-  PipeRunner(CoreContext& core, std::shared_ptr<BlockHistory> history, Meetings& meetings)
+  PipeRunner(CoreContext& core, std::shared_ptr<BlockHistory> history, CrossCoreBarriers& barriers)
       : core_(core),
-        meetings_(meetings),
-        clocks_(core.member()),
+        barriers_(barriers),
+        clocks_(core.core_in_block()),
         races_(core, clocks_, std::move(history)) {}
 
   // The scalar unit hands the instruction to its pipe. Both throw KernelFault on a deadlock.
@@ -77,7 +77,7 @@ class PipeRunner {
   void ReportMisuse(Severity severity, SourceLine where, std::string message, std::string fix);
 
   CoreContext& core_;
-  Meetings& meetings_;
+  CrossCoreBarriers& barriers_;
   PipeClocks clocks_;
   RaceDetector races_;
   std::map<std::tuple<Pipe, Pipe, uint8_t, bool>, FlagState> flags_;

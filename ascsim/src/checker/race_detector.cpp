@@ -8,9 +8,9 @@
 namespace ascsim {
 namespace {
 
-// Global memory has no bound, so its history is kept in two generations of this many stretches.
+// Global memory has no bound, so its history is kept in two generations of this many ranges.
 // No pipe of a card can run that many copies ahead of another.
-constexpr size_t kGlobalStretches = 512;
+constexpr size_t kGlobalRanges = 512;
 
 // The manual asks for a barrier at any distance, but the vendor's own samples do without one
 // between long loops. Register instructions further apart than this get only a warning.
@@ -19,8 +19,8 @@ constexpr uint64_t kReorderWindow = 64;
 // The cube waits by itself for an earlier Mmad on the same results if they are this many fractals.
 constexpr uint32_t kSelfOrderingFractals = 10;
 
-// A cube core's history keeps the Unified Buffers of the other members one above the other.
-uint64_t OriginOf(uint32_t member) { return uint64_t{member} << 32; }
+// A cube core's history keeps the Unified Buffers of the other cores one above the other.
+uint64_t OriginOf(uint32_t core_in_block) { return uint64_t{core_in_block} << 32; }
 
 std::string_view Verb(bool writes) { return writes ? "writes" : "reads"; }
 
@@ -60,7 +60,7 @@ std::string RaceFix(Pipe from, int from_line, Pipe to, int to_line, bool has_pip
 std::string CrossCoreFix(const Stamp& from, const Stamp& to) {
   return fmt::format(
       "put CrossCoreSetFlag<{}, PIPE_{}> after line {} and CrossCoreWaitFlag before line {}",
-      from.member != 0 && to.member != 0 ? 1 : 2, PipeName(from.pipe), from.site.line,
+      from.core_in_block != 0 && to.core_in_block != 0 ? 1 : 2, PipeName(from.pipe), from.site.line,
       to.site.line);
 }
 
@@ -71,7 +71,7 @@ void RaceDetector::Start(const Instruction& instruction, uint32_t turn) {
             0,
             turn,
             instruction.pipe,
-            member_,
+            core_in_block_,
             instruction.copy.is_atomic,
             instruction.unit_flag != 0,
             instruction.kind == InstructionKind::kVectorFunction &&
@@ -87,8 +87,8 @@ void RaceDetector::Start(const Instruction& instruction, uint32_t turn) {
   // Recorded only now, so that an instruction does not race with itself.
   now.tick = clocks_.Now(instruction.pipe);
   for (const Access& access : instruction.accesses) {
-    IntervalMap<History>& histories = (*block_)[member_][access.space];
-    const uint64_t origin = OriginOf(access.member);
+    IntervalMap<History>& histories = (*block_)[core_in_block_][access.space];
+    const uint64_t origin = OriginOf(access.core_in_block);
     ForEachRun(access, [&](ByteRange run) {
       histories.Update(origin + run.begin, origin + run.end, [&](History& history) {
         if (access.is_write) {
@@ -98,8 +98,8 @@ void RaceDetector::Start(const Instruction& instruction, uint32_t turn) {
         }
       });
     });
-    if (access.space == Space::kGlobal && histories.stretches() > kGlobalStretches) {
-      (*block_)[member_].older_global = std::exchange(histories, {});
+    if (access.space == Space::kGlobal && histories.ranges() > kGlobalRanges) {
+      (*block_)[core_in_block_].older_global = std::exchange(histories, {});
     }
   }
   for (const UnorderedPair& pair : instruction.function.unordered) ReportUnordered(pair);
@@ -129,17 +129,17 @@ void RaceDetector::CheckAgainstHistory(const Instruction& instruction, const Acc
     return;
   }
   // Another core first, since the fix for that often orders this core's own writes too.
-  if (access.member != 0) against(block[access.member][Space::kUnified], 0);
-  if (member_ != 0) against(block[0][Space::kUnified], OriginOf(member_));
-  against(block[member_][access.space], OriginOf(access.member));
+  if (access.core_in_block != 0) against(block[access.core_in_block][Space::kUnified], 0);
+  if (core_in_block_ != 0) against(block[0][Space::kUnified], OriginOf(core_in_block_));
+  against(block[core_in_block_][access.space], OriginOf(access.core_in_block));
 }
 
 void RaceDetector::Check(const Conflict& conflict) {
   const Stamp& now = conflict.now;
   const Stamp& earlier = conflict.earlier;
-  const bool is_own = earlier.member == member_;
+  const bool is_own = earlier.core_in_block == core_in_block_;
   if (is_own && now.turn != 0 && earlier.turn > now.turn) ReportOvertaking(conflict);
-  if (earlier.tick <= clocks_.Known(now.pipe)[Index(earlier.member, earlier.pipe)]) return;
+  if (earlier.tick <= clocks_.Known(now.pipe)[Index(earlier.core_in_block, earlier.pipe)]) return;
   if (!is_own) {
     if (!now.is_atomic || !earlier.is_atomic) ReportRace(conflict, Severity::kError);
     return;
@@ -189,9 +189,10 @@ std::vector<std::string> RaceDetector::Sides(const Conflict& conflict) const {
   const std::string bytes = space == Space::kGlobal ? core_.reporter.GlobalBytes(conflict.bytes)
                                                     : core_.buffers.Bytes(space, conflict.bytes);
   const auto side = [&](const Stamp& stamp, bool writes) {
-    return fmt::format("{:5} by pipe {:4}  {}  {}  {}, {}", writes ? "write" : "read",
-                       PipeName(stamp.pipe), Place(stamp.site.where()), stamp.site.name, bytes,
-                       core_.reporter.launch().NameOf(core_.index - member_ + stamp.member));
+    return fmt::format(
+        "{:5} by pipe {:4}  {}  {}  {}, {}", writes ? "write" : "read", PipeName(stamp.pipe),
+        Place(stamp.site.where()), stamp.site.name, bytes,
+        core_.reporter.launch().NameOf(core_.index - core_in_block_ + stamp.core_in_block));
   };
   std::vector notes = {side(conflict.now, conflict.access.is_write),
                        side(conflict.earlier, conflict.earlier_writes)};
@@ -209,7 +210,7 @@ void RaceDetector::ReportRace(const Conflict& conflict, Severity severity,
   core_.reporter.Report(FindingId::kRace, severity, now.where(),
                         RaceMessage(now.name, conflict.access.is_write, earlier.name,
                                     conflict.earlier_writes, conflict.access.space),
-                        conflict.earlier.member != member_
+                        conflict.earlier.core_in_block != core_in_block_
                             ? CrossCoreFix(conflict.earlier, conflict.now)
                             : RaceFix(conflict.earlier.pipe, earlier.line, conflict.now.pipe,
                                       now.line, core_.has_pipe, conflict.access.space),

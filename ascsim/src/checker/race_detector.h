@@ -17,7 +17,7 @@ struct Stamp {
   uint32_t tick = 0;  // Zero: no access yet.
   uint32_t turn = 0;
   Pipe pipe = Pipe::kScalar;
-  uint8_t member = 0;
+  uint8_t core_in_block = 0;
   bool is_atomic = false;
   bool has_unit_flag = false;
   bool by_pointer = false;  // In a vector function, where auto-sync does not look.
@@ -37,12 +37,15 @@ struct CoreHistory {
 
   IntervalMap<History>& operator[](Space space) { return spaces[static_cast<size_t>(space)]; }
 };
-using BlockHistory = std::vector<CoreHistory>;  // By member.
+using BlockHistory = std::vector<CoreHistory>;  // By core.
 
 class RaceDetector {
  public:
   RaceDetector(CoreContext& core, PipeClocks& clocks, std::shared_ptr<BlockHistory> block)
-      : core_(core), clocks_(clocks), block_(std::move(block)), member_(core.member()) {}
+      : core_(core),
+        clocks_(clocks),
+        block_(std::move(block)),
+        core_in_block_(core.core_in_block()) {}
 
   // The instruction's pipe starts it. `turn` is its place in program order while any pipe is
   // stalled at a wait that precedes its set, and otherwise 0.
@@ -69,7 +72,7 @@ class RaceDetector {
   CoreContext& core_;
   PipeClocks& clocks_;
   std::shared_ptr<BlockHistory> block_;
-  uint8_t member_;
+  uint8_t core_in_block_;
 };
 
 }  // namespace ascsim

@@ -80,14 +80,14 @@ class LocalBuffers {
 struct CoreContext {
   std::string name() const { return reporter.launch().NameOf(index); }
   uint32_t block() const { return reporter.launch().BlockOf(index); }
-  uint32_t member() const { return reporter.launch().MemberOf(index); }
+  uint32_t core_in_block() const { return reporter.launch().CoreInBlock(index); }
 
   Reporter& reporter;
   uint32_t index;
   LocalBuffers buffers;
   const std::byte* unified = nullptr;  // Null when the launch computes no values.
   bool has_pipe = false;               // The kernel made a TPipe.
-  uint32_t phase = 0;                  // How many meetings of all blocks it comes after.
+  uint32_t phase = 0;                  // How many barriers of all blocks it comes after.
 };
 
 }  // namespace ascsim

@@ -85,9 +85,9 @@ constexpr CubeParameters kCube{
 };
 
 constexpr TensorUnitParameters kTensorUnit{
-    .bank_groups = 16,            // [devkit]
-    .bank_row_bytes = 64 * 1024,  // [devkit]
-    .write_clash_cycles = 1.77,   // c15.
+    .bank_groups = 16,              // [devkit]
+    .bank_row_bytes = 64 * 1024,    // [devkit]
+    .write_conflict_cycles = 1.77,  // c15.
 };
 
 }  // namespace
@@ -109,7 +109,7 @@ ArchitectureData Dav2201() {
 const TensorUnitParameters& TensorUnit() { return kTensorUnit; }
 
 // Start-up is 22 cycles in c01, c03, c06 and c13 to c15; [pto] fits 31 for the long pipelines,
-// which c16 bears out. Rates are [mskpp]'s, less its bank clashes, else [devkit]'s.
+// which c16 bears out. Rates are [mskpp]'s, less its bank conflicts, else [devkit]'s.
 TensorOpCost TensorCost(VectorClass operation, uint32_t element_bytes) {
   constexpr double kShort = 22;
   constexpr double kLong = 31;

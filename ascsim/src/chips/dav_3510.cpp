@@ -86,7 +86,7 @@ constexpr CubeParameters kCube{
 
 constexpr RegisterUnitParameters kRegisterUnit{
     .call_cycles = 16,         // c25 and c26: 35 cycles a call, less one load, add and store.
-    .trip_cycles = 0.3,        // c36 against c37.
+    .iteration_cycles = 0.3,   // c36 against c37.
     .bank_groups = 8,          // [devkit]
     .dispatch_width = 5,       // [pto]
     .window = 58,              // [pto]

@@ -73,8 +73,8 @@ struct CubeParameters {
 // The memory-to-memory vector unit of 2201.
 struct TensorUnitParameters {
   uint32_t bank_groups;
-  uint32_t bank_row_bytes;    // Addresses this far apart lie in different banks of a group.
-  double write_clash_cycles;  // A repeat whose write cannot avoid its own reads.
+  uint32_t bank_row_bytes;       // Addresses this far apart lie in different banks of a group.
+  double write_conflict_cycles;  // A repeat whose write cannot avoid its own reads.
 };
 
 struct TensorOpCost {
@@ -84,9 +84,9 @@ struct TensorOpCost {
 
 // The register-to-register vector unit of 3510.
 struct RegisterUnitParameters {
-  double call_cycles;    // Entering and leaving a vector function.
-  double trip_cycles;    // Closing one trip of a loop that is waiting on latencies.
-  uint32_t bank_groups;  // Of two banks each.
+  double call_cycles;       // Entering and leaving a vector function.
+  double iteration_cycles;  // Closing one iteration of a loop that is waiting on latencies.
+  uint32_t bank_groups;     // Of two banks each.
   uint32_t dispatch_width;
   uint32_t window;  // Instructions waiting to issue: so many arithmetic, and so many others.
   uint32_t physical_registers;

@@ -26,13 +26,15 @@ class BlockMemory {
     for (const Space space : {Space::kL1, Space::kL0A, Space::kL0B, Space::kL0C}) {
       Add(CapacityOf(*launch.chip, space));
     }
-    for (uint32_t member = 0; member < launch.mix.size(); ++member) Add(launch.chip->unified_bytes);
+    for (uint32_t core_in_block = 0; core_in_block < launch.mix.size(); ++core_in_block)
+      Add(launch.chip->unified_bytes);
   }
 
   std::byte* OfCube(Space space) const { return memories_[IndexOf(space)].data(); }
-  // Member 0, the cube core, has one only so that vector calls have somewhere to do nothing.
-  std::byte* Unified(uint32_t member) const {
-    return memories_[IndexOf(Space::kL0C) + 1 + member].data();
+  // The cube core, which is the first, has one only so that vector calls have somewhere to do
+  // nothing.
+  std::byte* Unified(uint32_t core_in_block) const {
+    return memories_[IndexOf(Space::kL0C) + 1 + core_in_block].data();
   }
 
   // One for each fractal of L0C: set while it holds a finished result.

@@ -18,7 +18,7 @@ thread_local int64_t block_num = 0;
 namespace ascsim {
 namespace {
 
-constexpr size_t kMostLoans = 64;
+constexpr size_t kMostReferences = 64;
 
 thread_local Core* current_core = nullptr;
 
@@ -51,13 +51,13 @@ std::shared_ptr<BlockMemory> MemoryOfBlock(LaunchContext& context, uint32_t core
 
 }  // namespace
 
-Core::Core(LaunchContext& context, uint32_t index, const Containment& containment)
+Core::Core(LaunchContext& context, uint32_t index, const CrashGuard& crash_guard)
     : context_(context),
-      containment_(containment),
+      crash_guard_(crash_guard),
       index_(index),
       is_cube_(launch().IsCube(index)),
       block_memory_(MemoryOfBlock(context, index)),
-      unified_(block_memory_ ? block_memory_->Unified(launch().MemberOf(index))
+      unified_(block_memory_ ? block_memory_->Unified(launch().CoreInBlock(index))
                              : UnifiedBufferOfThisThread(chip().unified_bytes)),
       usable_unified_bytes_(UsableBytes(chip(), context.build)),
       arithmetic_{.fuses_multiply_add = features().fuses_multiply_add,
@@ -114,7 +114,7 @@ uint64_t Core::UnifiedOffset(const void* pointer) const {
 }
 
 void Core::Issue(const Instruction& instruction) {
-  if (!loans_.empty()) SettleLoans(loans_.size());
+  if (!references_.empty()) IssueReferences(references_.size());
   Notify(instruction);
 }
 
@@ -192,29 +192,30 @@ const GlobalBuffer* Core::GlobalBufferAt(const void* address, bool for_writing) 
   return &known->buffer;
 }
 
-void Core::Lend(const Access& access, const std::byte* element, SourceLine where) {
-  // The newest loans may belong to a statement that has not finished.
-  if (loans_.size() == kMostLoans) SettleLoans(kMostLoans / 2);
-  Loan& loan = loans_.emplace_back(Loan{access, element, 0, where});
-  std::memcpy(&loan.old_bits, element, std::min(access.run_bytes, sizeof loan.old_bits));
+void Core::NoteReference(const Access& access, const std::byte* element, SourceLine where) {
+  // The newest references may belong to a statement that has not finished.
+  if (references_.size() == kMostReferences) IssueReferences(kMostReferences / 2);
+  ElementReference& reference =
+      references_.emplace_back(ElementReference{access, element, 0, where});
+  std::memcpy(&reference.old_bits, element, std::min(access.run_bytes, sizeof reference.old_bits));
 }
 
-void Core::SettleLoans(size_t count) {
+void Core::IssueReferences(size_t count) {
   for (size_t i = 0; i < count; ++i) {
-    Loan& loan = loans_[i];
-    const size_t bytes = std::min(loan.access.run_bytes, sizeof loan.old_bits);
-    loan.access.is_write = std::memcmp(&loan.old_bits, loan.element, bytes) != 0;
-    if (loan.access.space == Space::kGlobal) {
-      GlobalBufferAt(loan.element, loan.access.is_write);
-    } else if (!loan.access.is_write) {
-      RequireValues("operator()", loan.where);
+    ElementReference& reference = references_[i];
+    const size_t bytes = std::min(reference.access.run_bytes, sizeof reference.old_bits);
+    reference.access.is_write = std::memcmp(&reference.old_bits, reference.element, bytes) != 0;
+    if (reference.access.space == Space::kGlobal) {
+      GlobalBufferAt(reference.element, reference.access.is_write);
+    } else if (!reference.access.is_write) {
+      RequireValues("operator()", reference.where);
     }
-    Instruction instruction =
-        InstructionOf({"operator()", loan.where}, InstructionKind::kScalarAccess, Pipe::kScalar);
-    instruction.accesses = {&loan.access, 1};
+    Instruction instruction = InstructionOf({"operator()", reference.where},
+                                            InstructionKind::kScalarAccess, Pipe::kScalar);
+    instruction.accesses = {&reference.access, 1};
     Notify(instruction);
   }
-  loans_.erase(loans_.begin(), loans_.begin() + static_cast<ptrdiff_t>(count));
+  references_.erase(references_.begin(), references_.begin() + static_cast<ptrdiff_t>(count));
 }
 
 void Core::RequireValues(const char* call, SourceLine where) const {
@@ -228,7 +229,7 @@ void Core::RequireValues(const char* call, SourceLine where) const {
 
 void Core::Reach(SourceLine where) {
   last_line_ = library_call_ ? library_call_->call.where : where;
-  if (containment_.IsOutOfTime() && std::uncaught_exceptions() == 0) FailAsHung();
+  if (crash_guard_.IsOutOfTime() && std::uncaught_exceptions() == 0) FailAsHung();
 }
 
 void Core::FailAsHung() const {
@@ -249,7 +250,7 @@ void Core::Report(FindingId id, Severity severity, SourceLine where, std::string
 }
 
 void Core::Finish() {
-  SettleLoans(loans_.size());
+  IssueReferences(references_.size());
   for (const auto& observer : observers_) observer->OnCoreEnd();
 }
 

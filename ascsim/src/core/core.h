@@ -39,7 +39,7 @@ struct Relaunch {
 
 class BlockMemory;
 class BlockScheduler;
-class Containment;
+class CrashGuard;
 class GlobalMemory;
 class PipeState;
 
@@ -100,7 +100,7 @@ struct LibraryCallState {
 
 class Core {
  public:
-  Core(LaunchContext& context, uint32_t index, const Containment& containment);
+  Core(LaunchContext& context, uint32_t index, const CrashGuard& crash_guard);
   ~Core();
   Core(const Core&) = delete;
   Core& operator=(const Core&) = delete;
@@ -160,7 +160,7 @@ class Core {
 
   // For an element handed out by reference, which the kernel may read or write. It is issued, as
   // whichever it turned out to be, before the next instruction.
-  void Lend(const Access& access, const std::byte* element, SourceLine where);
+  void NoteReference(const Access& access, const std::byte* element, SourceLine where);
 
   // Fails the launch unless values are being computed: `call` hands one to the kernel's own code.
   void RequireValues(const char* call, SourceLine where) const;
@@ -181,7 +181,7 @@ class Core {
   void Finish();
 
  private:
-  struct Loan {
+  struct ElementReference {
     Access access;
     const std::byte* element;
     uint64_t old_bits;
@@ -193,10 +193,10 @@ class Core {
   };
 
   void Notify(const Instruction& instruction);
-  void SettleLoans(size_t count);
+  void IssueReferences(size_t count);
 
   LaunchContext& context_;
-  const Containment& containment_;
+  const CrashGuard& crash_guard_;
   uint32_t index_;
   bool is_cube_;
   std::shared_ptr<BlockMemory> block_memory_;
@@ -209,7 +209,7 @@ class Core {
   std::shared_ptr<PipeState> pipe_;
   std::vector<LocalBuffer> buffers_;
   std::vector<KnownGlobal> globals_;
-  std::vector<Loan> loans_;
+  std::vector<ElementReference> references_;
   std::vector<std::unique_ptr<CoreObserver>> observers_;
 };
 

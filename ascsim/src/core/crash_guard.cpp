@@ -17,7 +17,7 @@ constexpr size_t kSignalStackBytes = 128 << 10;
 
 int handler_users = 0;
 struct sigaction previous_actions[NSIG];
-thread_local Containment* current_containment = nullptr;
+thread_local CrashGuard* current_guard = nullptr;
 
 void PassOn(int signal, siginfo_t* info, void* context) {
   const struct sigaction& previous = previous_actions[signal];
@@ -33,8 +33,8 @@ void PassOn(int signal, siginfo_t* info, void* context) {
 
 }  // namespace
 
-Containment::Containment(double cpu_seconds) {
-  current_containment = this;
+CrashGuard::CrashGuard(double cpu_seconds) {
+  current_guard = this;
 
   // A stack of its own lets the handler run after the kernel has used up the thread's.
   thread_local std::vector<std::byte> signal_stack(kSignalStackBytes);
@@ -70,17 +70,17 @@ Containment::Containment(double cpu_seconds) {
   }
 }
 
-Containment::~Containment() {
+CrashGuard::~CrashGuard() {
   if (has_timer_) timer_delete(timer_);
   pthread_sigmask(SIG_SETMASK, &previous_mask_, nullptr);
   if (const ProcessLock lock; --handler_users == 0) {
     for (const int signal : kSignals) sigaction(signal, &previous_actions[signal], nullptr);
   }
   sigaltstack(&previous_stack_, nullptr);
-  current_containment = nullptr;
+  current_guard = nullptr;
 }
 
-std::optional<Crash> Containment::Run(const std::function<void()>& body) {
+std::optional<Crash> CrashGuard::Run(const std::function<void()>& body) {
   if (sigsetjmp(landing_, 0) != 0) return crash_;
   is_running_ = 1;
   try {
@@ -93,8 +93,8 @@ std::optional<Crash> Containment::Run(const std::function<void()>& body) {
   return std::nullopt;
 }
 
-void Containment::OnSignal(int signal, siginfo_t* info, void* context) {
-  Containment* self = current_containment;
+void CrashGuard::OnSignal(int signal, siginfo_t* info, void* context) {
+  CrashGuard* self = current_guard;
   const bool is_running = self != nullptr && self->is_running_ != 0;
   if (signal == SIGXCPU) {
     if (self == nullptr || info->si_code != SI_TIMER || info->si_value.sival_ptr != self) {

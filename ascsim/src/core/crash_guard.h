@@ -16,14 +16,14 @@ struct Crash {
   bool has_address = false;  // x86-64 gives none for a pointer outside its address space.
 };
 
-// Guards the thread that made it. Signal handlers are in place only while some Containment lives,
+// Guards the thread that made it. Signal handlers are in place only while some CrashGuard lives,
 // and pass whatever happens outside a kernel on to the handlers that the process had before.
-class Containment {
+class CrashGuard {
  public:
-  explicit Containment(double cpu_seconds);
-  ~Containment();
-  Containment(const Containment&) = delete;
-  Containment& operator=(const Containment&) = delete;
+  explicit CrashGuard(double cpu_seconds);
+  ~CrashGuard();
+  CrashGuard(const CrashGuard&) = delete;
+  CrashGuard& operator=(const CrashGuard&) = delete;
 
   // Exceptions pass through. A crash abandons the frames of `body` without unwinding them.
   std::optional<Crash> Run(const std::function<void()>& body);

@@ -33,7 +33,7 @@ struct Access {
   int64_t repeat_stride = 0;
   const char* operand = "";   // The parameter's documented name: "dst", "src0".
   uint8_t element_bytes = 0;  // Set in vector functions only.
-  uint8_t member = 0;         // When a cube core writes to a Unified Buffer: whose it is.
+  uint8_t core_in_block = 0;  // When a cube core writes to a Unified Buffer: whose it is.
 };
 
 enum class InstructionKind : uint8_t {
@@ -133,7 +133,7 @@ struct ProductWork {
 inline constexpr uint8_t kUnitFlagKeep = 2;
 inline constexpr uint8_t kUnitFlagFlip = 3;  // Hands the fractals over.
 
-// One meeting of cores: the receivers go on once every sender has signalled.
+// One cross-core barrier: the receivers go on once every sender has signalled.
 struct Signal {
   uint32_t serial = 0;  // Counted from zero within the launch.
   uint32_t senders = 0;

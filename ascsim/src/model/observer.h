@@ -27,7 +27,7 @@ struct GlobalBuffer {
   bool host_visible = false;  // From GmAlloc: the host reads it without a copy.
 };
 
-// The cores that run each block. They are its members, and the cube core comes first.
+// The cores that run each block. The cube core comes first.
 struct CoreMix {
   uint32_t cube = 0;
   uint32_t vector = 1;
@@ -35,18 +35,18 @@ struct CoreMix {
   uint32_t size() const { return cube + vector; }
   bool operator==(const CoreMix&) const = default;
 };
-inline constexpr uint32_t kMostMembers = 3;
+inline constexpr uint32_t kMostCoresInBlock = 3;
 
 // Its cores are numbered block by block.
 struct Launch {
   uint32_t cores() const { return blocks * mix.size(); }
   uint32_t BlockOf(uint32_t core) const { return core / mix.size(); }
-  uint32_t MemberOf(uint32_t core) const { return core % mix.size(); }
-  bool IsCube(uint32_t core) const { return MemberOf(core) < mix.cube; }
+  uint32_t CoreInBlock(uint32_t core) const { return core % mix.size(); }
+  bool IsCube(uint32_t core) const { return CoreInBlock(core) < mix.cube; }
   uint32_t BlocksAtOnce() const { return mix.cube > 0 ? chip->cube_cores : chip->vector_cores; }
   // What GetBlockIdx gives: each kind of core is counted by itself.
   uint32_t IndexInKind(uint32_t core) const {
-    return IsCube(core) ? BlockOf(core) : BlockOf(core) * mix.vector + MemberOf(core) - mix.cube;
+    return IsCube(core) ? BlockOf(core) : BlockOf(core) * mix.vector + CoreInBlock(core) - mix.cube;
   }
   std::string NameOf(uint32_t core) const {
     const char* kind = mix.cube == 0 ? "core " : IsCube(core) ? "cube core " : "vector core ";

@@ -14,7 +14,7 @@ class Adviser {
  public:
   Adviser(const LaunchProfile& launch, const LaunchTotals& totals)
       : launch_(launch), totals_(totals), parameters_(ParametersOf(*launch.chip, launch.mhz)) {
-    BankClashes();
+    BankConflicts();
     Overlap();
     VectorEfficiency();
     SmallCopies();
@@ -57,40 +57,41 @@ class Adviser {
   bool Matters(double us) const { return us > 0.03 * launch_.time.task_us; }
   bool IsMemoryBound() const { return launch_.memory_floor_us > 0.85 * launch_.time.task_us; }
 
-  static std::string Describe(const BankClash::Operand& operand) {
+  static std::string Describe(const BankConflict::Operand& operand) {
     return fmt::format("{} at {:#x}{}", operand.name, operand.address,
                        operand.made_at.empty() ? "" : " (made at " + operand.made_at + ")");
   }
 
-  void BankClashes() {
+  void BankConflicts() {
     double all_lost_us = 0;
-    for (const BankClash& clash : launch_.clashes) all_lost_us += clash.lost_us / launch_.cores;
+    for (const BankConflict& conflict : launch_.conflicts)
+      all_lost_us += conflict.lost_us / launch_.cores;
     if (all_lost_us <= 0.03 * Busy(Pipe::kVector)) return;
-    std::vector<BankClash> clashes = launch_.clashes;
-    std::stable_sort(clashes.begin(), clashes.end(),
+    std::vector<BankConflict> conflicts = launch_.conflicts;
+    std::stable_sort(conflicts.begin(), conflicts.end(),
                      [](const auto& a, const auto& b) { return a.lost_us > b.lost_us; });
     constexpr size_t kNamed = 3;
-    for (size_t i = 0; i < std::min(clashes.size(), kNamed); ++i) {
-      const BankClash& clash = clashes[i];
-      const LineProfile& line = launch_.lines[clash.line];
-      const bool is_alone = clash.first.name == clash.second.name;
+    for (size_t i = 0; i < std::min(conflicts.size(), kNamed); ++i) {
+      const BankConflict& conflict = conflicts[i];
+      const LineProfile& line = launch_.lines[conflict.line];
+      const bool is_alone = conflict.first.name == conflict.second.name;
       const std::string cause =
-          is_alone ? fmt::format("the blocks of {} clash with each other", Describe(clash.first))
-                   : fmt::format("buffers {} and {} clash", Describe(clash.first),
-                                 Describe(clash.second));
+          is_alone ? fmt::format("the blocks of {} clash with each other", Describe(conflict.first))
+                   : fmt::format("buffers {} and {} clash", Describe(conflict.first),
+                                 Describe(conflict.second));
       const char* remedy = is_alone ? "Use an odd block stride."
-                           : clash.second_is_written
+                           : conflict.second_is_written
                                ? "Place them a multiple of 256 bytes apart, or in different "
                                  "64 KB thirds of the Unified Buffer."
                                : "Place them 256 bytes apart modulo 512.";
-      const double lost_us = clash.lost_us / launch_.cores;
+      const double lost_us = conflict.lost_us / launch_.cores;
       Say(lost_us, "Bank conflict in {} at {}: {}, which costs {:.3f} us of vector time. {}",
           line.call, PlaceOf(line), cause, lost_us, remedy);
     }
-    if (clashes.size() > kNamed) {
-      Say(clashes[kNamed].lost_us / launch_.cores,
+    if (conflicts.size() > kNamed) {
+      Say(conflicts[kNamed].lost_us / launch_.cores,
           "In all, {} calls have bank conflicts, which make up {:.0f}% of the vector time.",
-          clashes.size(), 100 * all_lost_us / Busy(Pipe::kVector));
+          conflicts.size(), 100 * all_lost_us / Busy(Pipe::kVector));
     }
   }
 

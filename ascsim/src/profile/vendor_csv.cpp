@@ -119,9 +119,9 @@ Row ResourceConflictRatio(const Core& core) {
   if (core.HasOlderColumns()) {
     row.insert(row.begin(),
                {{"aiv_vec_total_cflt_ratio",
-                 core.ShareOf(usage.read_clash_cycles + usage.write_clash_cycles)},
-                {"aiv_vec_bankgroup_cflt_ratio", core.ShareOf(usage.read_clash_cycles)},
-                {"aiv_vec_bank_cflt_ratio", core.ShareOf(usage.write_clash_cycles)}});
+                 core.ShareOf(usage.read_conflict_cycles + usage.write_conflict_cycles)},
+                {"aiv_vec_bankgroup_cflt_ratio", core.ShareOf(usage.read_conflict_cycles)},
+                {"aiv_vec_bank_cflt_ratio", core.ShareOf(usage.write_conflict_cycles)}});
   }
   return row;
 }
@@ -219,14 +219,14 @@ std::string PerBlock(Launches launches, Row (*of_vector_core)(const Core&),
       const Core core{launch, launch.blocks[index]};
       const bool is_cube = core.block.is_cube;
       if (is_cube && of_cube_core == nullptr) continue;
-      const size_t member = index % launch.mix.size();
+      const size_t core_in_block = index % launch.mix.size();
       Row row = (is_cube ? of_cube_core : of_vector_core)(core);
-      row.insert(
-          row.begin(),
-          {{"block_id", std::to_string(index / launch.mix.size())},
-           {"sub_block_id", is_cube ? "cube0" : fmt::format("vector{}", member - launch.mix.cube)},
-           {is_cube ? "aic_time(us)" : "aiv_time(us)", Real(core.Us())},
-           {is_cube ? "aic_total_cycles" : "aiv_total_cycles", Whole(core.Cycles())}});
+      row.insert(row.begin(),
+                 {{"block_id", std::to_string(index / launch.mix.size())},
+                  {"sub_block_id",
+                   is_cube ? "cube0" : fmt::format("vector{}", core_in_block - launch.mix.cube)},
+                  {is_cube ? "aic_time(us)" : "aiv_time(us)", Real(core.Us())},
+                  {is_cube ? "aic_total_cycles" : "aiv_total_cycles", Whole(core.Cycles())}});
       table.Add(std::move(row));
     }
   }

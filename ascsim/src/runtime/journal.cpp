@@ -55,8 +55,8 @@ FIELDS(VectorUsage, f32, f16, i32, i16, start_up, reads, writes, stall, slow, op
 FIELDS(BlockProfile, is_cube, core, start, end, busy, wait, in, out, hbm_in, hbm_out, vector)
 FIELDS(LineProfile, file, line, call, pipe, calls, drains, busy, bytes, misaligned, is_on_cube,
        bypasses, sets_up)
-FIELDS(BankClash::Operand, name, address, made_at)
-FIELDS(BankClash, line, first, second, is_written, lost)
+FIELDS(BankConflict::Operand, name, address, made_at)
+FIELDS(BankConflict, line, first, second, is_written, lost)
 FIELDS(TimelineSpan, block, line, start, end)
 FIELDS(LaunchProfile, kernel, chip, mhz, cache, time, mix, cores, floor, blocks, lines, conflicts,
        timeline, is_cut)

@@ -99,7 +99,7 @@ void RequireLaunchable(const KernelCall& call, const Chip& chip) {
        "check the raw pointers and array indices after this line", notes);
 }
 
-void RunCore(const KernelCall& call, LaunchContext& context, uint32_t index, Containment& guard) {
+void RunCore(const KernelCall& call, LaunchContext& context, uint32_t index, CrashGuard& guard) {
   Core core(context, index, guard);
   try {
     if (const std::optional<Crash> crash = guard.Run([&] { call.body(call.context); })) {
@@ -116,7 +116,7 @@ void RunCore(const KernelCall& call, LaunchContext& context, uint32_t index, Con
 
 void RunCores(const KernelCall& call, LaunchContext& context) {
   const DefaultFloatingPoint floating_point;
-  Containment guard(context.time_limit_s);
+  CrashGuard guard(context.time_limit_s);
   try {
     for (uint32_t index = 0; context.scheduler.TakeCore(index);) {
       RunCore(call, context, index, guard);

@@ -48,8 +48,8 @@ struct VectorUsage {
   double int32_cycles = 0;
   double int16_cycles = 0;
   double start_up_cycles = 0;
-  double read_clash_cycles = 0;
-  double write_clash_cycles = 0;
+  double read_conflict_cycles = 0;
+  double write_conflict_cycles = 0;
   double stall_cycles = 0;      // 3510: beyond what the busiest unit needs.
   double slow_unit_cycles = 0;  // 3510: Exp, Div and the like.
   double float_operations = 0;
@@ -62,8 +62,8 @@ struct VectorUsage {
     int32_cycles += other.int32_cycles;
     int16_cycles += other.int16_cycles;
     start_up_cycles += other.start_up_cycles;
-    read_clash_cycles += other.read_clash_cycles;
-    write_clash_cycles += other.write_clash_cycles;
+    read_conflict_cycles += other.read_conflict_cycles;
+    write_conflict_cycles += other.write_conflict_cycles;
     stall_cycles += other.stall_cycles;
     slow_unit_cycles += other.slow_unit_cycles;
     float_operations += other.float_operations;
@@ -104,7 +104,7 @@ struct LineProfile {
 };
 
 // Two operands of one instruction that compete for Unified Buffer banks.
-struct BankClash {
+struct BankConflict {
   struct Operand {
     std::string name;
     uint32_t address = 0;
@@ -142,7 +142,7 @@ struct LaunchProfile {
   double memory_floor_us = 0;  // What the shared L2 and HBM need for this traffic.
   std::vector<BlockProfile> blocks;
   std::vector<LineProfile> lines;
-  std::vector<BankClash> clashes;
+  std::vector<BankConflict> conflicts;
   std::vector<TimelineSpan> timeline;  // Of a long launch, only each core's first spans.
   bool timeline_is_cut = false;
 };

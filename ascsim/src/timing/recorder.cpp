@@ -65,9 +65,9 @@ void BlockRecorder::AddStep(const Instruction& instruction, uint32_t step) {
 void BlockRecorder::OnCoreEnd() {
   CloseLoop();
   std::vector<BlockProgram>& blocks = recording_.program.blocks;
-  const uint32_t members = recording_.mix.size();
-  if (core_ >= members && *blocks[core_ - members].steps == steps_) {
-    blocks[core_].steps = blocks[core_ - members].steps;
+  const uint32_t block_cores = recording_.mix.size();
+  if (core_ >= block_cores && *blocks[core_ - block_cores].steps == steps_) {
+    blocks[core_].steps = blocks[core_ - block_cores].steps;
     steps_ = std::vector<uint32_t>();
   } else {
     steps_.shrink_to_fit();

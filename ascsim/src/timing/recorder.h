@@ -65,7 +65,7 @@ class BlockRecorder : public CoreObserver {
   };
   std::unordered_map<uint8_t, Unlock> unlocks_;
 
-  // Stretches of L0C that Mmad has handed to Fixpipe, or back, and that the other has yet to take.
+  // Ranges of L0C that Mmad has handed to Fixpipe, or back, and that the other has yet to take.
   struct HandOver {
     uint64_t begin;
     uint64_t end;

@@ -28,7 +28,7 @@ RegisterOp MoveOf(const VectorWork& work, const Access& access, uint32_t value) 
   return move;
 }
 
-// One trip, with values numbered from 1.
+// One iteration, with values numbered from 1.
 std::vector<RegisterOp> LoopBody(std::span<const TensorCall* const> calls, uint32_t& values) {
   std::vector<RegisterOp> body;
   std::map<uint64_t, uint32_t> in_register;  // By Unified Buffer address.
@@ -73,15 +73,15 @@ bool JoinsLoop(std::span<const TensorCall* const> calls, const TensorCall& next,
 std::vector<RegisterOp> TraceOfLoop(std::span<const TensorCall* const> calls) {
   uint32_t values = 0;
   const std::vector<RegisterOp> body = LoopBody(calls, values);
-  uint32_t trips = 0;
-  for (const TensorCall* call : calls) trips = std::max(trips, call->work.repeats);
+  uint32_t iterations = 0;
+  for (const TensorCall* call : calls) iterations = std::max(iterations, call->work.repeats);
   std::vector<RegisterOp> trace;
-  trace.reserve(body.size() * trips);
-  for (uint32_t trip = 0; trip < trips; ++trip) {
+  trace.reserve(body.size() * iterations);
+  for (uint32_t iteration = 0; iteration < iterations; ++iteration) {
     uint32_t site = 0;
     for (RegisterOp op : body) {
-      for (uint32_t& value : op.results) value += value == 0 ? 0 : trip * values;
-      for (uint32_t& value : op.sources) value += value == 0 ? 0 : trip * values;
+      for (uint32_t& value : op.results) value += value == 0 ? 0 : iteration * values;
+      for (uint32_t& value : op.sources) value += value == 0 ? 0 : iteration * values;
       op.site = site++;
       trace.push_back(op);
     }

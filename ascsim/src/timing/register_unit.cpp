@@ -1,6 +1,7 @@
 // The 3510 vector unit. Instructions are renamed in program order and issue, oldest first, once
 // their sources and a port are ready. Renaming stops when the physical registers run out, and
-// that is what keeps a long dependent chain from overlapping with enough later trips of its loop.
+// that is what keeps a long dependent chain from overlapping with enough later iterations of its
+// loop.
 #include <algorithm>
 #include <functional>
 #include <queue>
@@ -221,10 +222,10 @@ class Scheduler {
 };
 
 // How often control went back to an earlier call.
-uint32_t Trips(std::span<const RegisterOp> trace) {
-  uint32_t trips = 0;
-  for (size_t i = 1; i < trace.size(); ++i) trips += trace[i].site < trace[i - 1].site ? 1 : 0;
-  return trips;
+uint32_t Iterations(std::span<const RegisterOp> trace) {
+  uint32_t iterations = 0;
+  for (size_t i = 1; i < trace.size(); ++i) iterations += trace[i].site < trace[i - 1].site ? 1 : 0;
+  return iterations;
 }
 
 }  // namespace
@@ -236,8 +237,8 @@ VectorCost CostOfVectorFunction(std::span<const RegisterOp> trace, uint32_t unro
   VectorUsage& usage = cost.usage;
   usage.start_up_cycles = unit.call_cycles;
   usage.stall_cycles = std::max(0.0, schedule.cycles() - schedule.PortBound());
-  // A loop that keeps a port full has work queued while it closes a trip, and loses nothing.
-  const double closing = unroll == 0 ? 0 : unit.trip_cycles * Trips(trace) / unroll;
+  // A loop that keeps a port full has work queued while it closes an iteration, and loses nothing.
+  const double closing = unroll == 0 ? 0 : unit.iteration_cycles * Iterations(trace) / unroll;
   cost.cycles = unit.call_cycles + schedule.cycles() + std::min(closing, usage.stall_cycles);
   usage.bytes_read = 1.0 * kRepeatBytes * schedule.loads();
   usage.bytes_written = 1.0 * kRepeatBytes * schedule.stores();

@@ -18,10 +18,10 @@ class Dispatcher {
   explicit Dispatcher(const ReplayContext& context)
       : context_(context),
         launch_(context.parameters.launch),
-        members_(context.profile.mix.size()),
+        block_cores_(context.profile.mix.size()),
         next_dispatch_(Cycles(launch_.fixed_ns)),
         enlistments_(context.profile.cores),
-        running_(context.profile.cores / members_) {
+        running_(context.profile.cores / block_cores_) {
     const uint32_t cores = context.profile.cores;
     cores_.reserve(cores);
     for (uint32_t core = 0; core < cores; ++core) {
@@ -44,7 +44,7 @@ class Dispatcher {
         continue;
       }
       end = std::max(end, now);
-      if (--running_[core / members_] == 0) StartNextBlock(core / members_, now);
+      if (--running_[core / block_cores_] == 0) StartNextBlock(core / block_cores_, now);
     }
     return end;
   }
@@ -73,8 +73,8 @@ class Dispatcher {
     if (next_program_ == context_.program.blocks.size()) return;
     const double start = std::max(now, next_dispatch_);
     next_dispatch_ = start + Cycles(launch_.dispatch_ns);
-    running_[group] = members_;
-    for (uint32_t core = group * members_; core < (group + 1) * members_; ++core) {
+    running_[group] = block_cores_;
+    for (uint32_t core = group * block_cores_; core < (group + 1) * block_cores_; ++core) {
       cores_[core].Start(next_program_++, start);
       Enlist(core);
     }
@@ -84,7 +84,7 @@ class Dispatcher {
 
   const ReplayContext& context_;
   const LaunchParameters& launch_;
-  uint32_t members_;
+  uint32_t block_cores_;
   double next_dispatch_;
   uint32_t next_program_ = 0;
   std::vector<CoreReplay> cores_;

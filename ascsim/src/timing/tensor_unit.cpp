@@ -87,7 +87,7 @@ class BankModel {
   }
 
   // The cycles that this repeat's reads need, and who is to blame if that is more than one.
-  double ReadCycles(uint32_t repeat, OperandClash& blame) const {
+  double ReadCycles(uint32_t repeat, OperandConflict& blame) const {
     Blocks all;
     uint32_t turns = 1;
     for (const Access* source : sources_) {
@@ -101,7 +101,7 @@ class BankModel {
 
   // A write trails its read by the depth of the pipeline. If it meets a later read in one bank,
   // that read slips a cycle, which ends the matter unless the next write is in its way too.
-  double WriteCycles(uint32_t repeat, OperandClash& blame) const {
+  double WriteCycles(uint32_t repeat, OperandConflict& blame) const {
     if (destination_ == nullptr) return 1;
     if (const uint32_t turns = Of(*destination_, repeat).Turns(); turns > 1) {
       blame = {*destination_, *destination_};
@@ -118,7 +118,7 @@ class BankModel {
       }
       if (blocked < kPhases) continue;
       blame = {*source, *destination_};
-      return TensorUnit().write_clash_cycles;
+      return TensorUnit().write_conflict_cycles;
     }
     return 1;
   }
@@ -161,18 +161,18 @@ VectorCost CostOfTensorInstruction(const VectorWork& work, std::span<const Acces
   for (uint32_t sample = 0; sample < samples; ++sample) {
     // Three runs of 16 neighbours, spread out, because a long operand moves on to other banks.
     const uint32_t repeat = sample + (work.repeats - samples) * (sample / 16) / 2;
-    OperandClash read_blame;
-    OperandClash write_blame;
+    OperandConflict read_blame;
+    OperandConflict write_blame;
     const double read = banks.ReadCycles(repeat, read_blame);
     const double write = banks.WriteCycles(repeat, write_blame);
     const double lost = (std::max(read, write) - unit.cycles_per_repeat) * work.repeats / samples;
     if (lost <= 0) continue;
-    (read >= write ? usage.read_clash_cycles : usage.write_clash_cycles) += lost;
-    if (!cost.clash) cost.clash = read >= write ? read_blame : write_blame;
-    cost.clash->lost_cycles += lost;
+    (read >= write ? usage.read_conflict_cycles : usage.write_conflict_cycles) += lost;
+    if (!cost.conflict) cost.conflict = read >= write ? read_blame : write_blame;
+    cost.conflict->lost_cycles += lost;
   }
   cost.cycles = unit.start_up_cycles + unit.cycles_per_repeat * work.repeats +
-                usage.read_clash_cycles + usage.write_clash_cycles;
+                usage.read_conflict_cycles + usage.write_conflict_cycles;
   return cost;
 }
 

@@ -34,7 +34,7 @@ class Timer : public LaunchTimer {
         Replay(recording_.program, recording_.parameters, profile_);
     SumPipes();
     SumLines(totals);
-    SumClashes(totals);
+    SumConflicts(totals);
   }
 
   LaunchProfile TakeProfile() override { return std::move(profile_); }
@@ -79,25 +79,25 @@ class Timer : public LaunchTimer {
   }
 
   // One entry for each line and pair of operands; the addresses are those first seen.
-  void SumClashes(const std::vector<StepTotals>& totals) {
+  void SumConflicts(const std::vector<StepTotals>& totals) {
     std::map<std::tuple<uint32_t, std::string_view, std::string_view>, size_t> known;
     for (size_t number = 0; number < totals.size(); ++number) {
       const Step& step = recording_.program.steps[number];
-      if (!step.vector.clash) continue;
-      const OperandClash& clash = *step.vector.clash;
+      if (!step.vector.conflict) continue;
+      const OperandConflict& conflict = *step.vector.conflict;
       const auto [entry, is_new] = known.try_emplace(
-          {step.line, clash.first.operand, clash.second.operand}, profile_.clashes.size());
+          {step.line, conflict.first.operand, conflict.second.operand}, profile_.conflicts.size());
       if (is_new) {
-        profile_.clashes.push_back(
-            {step.line, Describe(clash.first), Describe(clash.second), clash.second.is_write});
+        profile_.conflicts.push_back({step.line, Describe(conflict.first),
+                                      Describe(conflict.second), conflict.second.is_write});
       }
-      profile_.clashes[entry->second].lost_us +=
-          recording_.parameters.Microseconds(clash.lost_cycles * totals[number].runs);
+      profile_.conflicts[entry->second].lost_us +=
+          recording_.parameters.Microseconds(conflict.lost_cycles * totals[number].runs);
     }
   }
 
-  BankClash::Operand Describe(const Access& access) const {
-    BankClash::Operand operand{access.operand, static_cast<uint32_t>(access.address), ""};
+  BankConflict::Operand Describe(const Access& access) const {
+    BankConflict::Operand operand{access.operand, static_cast<uint32_t>(access.address), ""};
     for (const LocalBuffer& buffer : recording_.buffers) {
       if (operand.address - buffer.address >= buffer.bytes) continue;
       operand.made_at = fmt::format("{}:{}", buffer.where.file, buffer.where.line);

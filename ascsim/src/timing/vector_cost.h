@@ -9,7 +9,7 @@
 
 namespace ascsim {
 
-struct OperandClash {
+struct OperandConflict {
   Access first;
   Access second;
   double lost_cycles = 0;
@@ -18,10 +18,10 @@ struct OperandClash {
 struct VectorCost {
   double cycles = 0;
   VectorUsage usage;
-  std::optional<OperandClash> clash;
+  std::optional<OperandConflict> conflict;
 };
 
-// 2201: one instruction, with the bank clashes that its addresses cause.
+// 2201: one instruction, with the bank conflicts that its addresses cause.
 VectorCost CostOfTensorInstruction(const VectorWork& work, std::span<const Access> accesses);
 
 // 3510: one vector function, scheduled out of order. An `unroll` of zero means wholly unrolled.

@@ -9,7 +9,7 @@
 
 #include "profile/diagnosis.h"
 #include "profile/formats.h"
-#include "stream_builder.h"
+#include "record_builder.h"
 
 namespace ascsim::testing {
 namespace {
@@ -139,7 +139,7 @@ TEST(Summary, NamesTheLimitAndTheCostliestLine) {
   EXPECT_NEAR(diagnosis.costly_lines.at(0).per_core_us, 32 * 8 * (22 + 64) / 1800.0, 1e-6);
   EXPECT_THAT(SummaryText({&compute_bound, 1}),
               AllOf(HasSubstr("+/-"), HasSubstr("(modelled)"), HasSubstr("25.17 MB in"),
-                    HasSubstr("GB/s"), HasSubstr("Memory floor"), HasSubstr("stream_builder.h:")));
+                    HasSubstr("GB/s"), HasSubstr("Memory floor"), HasSubstr("record_builder.h:")));
 
   const LaunchProfile memory_bound =
       Time({"910b", 48, CacheState::kCold}, TileLoop{.tiles = 64, .tile_bytes = 64 * kKB});

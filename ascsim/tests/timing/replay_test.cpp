@@ -1,7 +1,7 @@
 // Pipes, memory and launches. Expected figures are published ones, or follow from the structure.
 #include <gtest/gtest.h>
 
-#include "stream_builder.h"
+#include "record_builder.h"
 
 namespace ascsim::testing {
 namespace {

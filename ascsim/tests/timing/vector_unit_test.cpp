@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "stream_builder.h"
+#include "record_builder.h"
 #include "timing/vector_cost.h"
 
 namespace ascsim::testing {
@@ -31,7 +31,7 @@ TEST(TensorUnit, RepeatsCostThePublishedRates) {
   }
 }
 
-TEST(TensorUnit, AddressesDecideTheBankClashes) {
+TEST(TensorUnit, AddressesDecideTheBankConflicts) {
   constexpr struct {
     const char* why;
     uint64_t dst, src0, src1;
@@ -50,7 +50,7 @@ TEST(TensorUnit, AddressesDecideTheBankClashes) {
       block.Vector(kAdd, 64, {each.dst, each.src0, each.src1});
     });
     EXPECT_NEAR(profile.time.vec_us * profile.mhz, each.cycles, 0.5) << each.why;
-    EXPECT_EQ(profile.clashes.size(), each.cycles > 86 ? 1 : 0) << each.why;
+    EXPECT_EQ(profile.conflicts.size(), each.cycles > 86 ? 1 : 0) << each.why;
   }
 }
 
@@ -64,7 +64,7 @@ TEST(TensorUnit, EightBlocksInOneGroupTakeEightTurns) {
   EXPECT_NEAR(cycles(145), 22 + 144, 1e-6);
 }
 
-TEST(TensorUnit, ASlowInstructionHidesItsClash) {
+TEST(TensorUnit, ASlowInstructionHidesItsConflict) {
   const auto cycles = [](uint64_t src1) {
     return VectorCycles({}, [&](Block& block) { block.Vector(kDiv, 64, {0x20000, 0, src1}); });
   };
@@ -83,9 +83,9 @@ class Function {
   RegisterOp& last() { return trace_.back(); }
 
   template <typename LoopBody>
-  Function& Loop(int trips, LoopBody body) {
+  Function& Loop(int iterations, LoopBody body) {
     const uint32_t first_site = site_;
-    for (int trip = 0; trip < trips; ++trip) {
+    for (int iteration = 0; iteration < iterations; ++iteration) {
       site_ = first_site;
       body(*this);
     }
@@ -93,8 +93,8 @@ class Function {
   }
 
   // A loop that loads, applies `chain` step by step, and stores.
-  Function& Map(int trips, const std::vector<VectorClass>& chain) {
-    return Loop(trips, [&](Function& f) {
+  Function& Map(int iterations, const std::vector<VectorClass>& chain) {
+    return Loop(iterations, [&](Function& f) {
       f.Op(kMask);
       const uint32_t x = f.Op(kLoad);
       uint32_t t = x;
@@ -111,15 +111,15 @@ class Function {
   uint32_t site_ = 0;
 };
 
-// The steady state, without the call and the first trip's latencies.
+// The steady state, without the call and the first iteration's latencies.
 template <typename LoopBody>
-double CyclesPerTrip(LoopBody body) {
+double CyclesPerIteration(LoopBody body) {
   return (Function().Loop(600, body).Cycles(0) - Function().Loop(200, body).Cycles(0)) / 400;
 }
 
 TEST(RegisterUnit, IndependentInstructionsIssueInPairs) {
   const auto four = [](VectorClass operation, bool is_float = true) {
-    return CyclesPerTrip([&](Function& f) {
+    return CyclesPerIteration([&](Function& f) {
       for (int i = 0; i < 4; ++i) {
         f.Op(operation);
         f.last().is_float = is_float;
@@ -172,9 +172,9 @@ TEST(RegisterUnit, MoreThan32LiveValuesSpill) {
   EXPECT_GT(with_constants(96), 1.2 * with_constants(24));
 }
 
-TEST(RegisterUnit, AMemoryBarrierStopsTripsFromOverlapping) {
+TEST(RegisterUnit, AMemoryBarrierStopsIterationsFromOverlapping) {
   const auto copying = [](bool has_barrier) {
-    return CyclesPerTrip([&](Function& f) {
+    return CyclesPerIteration([&](Function& f) {
       f.Op(kStore, f.Op(kLoad));
       if (has_barrier) f.Op(kMemoryBarrier);
     });
@@ -185,7 +185,7 @@ TEST(RegisterUnit, AMemoryBarrierStopsTripsFromOverlapping) {
 
 TEST(RegisterUnit, StridedBlocksTakeTurnsInTheirBanks) {
   const auto moving = [](VectorClass direction, int32_t block_stride) {
-    return CyclesPerTrip([&](Function& f) {
+    return CyclesPerIteration([&](Function& f) {
       f.Op(direction);
       f.last().block_stride = block_stride;
     });

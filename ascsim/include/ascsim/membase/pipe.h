@@ -20,7 +20,7 @@ struct Route {
   AscendC::TPosition to;
 };
 
-// A stretch of on-chip memory that hands out buffers. Pool 0 is the TPipe itself.
+// A range of on-chip memory that hands out buffers. Pool 0 is the TPipe itself.
 struct Pool {
   uint32_t id = 0;
   uint32_t begin = 0;

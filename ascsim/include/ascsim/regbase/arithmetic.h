@@ -39,13 +39,13 @@ constexpr Options Checked() {
 }
 
 // The second source of a call: a register, or without one a scalar.
-struct Second {
+struct SecondOperand {
   Register* at = nullptr;
   uint64_t scalar = 0;
 };
 
-void Elementwise(Call call, Operation operation, Options options, Vector dst, Register* a, Second b,
-                 const MaskReg& mask);
+void Elementwise(Call call, Operation operation, Options options, Vector dst, Register* a,
+                 SecondOperand b, const MaskReg& mask);
 void Logarithm(Call call, double base, Options options, Vector dst, Register* src,
                const MaskReg& mask);
 void AbsoluteDifference(Call call, Vector dst, Register* a, Register* b, const MaskReg& mask);
@@ -54,7 +54,7 @@ void ExpOfDifference(Call call, AscendC::Reg::RegLayout layout, Vector dst, Vect
 void WideProduct(Call call, Vector low, Vector high, Vector a, Vector b, const MaskReg& mask);
 void AddWithCarry(Call call, bool subtracts, MaskReg& carry, Vector dst, Vector a, Vector b,
                   const MaskReg* carry_in, const MaskReg& mask);
-void CompareLanes(Call call, AscendC::CMPMODE mode, MaskReg& dst, Vector a, Second b,
+void CompareLanes(Call call, AscendC::CMPMODE mode, MaskReg& dst, Vector a, SecondOperand b,
                   const MaskReg& mask);
 void SelectLanes(Call call, Vector dst, Register* a, Register* b, const MaskReg& mask);
 void ConvertLanes(Call call, const AscendC::Reg::CastTrait& trait, Vector dst, Vector src,

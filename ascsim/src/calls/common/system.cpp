@@ -27,7 +27,7 @@ void DeclareCores(uint32_t cube_cores, uint32_t vector_cores, SourceLine where) 
   const Core& core = Core::Current();
   const CoreMix mix{cube_cores, vector_cores};
   if (mix == core.launch().mix) return;
-  if (mix.cube != 1 || mix.size() > kMostMembers) {
+  if (mix.cube != 1 || mix.size() > kMostCoresInBlock) {
     Fail(FindingId::kUnsupportedOnChip, where,
          fmt::format("a block cannot have {} cube and {} vector cores", mix.cube, mix.vector),
          "choose from (0, 1), (1, 0), (1, 1) and (1, 2)");

@@ -11,7 +11,7 @@ namespace {
 
 void IssueScalarAccess(Core& core, Call call, const Access& access, const std::byte* element,
                        ScalarUse use) {
-  if (use == ScalarUse::kByReference) return core.Lend(access, element, call.where);
+  if (use == ScalarUse::kByReference) return core.NoteReference(access, element, call.where);
   Instruction instruction = InstructionOf(call, InstructionKind::kScalarAccess, Pipe::kScalar);
   instruction.accesses = {&access, 1};
   core.Issue(instruction);

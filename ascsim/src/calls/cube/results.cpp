@@ -20,7 +20,7 @@ using AscendC::CO2Layout;
 constexpr uint32_t kStripRowBytes = kFractalRows * sizeof(float);
 
 // A rectangle of results, and how it is laid out where it goes. Strides are in bytes.
-struct Piece {
+struct CorePart {
   uint64_t source;  // Its offset in L0C.
   uint32_t rows;
   uint32_t columns;
@@ -34,7 +34,7 @@ struct Piece {
 };
 
 // Nothing if the call has no effect.
-std::optional<Piece> WholeOf(Core& core, Call call, const Operand& src, const ResultMove& move) {
+std::optional<CorePart> WholeOf(Core& core, Call call, const Operand& src, const ResultMove& move) {
   const ResultShape& shape = move.shape;
   if (!core.Runs(call, Unit::kCube) || shape.mSize == 0 || shape.nSize == 0) return std::nullopt;
   if (move.is_for_3510) Require3510(core, call, " with FixpipeParamsArch3510");
@@ -52,12 +52,12 @@ std::optional<Piece> WholeOf(Core& core, Call call, const Operand& src, const Re
   RequireRange(call, "nSize", shape.nSize, 0, 4095);
   RequireRange(call, "dstStride", shape.dstStride, 1, UINT32_MAX);
   const auto element = static_cast<int64_t>(SizeOf(move.type));
-  Piece whole{src.view.address,
-              shape.mSize,
-              shape.nSize,
-              int64_t{shape.srcStride} * kStripRowBytes,
-              shape.dstStride * element,
-              kFractalRows * element};
+  CorePart whole{src.view.address,
+                 shape.mSize,
+                 shape.nSize,
+                 int64_t{shape.srcStride} * kStripRowBytes,
+                 shape.dstStride * element,
+                 kFractalRows * element};
   if (move.config.format == CO2Layout::NZ) {
     whole.row_stride = kFractalRows * element;
     whole.strip_stride = shape.dstStride * (move.is_for_3510 ? element : kBlockBytes);
@@ -70,16 +70,16 @@ struct Runs {
   Axis axis;
 };
 
-Runs RunsOf(const Piece& piece, const ResultMove& move) {
+Runs RunsOf(const CorePart& part, const ResultMove& move) {
   if (move.config.format == CO2Layout::NZ) {
-    return {static_cast<uint64_t>(piece.rows * piece.row_stride),
-            {FractalsFor(piece.columns), piece.strip_stride}};
+    return {static_cast<uint64_t>(part.rows * part.row_stride),
+            {FractalsFor(part.columns), part.strip_stride}};
   }
-  return {piece.columns * SizeOf(move.type), {piece.rows, piece.row_stride}};
+  return {part.columns * SizeOf(move.type), {part.rows, part.row_stride}};
 }
 
 // Issues the instruction. True if values are to follow.
-bool Issue(Core& core, Call call, const Operand& src, const Piece& whole, const ResultMove& move,
+bool Issue(Core& core, Call call, const Operand& src, const CorePart& whole, const ResultMove& move,
            std::vector<Access> accesses, CopyWork work) {
   accesses.push_back(GridIn(core, call, "src", false, Space::kL0C, src.view,
                             whole.source - src.view.address, uint64_t{whole.rows} * kStripRowBytes,
@@ -97,14 +97,14 @@ bool Issue(Core& core, Call call, const Operand& src, const Piece& whole, const 
 // leading bits survive a product; it is made whole again, so that it is known for what it is
 // wherever it goes.
 template <class Store>
-void ForEachConverted(Core& core, const Piece& piece, const ResultMove& move, Store store) {
+void ForEachConverted(Core& core, const CorePart& part, const ResultMove& move, Store store) {
   const size_t element = SizeOf(move.type);
-  for (uint32_t strip = 0; strip < FractalsFor(piece.columns); ++strip) {
-    const size_t count = std::min(kFractalRows, piece.columns - strip * kFractalRows);
-    for (uint32_t row = 0; row < piece.rows; ++row) {
+  for (uint32_t strip = 0; strip < FractalsFor(part.columns); ++strip) {
+    const size_t count = std::min(kFractalRows, part.columns - strip * kFractalRows);
+    for (uint32_t row = 0; row < part.rows; ++row) {
       float values[kFractalRows];
       alignas(float) std::byte converted[sizeof values];
-      std::memcpy(values, core.Memory(Space::kL0C) + piece.SourceOf(row, strip), sizeof values);
+      std::memcpy(values, core.Memory(Space::kL0C) + part.SourceOf(row, strip), sizeof values);
       for (float& value : values) value = move.shape.reluEn && value < 0 ? 0 : value;
       if (move.type == Type::kFloat) {
         std::memcpy(converted, values, sizeof values);
@@ -119,20 +119,19 @@ void ForEachConverted(Core& core, const Piece& piece, const ResultMove& move, St
         poison = i * element;
         std::fill_n(converted + i * element, element, kPoison);
       }
-      store(row * piece.row_stride + strip * piece.strip_stride, converted, count * element,
-            poison);
+      store(row * part.row_stride + strip * part.strip_stride, converted, count * element, poison);
     }
   }
 }
 
 void MoveToGlobal(Core& core, Call call, const GlobalView& dst, const Operand& src,
-                  const Piece& piece, const ResultMove& move) {
-  const auto [run_bytes, axis] = RunsOf(piece, move);
+                  const CorePart& part, const ResultMove& move) {
+  const auto [run_bytes, axis] = RunsOf(part, move);
   Access to = CopySide(Space::kGlobal, true, dst.address, axis.count, run_bytes,
                        axis.stride - static_cast<int64_t>(run_bytes));
   const uint64_t limit = RequireInAllocation(core, call, to, dst);
   const CopyWork work{dst.bypasses_l2_on_write, core.registers().atomic.has_value()};
-  if (!Issue(core, call, src, piece, move, {to}, work)) return;
+  if (!Issue(core, call, src, part, move, {to}, work)) return;
   bool has_warned = false;
   const auto store = [&](uint64_t offset, const std::byte* bytes, size_t count,
                          std::optional<size_t> poison) {
@@ -148,11 +147,11 @@ void MoveToGlobal(Core& core, Call call, const GlobalView& dst, const Operand& s
             "first Mmad of a block sets cmatrixInitVal",
             {core.name()}));
   };
-  ForEachConverted(core, piece, move, store);
+  ForEachConverted(core, part, move, store);
 }
 
-// One piece for each vector core that gets any.
-std::vector<Piece> Split(Call call, Piece whole, const ResultMove& move) {
+// One part for each vector core that gets any.
+std::vector<CorePart> Split(Call call, CorePart whole, const ResultMove& move) {
   RequireRange(call, "dualDstCtl", move.split, 0, 2);
   if (move.split == 0) return {whole};
   const bool by_rows = move.split == 1;
@@ -164,18 +163,18 @@ std::vector<Piece> Split(Call call, Piece whole, const ResultMove& move) {
          "dualDstCtl needs an even mSize, or an nSize that is a multiple of 32, and no conversion");
   }
   (by_rows ? whole.rows : whole.columns) /= 2;
-  Piece second = whole;
+  CorePart second = whole;
   second.source =
       by_rows ? whole.SourceOf(whole.rows, 0) : whole.SourceOf(0, FractalsFor(whole.columns));
   return {whole, second};
 }
 
 void MoveToUnified(Core& core, Call call, const LocalView& dst, const Operand& src,
-                   const Piece& whole, const ResultMove& move) {
-  const std::vector<Piece> pieces = Split(call, whole, move);
+                   const CorePart& whole, const ResultMove& move) {
+  const std::vector<CorePart> parts = Split(call, whole, move);
   std::vector<Access> accesses;
-  for (const Piece& piece : pieces) {
-    const auto [run_bytes, axis] = RunsOf(piece, move);
+  for (const CorePart& part : parts) {
+    const auto [run_bytes, axis] = RunsOf(part, move);
     if (run_bytes % kBlockBytes != 0 || axis.stride % kBlockBytes != 0) {
       Fail(FindingId::kMisaligned, call.where,
            fmt::format("{} writes rows of {} bytes, {} apart, but the Unified Buffer takes "
@@ -184,8 +183,8 @@ void MoveToUnified(Core& core, Call call, const LocalView& dst, const Operand& s
            "round nSize and dstStride up");
     }
     Access to = GridIn(core, call, "dst", true, Space::kUnified, dst, 0, run_bytes, axis);
-    to.member = 1 + (move.split == 0 ? move.vector_core : accesses.size());
-    if (to.member > core.launch().mix.vector) {
+    to.core_in_block = 1 + (move.split == 0 ? move.vector_core : accesses.size());
+    if (to.core_in_block > core.launch().mix.vector) {
       Fail(FindingId::kUnsupportedOnChip, call.where,
            fmt::format("{} writes to a vector core that the kernel does not start", call.name),
            "mark the kernel __mix__(1, 2)");
@@ -193,24 +192,24 @@ void MoveToUnified(Core& core, Call call, const LocalView& dst, const Operand& s
     accesses.push_back(to);
   }
   if (!Issue(core, call, src, whole, move, accesses, {})) return;
-  for (size_t i = 0; i < pieces.size(); ++i) {
-    std::byte* start = core.block_memory().Unified(accesses[i].member) + dst.address;
-    ForEachConverted(core, pieces[i], move,
+  for (size_t i = 0; i < parts.size(); ++i) {
+    std::byte* start = core.block_memory().Unified(accesses[i].core_in_block) + dst.address;
+    ForEachConverted(core, parts[i], move,
                      [&](uint64_t offset, const std::byte* bytes, size_t count, auto /*poison*/) {
                        std::memcpy(start + offset, bytes, count);
                      });
   }
 }
 
-// Calls visit(piece, destination offset in bytes) for each matrix of the batch.
+// Calls visit(part, destination offset in bytes) for each matrix of the batch.
 template <class Visit>
 void ForEachMatrix(Core& core, Call call, const Operand& src, const ResultMove& move, Visit visit) {
-  std::optional<Piece> piece = WholeOf(core, call, src, move);
+  std::optional<CorePart> part = WholeOf(core, call, src, move);
   const uint32_t matrices = move.config.format == CO2Layout::NZ ? 1 : move.batch.ndNum;
-  for (uint64_t matrix = 0; piece && matrix < matrices; ++matrix) {
-    visit(*piece, matrix * move.batch.dstNdStride * SizeOf(move.type));
-    piece->source += uint64_t{move.batch.srcNdStride} *
-                     (move.is_for_3510 ? kStripRowBytes : kResultFractalBytes);
+  for (uint64_t matrix = 0; part && matrix < matrices; ++matrix) {
+    visit(*part, matrix * move.batch.dstNdStride * SizeOf(move.type));
+    part->source += uint64_t{move.batch.srcNdStride} *
+                    (move.is_for_3510 ? kStripRowBytes : kResultFractalBytes);
   }
 }
 
@@ -218,10 +217,10 @@ void ForEachMatrix(Core& core, Call call, const Operand& src, const ResultMove& 
 
 void MoveResult(Call call, const GlobalView& dst, const Operand& src, const ResultMove& move) {
   Core& core = Core::Current();
-  ForEachMatrix(core, call, src, move, [&](const Piece& piece, uint64_t offset) {
+  ForEachMatrix(core, call, src, move, [&](const CorePart& part, uint64_t offset) {
     GlobalView to = dst;
     to.address += offset;
-    MoveToGlobal(core, call, to, src, piece, move);
+    MoveToGlobal(core, call, to, src, part, move);
   });
 }
 
@@ -234,8 +233,8 @@ void MoveResult(Call call, const LocalView& dst, const Operand& src, const Resul
          fmt::format("{} writes to the Unified Buffer, but its config says otherwise", call.name),
          "pass a FixpipeConfig whose isToUB is true");
   }
-  ForEachMatrix(core, call, src, move, [&](const Piece& piece, uint64_t offset) {
-    MoveToUnified(core, call, dst.Advanced(offset), src, piece, move);
+  ForEachMatrix(core, call, src, move, [&](const CorePart& part, uint64_t offset) {
+    MoveToUnified(core, call, dst.Advanced(offset), src, part, move);
   });
 }
 

@@ -34,8 +34,8 @@ int64_t WholeNumber(const Vector& vector, uint64_t bits) {
 
 }  // namespace
 
-void Elementwise(Call call, Operation operation, Options options, Vector dst, Register* a, Second b,
-                 const MaskReg& mask) {
+void Elementwise(Call call, Operation operation, Options options, Vector dst, Register* a,
+                 SecondOperand b, const MaskReg& mask) {
   VectorUnit& unit = VectorUnit::For(call);
   const OperationRow& row = RowOf(operation);
   Lineage& lineage = dst.at->lineage;
@@ -158,7 +158,7 @@ void AddWithCarry(Call call, bool subtracts, MaskReg& carry, Vector dst, Vector 
   carry = carries;
 }
 
-void CompareLanes(Call call, AscendC::CMPMODE mode, MaskReg& dst, Vector a, Second b,
+void CompareLanes(Call call, AscendC::CMPMODE mode, MaskReg& dst, Vector a, SecondOperand b,
                   const MaskReg& mask) {
   VectorUnit& unit = VectorUnit::For(call);
   MaskReg result;

@@ -13,7 +13,7 @@ namespace ascsim::reg {
 
 class MemoryLog {
  public:
-  // One call's access to a stretch of bytes.
+  // One call's access to a range of bytes.
   struct Event {
     Call call{};
     const void* reg = nullptr;  // The register that it loads or stores.

@@ -15,6 +15,16 @@ namespace {
 // The whole Unified Buffer is 1024 registers, so only a loop that has run away comes near this.
 constexpr size_t kLongestTrace = 1 << 24;
 
+// A library call is timed as if only its stores waited for the loop's mask. That changes only
+// on evidence from a card.
+void UnmaskArithmetic(std::vector<RegisterOp>& trace) {
+  uint32_t mask = 0;
+  for (RegisterOp& op : trace) {
+    if (op.operation == VectorClass::kMask) mask = op.results[0];
+    if (op.operation != VectorClass::kStore) std::ranges::replace(op.sources, mask, 0U);
+  }
+}
+
 }  // namespace
 
 FunctionScope::FunctionScope(const char* name, SourceLine where) : call_{name, where} {
@@ -64,7 +74,7 @@ void VectorUnit::Enter(Core& core, const Call& call) {
 }
 
 void VectorUnit::Leave(Core& core, const Call& call) {
-  const VectorUnit& unit = OfThisThread();
+  VectorUnit& unit = OfThisThread();
   for (const Tail& tail : unit.tails_) unit.ReportLostTail(tail);
   Instruction function;
   function.kind = InstructionKind::kVectorFunction;
@@ -78,6 +88,7 @@ void VectorUnit::Leave(Core& core, const Call& call) {
     function.accesses = library->operands;
     function.function.unordered = {};
     function.vector.form = VectorForm::kLibraryFirst;
+    UnmaskArithmetic(unit.trace_);
   }
   core.Issue(function);
 }

@@ -1,5 +1,5 @@
 // The vector function that a core is running. Each register call checks its operands, computes its
-// result at once and records itself here; the function goes into the stream when it returns.
+// result at once and records itself here; the function is issued when it returns.
 #pragma once
 
 #include <cstddef>
@@ -59,7 +59,7 @@ class VectorUnit {
   // The Unified Buffer offset of a `__ubuf__` pointer, which must be a multiple of `alignment`.
   uint32_t Offset(const Call& call, const void* pointer, uint32_t alignment) const;
 
-  // Both follow the Record of their instruction, once for each stretch of bytes. `lineage` is that
+  // Both follow the Record of their instruction, once for each range of bytes. `lineage` is that
   // of the register.
   const std::byte* Read(const Call& call, Lineage& lineage, uint64_t offset, uint32_t bytes,
                         uint8_t element_bytes);

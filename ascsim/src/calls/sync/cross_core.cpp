@@ -50,7 +50,7 @@ SignalRoute RouteOf(const Core& core, Call call, uint8_t mode, uint16_t id) {
          mode == kVectorPair && core.is_cube() ? "call it under if ASCEND_IS_AIV"
                                                : "mark the kernel __mix__(1, 2)");
   }
-  const uint32_t cube = core.index() - launch.MemberOf(core.index());
+  const uint32_t cube = core.index() - launch.CoreInBlock(core.index());
   std::vector<uint32_t> vectors(launch.mix.vector, cube + 1);
   vectors.back() = cube + launch.mix.vector;
   if (mode == kVectorPair) return {vectors, vectors, counter};

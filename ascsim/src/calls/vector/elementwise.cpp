@@ -89,7 +89,7 @@ void Elementwise(Call call, Operation operation, const Extent& extent, const Ope
   mode.worst_case &= !precision.is_exact;
   const bool saturates =
       dst.type == Type::kHalf && operation != Operation::kMove && Saturates(core, dst.type);
-  vector.ForEachStretch([&](const Pointers& at, uint64_t /*first_lane*/, size_t count) {
+  vector.ForEachLaneRange([&](const Pointers& at, uint64_t /*first_lane*/, size_t count) {
     const SourceValues left{first < 0 ? nullptr : at[first], scalar};
     const SourceValues right{second < 0 ? nullptr : at[second], scalar};
     if (is_unary && has_scalar) {
@@ -128,7 +128,7 @@ void CastElements(Call call, RoundMode rounding, const Extent& extent, const Ope
   vector.Write("dst", dst);
   vector.Read("src", src);
   if (!vector.Issue(VectorClass::kCast, IsFloating(dst.type) || IsFloating(src.type))) return;
-  vector.ForEachStretch([&](const Pointers& at, uint64_t /*first_lane*/, size_t count) {
+  vector.ForEachLaneRange([&](const Pointers& at, uint64_t /*first_lane*/, size_t count) {
     if (dst.type == Type::kHalf && src.type == Type::kInt32) {
       return Dequantize(core.registers().dequantize_scale, at[0], at[1], count);
     }

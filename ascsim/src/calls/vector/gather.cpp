@@ -15,7 +15,7 @@ namespace {
 
 constexpr uint32_t kBlocksInRepeat = kRepeatBytes / kBlockBytes;
 
-// Touches the stretch of `table` that the offsets reach, each of which names `unit` bytes. Without
+// Touches the range of `table` that the offsets reach, each of which names `unit` bytes. Without
 // values that is unknown, and taken to be all of it.
 template <class IsUsed>
 std::byte* TouchTable(Core& core, Call call, VectorCall& vector, const LocalView& table,
@@ -178,7 +178,7 @@ void CountUp(Call call, const Extent& extent, const Operand& dst, uint64_t first
   VectorCall vector(core, call, extent, SizeOf(dst.type));
   vector.Write("dst", dst);
   if (!vector.Issue(VectorClass::kAdd, IsFloating(dst.type))) return;
-  vector.ForEachStretch([&](const Pointers& at, uint64_t first, size_t count) {
+  vector.ForEachLaneRange([&](const Pointers& at, uint64_t first, size_t count) {
     for (uint64_t i = 0, index = first; i < count; ++i, ++index) {
       Convert(dst.type, Type::kUint64, AscendC::RoundMode::CAST_RINT, false,
               at[0] + i * SizeOf(dst.type), &index, 1);

@@ -27,18 +27,18 @@ class LaneSource {
     if (operand.is_scalar()) {
       Fill(operand.type, spread_, vector.ReadScalar(name, operand), kLanesAtOnce);
     } else {
-      stream_ = vector.Read(name, operand);
+      array_ = vector.Read(name, operand);
     }
   }
 
   // At most kLanesAtOnce elements.
   const void* From(const Pointers& at, size_t lane) const {
-    return stream_ < 0 ? static_cast<const void*>(spread_) : at[stream_] + lane * size_;
+    return array_ < 0 ? static_cast<const void*>(spread_) : at[array_] + lane * size_;
   }
 
  private:
   size_t size_;
-  int stream_ = -1;
+  int array_ = -1;
   uint64_t spread_[kLanesAtOnce];
 };
 
@@ -114,7 +114,7 @@ void CompareLanes(Call call, CMPMODE mode, const Extent& extent, const LocalView
   if (dst != nullptr) bits = vector.Touch("dst", *dst, true, packed.size());
   if (!vector.Issue(VectorClass::kCompare, IsFloating(a.type))) return;
 
-  vector.ForEachStretch([&](const Pointers& at, uint64_t first, size_t count) {
+  vector.ForEachLaneRange([&](const Pointers& at, uint64_t first, size_t count) {
     for (size_t done = 0; done < count; done += kLanesAtOnce) {
       const size_t length = std::min(kLanesAtOnce, count - done);
       uint8_t results[kLanesAtOnce];
@@ -165,7 +165,7 @@ void SelectLanes(Call call, SELMODE mode, const Extent& extent, const Operand& d
   const size_t step = reuses_bits ? vector.lanes() : kLanesAtOnce;
   VisitBySize(SizeOf(dst.type), [&](auto tag) {
     using Bits = decltype(tag);
-    vector.ForEachStretch([&](const Pointers& at, uint64_t first, size_t count) {
+    vector.ForEachLaneRange([&](const Pointers& at, uint64_t first, size_t count) {
       for (size_t done = 0; done < count; done += step) {
         const auto* ones = static_cast<const Bits*>(left.From(at, done));
         const auto* zeros = static_cast<const Bits*>(right.From(at, done));

@@ -86,58 +86,58 @@ void VectorCall::TakeMask(const Extent& extent) {
   width_ = last_width_ = bits_[1] != 0 ? 64 + std::bit_width(bits_[1]) : std::bit_width(bits_[0]);
   elements_ = uint64_t{active} * repeats_;
   has_holes_ = active != width_;
-  is_one_stretch_ = !has_holes_ && (repeats_ == 1 || width_ == lanes_);
+  is_one_range_ = !has_holes_ && (repeats_ == 1 || width_ == lanes_);
 }
 
-uint32_t VectorCall::BlocksOf(const Stream& stream, uint32_t repeat) const {
-  return (Width(repeat) * stream.element_bytes + kBlockBytes - 1) / kBlockBytes;
+uint32_t VectorCall::BlocksOf(const Array& array, uint32_t repeat) const {
+  return (Width(repeat) * array.element_bytes + kBlockBytes - 1) / kBlockBytes;
 }
 
-int VectorCall::AddStream(const char* name, const Operand& operand, bool is_write) {
+int VectorCall::AddArray(const char* name, const Operand& operand, bool is_write) {
   const auto size = static_cast<uint32_t>(SizeOf(operand.type));
   const bool has_strides = form_ == VectorForm::kRepeat;
-  Stream& stream = streams_.at(stream_count_);
-  stream = {name,
-            core_.unified() + operand.view.address,
-            operand.view.address,
-            size,
-            has_strides ? operand.block_stride * kBlockBytes : kBlockBytes,
-            has_strides ? operand.repeat_stride * kBlockBytes : lanes_ * size,
-            0,
-            is_write};
-  if (repeats_ == 0) return stream_count_++;
+  Array& array = arrays_.at(array_count_);
+  array = {name,
+           core_.unified() + operand.view.address,
+           operand.view.address,
+           size,
+           has_strides ? operand.block_stride * kBlockBytes : kBlockBytes,
+           has_strides ? operand.repeat_stride * kBlockBytes : lanes_ * size,
+           0,
+           is_write};
+  if (repeats_ == 0) return array_count_++;
   RequireAligned(core_, call_, name, operand.view);
 
   const auto add = [&](uint32_t first, uint32_t repeats) {
-    Access access = DenseAccess(name, is_write, stream.address + stream.OffsetOf(first, 0),
-                                Width(first) * size);
-    if (stream.block_stride != kBlockBytes && access.run_bytes > kBlockBytes) {
-      access.runs = BlocksOf(stream, first);
-      access.run_stride = stream.block_stride;
+    Access access =
+        DenseAccess(name, is_write, array.address + array.OffsetOf(first, 0), Width(first) * size);
+    if (array.block_stride != kBlockBytes && access.run_bytes > kBlockBytes) {
+      access.runs = BlocksOf(array, first);
+      access.run_stride = array.block_stride;
       access.run_bytes = kBlockBytes;
     } else {
       access.address += first_lane_ * size;
       access.run_bytes -= first_lane_ * size;
     }
     access.repeats = repeats;
-    access.repeat_stride = stream.repeat_stride;
+    access.repeat_stride = array.repeat_stride;
     AddAccess(access, operand.view);
-    stream.end = std::max(stream.end, EndOf(access));
+    array.end = std::max(array.end, EndOf(access));
   };
   const bool is_dense =
-      stream.block_stride == kBlockBytes && !has_holes_ &&
-      (repeats_ == 1 || (stream.repeat_stride == lanes_ * size && width_ == lanes_));
+      array.block_stride == kBlockBytes && !has_holes_ &&
+      (repeats_ == 1 || (array.repeat_stride == lanes_ * size && width_ == lanes_));
   if (is_dense) {
-    AddAccess(DenseAccess(name, is_write, stream.address, elements_ * size), operand.view);
-    stream.end = stream.address + elements_ * size;
+    AddAccess(DenseAccess(name, is_write, array.address, elements_ * size), operand.view);
+    array.end = array.address + elements_ * size;
   } else if (last_width_ == width_) {
     add(0, repeats_);
   } else {
     add(0, repeats_ - 1);
     add(repeats_ - 1, 1);
   }
-  is_one_stretch_ &= is_dense;
-  return stream_count_++;
+  is_one_range_ &= is_dense;
+  return array_count_++;
 }
 
 void VectorCall::AddAccess(const Access& access, const LocalView& view) {
@@ -176,20 +176,20 @@ uint64_t VectorCall::ReadScalar(const char* name, const Operand& operand) {
 }
 
 // A repeat may write exactly where it reads, but not beside that, nor where a later repeat reads.
-void VectorCall::CheckOverlap(const Stream& dst, const Stream& src) {
+void VectorCall::CheckOverlap(const Array& dst, const Array& src) {
   if (dst.address >= src.end || src.address >= dst.end) return;
   const bool starts_together = dst.address == src.address;
   const bool is_same_size = dst.element_bytes == src.element_bytes;
   const bool is_same_repeat = is_same_size && dst.block_stride == src.block_stride;
   if (starts_together && is_same_repeat && dst.repeat_stride == src.repeat_stride) return;
-  is_one_stretch_ = false;
+  is_one_range_ = false;
   const bool narrows_in_place = starts_together && dst.element_bytes < src.element_bytes;
   if (narrows_in_place && form_ != VectorForm::kRepeat) return;
 
   constexpr uint32_t kNever = ~0U;
   std::vector<uint32_t> first_writer(core_.chip().unified_bytes / kBlockBytes, kNever);
-  const auto writer = [&](const Stream& stream, uint32_t repeat, uint32_t block) -> uint32_t& {
-    return first_writer[(stream.address + stream.OffsetOf(repeat, block)) / kBlockBytes];
+  const auto writer = [&](const Array& array, uint32_t repeat, uint32_t block) -> uint32_t& {
+    return first_writer[(array.address + array.OffsetOf(repeat, block)) / kBlockBytes];
   };
   bool feeds_later = false;
   bool is_partial = false;
@@ -223,8 +223,8 @@ void VectorCall::CheckOverlap(const Stream& dst, const Stream& src) {
 
 bool VectorCall::Issue(VectorClass operation, bool is_float) {
   if (repeats_ == 0) return false;
-  for (int i = 1; i < stream_count_ && streams_[0].is_write; ++i)
-    CheckOverlap(streams_[0], streams_[i]);
+  for (int i = 1; i < array_count_ && arrays_[0].is_write; ++i)
+    CheckOverlap(arrays_[0], arrays_[i]);
   IssueVector(
       core_, call_, {accesses_.data(), access_count_},
       {operation, static_cast<uint8_t>(element_bytes_), is_float, repeats_, elements_, form_});
@@ -233,16 +233,16 @@ bool VectorCall::Issue(VectorClass operation, bool is_float) {
 
 Pointers VectorCall::Starts() const {
   Pointers pointers{};
-  for (int i = 0; i < stream_count_; ++i) pointers[i] = streams_[i].start;
+  for (int i = 0; i < array_count_; ++i) pointers[i] = arrays_[i].start;
   return pointers;
 }
 
 Pointers VectorCall::Load(uint32_t repeat) {
   Pointers pointers{};
-  for (int i = 0; i < stream_count_; ++i) {
-    const Stream& stream = streams_[i];
-    for (uint32_t block = 0; block < BlocksOf(stream, repeat); ++block) {
-      std::memcpy(staged_[i] + block * kBlockBytes, stream.start + stream.OffsetOf(repeat, block),
+  for (int i = 0; i < array_count_; ++i) {
+    const Array& array = arrays_[i];
+    for (uint32_t block = 0; block < BlocksOf(array, repeat); ++block) {
+      std::memcpy(staged_[i] + block * kBlockBytes, array.start + array.OffsetOf(repeat, block),
                   kBlockBytes);
     }
     pointers[i] = staged_[i];
@@ -251,14 +251,14 @@ Pointers VectorCall::Load(uint32_t repeat) {
 }
 
 void VectorCall::Store(uint32_t repeat) {
-  for (int i = 0; i < stream_count_; ++i) {
-    const Stream& stream = streams_[i];
-    if (!stream.is_write) continue;
-    const uint32_t bytes = Width(repeat) * stream.element_bytes;
-    const uint32_t step = has_holes_ ? stream.element_bytes : kBlockBytes;
+  for (int i = 0; i < array_count_; ++i) {
+    const Array& array = arrays_[i];
+    if (!array.is_write) continue;
+    const uint32_t bytes = Width(repeat) * array.element_bytes;
+    const uint32_t step = has_holes_ ? array.element_bytes : kBlockBytes;
     for (uint32_t at = 0; at < bytes; at += step) {
-      if (!IsActive(at / stream.element_bytes)) continue;
-      std::memcpy(stream.start + stream.OffsetOf(repeat, at / kBlockBytes) + at % kBlockBytes,
+      if (!IsActive(at / array.element_bytes)) continue;
+      std::memcpy(array.start + array.OffsetOf(repeat, at / kBlockBytes) + at % kBlockBytes,
                   staged_[i] + at, std::min(step, bytes - at));
     }
   }

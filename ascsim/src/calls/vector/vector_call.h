@@ -40,8 +40,8 @@ class VectorCall {
   VectorCall(Core& core, Call call, const Extent& extent, size_t element_bytes);
 
   // Operands that have one element for each lane. Each gives its index among the Pointers.
-  int Write(const char* name, const Operand& operand) { return AddStream(name, operand, true); }
-  int Read(const char* name, const Operand& operand) { return AddStream(name, operand, false); }
+  int Write(const char* name, const Operand& operand) { return AddArray(name, operand, true); }
+  int Read(const char* name, const Operand& operand) { return AddArray(name, operand, false); }
   // The destination's old value is an input as well.
   void ReadDestination();
   // Any other operand: `runs` runs of `bytes` each, `stride` bytes apart.
@@ -53,11 +53,11 @@ class VectorCall {
   // Checks for overlap and shows the instruction to the observers. True if values are wanted.
   bool Issue(VectorClass operation, bool is_float);
 
-  // Calls `compute(pointers, first, count)` for stretches of lanes, where `first` counts lanes from
+  // Calls `compute(pointers, first, count)` for ranges of lanes, where `first` counts lanes from
   // the start of the call. Only what it writes to active lanes is kept.
   template <class Compute>
-  void ForEachStretch(Compute compute) {
-    if (is_one_stretch_) return compute(Starts(), uint64_t{0}, elements_);
+  void ForEachLaneRange(Compute compute) {
+    if (is_one_range_) return compute(Starts(), uint64_t{0}, elements_);
     for (uint32_t repeat = 0; repeat < repeats_; ++repeat) {
       compute(Load(repeat), uint64_t{repeat} * lanes_, uint64_t{Width(repeat)});
       Store(repeat);
@@ -81,7 +81,7 @@ class VectorCall {
   }
 
  private:
-  struct Stream {
+  struct Array {
     const char* name;
     std::byte* start;
     uint32_t address;
@@ -98,10 +98,10 @@ class VectorCall {
 
   void TakeCount(uint64_t count);
   void TakeMask(const Extent& extent);
-  int AddStream(const char* name, const Operand& operand, bool is_write);
+  int AddArray(const char* name, const Operand& operand, bool is_write);
   void AddAccess(const Access& access, const LocalView& view);
-  uint32_t BlocksOf(const Stream& stream, uint32_t repeat) const;
-  void CheckOverlap(const Stream& dst, const Stream& src);
+  uint32_t BlocksOf(const Array& array, uint32_t repeat) const;
+  void CheckOverlap(const Array& dst, const Array& src);
   Pointers Starts() const;
 
   Core& core_;
@@ -116,11 +116,11 @@ class VectorCall {
   uint64_t elements_ = 0;
   uint64_t bits_[2] = {};
   bool has_holes_ = false;
-  bool is_one_stretch_ = true;
+  bool is_one_range_ = true;
 
-  int stream_count_ = 0;
+  int array_count_ = 0;
   size_t access_count_ = 0;
-  std::array<Stream, 4> streams_;
+  std::array<Array, 4> arrays_;
   std::array<Access, 8> accesses_;
   alignas(8) std::byte staged_[4][kRepeatBytes];
 };

@@ -1,4 +1,4 @@
-#include "checker/garbage_outputs.h"
+#include "checker/uninitialized_outputs.h"
 
 #include <fmt/format.h>
 
@@ -17,8 +17,9 @@ constexpr const char* kFix =
 
 }  // namespace
 
-void GarbageOutputs::Add(const CoreContext& core, const Site& writer, const Garbage& garbage,
-                         ByteRange run, bool is_tail, const std::byte* bytes) {
+void UninitializedOutputs::Add(const CoreContext& core, const Site& writer,
+                               const Uninitialized& uninitialized, ByteRange run, bool is_tail,
+                               const std::byte* bytes) {
   const int index = reporter_.GlobalIndex(run.begin);
   if (index < 0) return;  // The padding after an allocation, which nobody reads.
   const GlobalBuffer& buffer = reporter_.launch().buffers[index];
@@ -28,20 +29,20 @@ void GarbageOutputs::Add(const CoreContext& core, const Site& writer, const Garb
   int count = 0;
   for (Escape& old : escapes_) {
     const bool is_alike = old.writer == writer && old.buffer == index && old.is_tail == is_tail &&
-                          old.garbage.origin.reader == garbage.origin.reader;
+                          old.uninitialized.origin.reader == uninitialized.origin.reader;
     if (is_alike && ++count == kEscapesPerSite) escape = &old;
   }
   if (escape == nullptr) {
-    escape = &escapes_.emplace_back(
-        Escape{writer, garbage, index, run, is_tail, {}, OriginNotes(core, garbage.origin)});
+    escape = &escapes_.emplace_back(Escape{
+        writer, uninitialized, index, run, is_tail, {}, OriginNotes(core, uninitialized.origin)});
   }
   escape->run = run;
   if (bytes != nullptr)
     escape->first_bytes.assign(bytes, bytes + std::min(kSampleBytes, run.size()));
 }
 
-std::vector<std::string> GarbageOutputs::OriginNotes(const CoreContext& core,
-                                                     const Origin& origin) const {
+std::vector<std::string> UninitializedOutputs::OriginNotes(const CoreContext& core,
+                                                           const Origin& origin) const {
   const bool is_global = origin.space == Space::kGlobal;
   std::vector notes = {fmt::format("read  at {}  {}  {}, {}", Place(origin.reader.where()),
                                    origin.reader.name,
@@ -52,7 +53,7 @@ std::vector<std::string> GarbageOutputs::OriginNotes(const CoreContext& core,
   return notes;
 }
 
-void GarbageOutputs::ReportScalarRead(const CoreContext& core, const Origin& origin) {
+void UninitializedOutputs::ReportScalarRead(const CoreContext& core, const Origin& origin) {
   const SourceLine where = origin.reader.where();
   if (!reporter_.IsFirst(FindingId::kUninitialized, Severity::kError, where)) return;
   reporter_.Report(FindingId::kUninitialized, Severity::kError, where,
@@ -60,17 +61,17 @@ void GarbageOutputs::ReportScalarRead(const CoreContext& core, const Origin& ori
                    kFix, OriginNotes(core, origin));
 }
 
-void GarbageOutputs::ReportAll(const std::vector<Footprint>& footprints) {
+void UninitializedOutputs::ReportAll(const std::vector<Footprint>& footprints) {
   for (const Escape& escape : escapes_) {
     const ByteRange run = escape.run;
     const bool is_still_there =
         escape.first_bytes.empty()
-            ? FindPoison(nullptr, run, escape.garbage.element_bytes).size() > 0
+            ? FindPoison(nullptr, run, escape.uninitialized.element_bytes).size() > 0
             : std::memcmp(reinterpret_cast<const void*>(run.begin), escape.first_bytes.data(),
                           escape.first_bytes.size()) == 0;
     if (!is_still_there) continue;
 
-    const Origin& origin = escape.garbage.origin;
+    const Origin& origin = escape.uninitialized.origin;
     const bool host_visible = reporter_.launch().buffers[escape.buffer].host_visible;
     const bool may_be_padding = escape.is_tail && !escape.first_bytes.empty() &&
                                 (host_visible || run.size() < kCopyUnitBytes);

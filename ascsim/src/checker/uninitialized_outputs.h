@@ -1,4 +1,5 @@
-// Garbage that left the cores for global memory, and the verdict on it when the launch ends.
+// Uninitialised bytes that left the cores for global memory, and the verdict on them when the
+// launch ends.
 #pragma once
 
 #include <cstddef>
@@ -20,35 +21,35 @@ struct Origin {
 };
 
 // What is known of some bytes. The default is fresh memory.
-struct Garbage {
+struct Uninitialized {
   enum State : uint8_t {
-    kSuspect,  // Garbage only where the values look like poison.
+    kSuspect,  // Uninitialised only where the values look like poison.
     kCertain,
     kClean,
   };
   State state = kSuspect;
   uint8_t element_bytes = 0;  // As for FindPoison.
   Origin origin;
-  bool operator==(const Garbage&) const = default;
+  bool operator==(const Uninitialized&) const = default;
 };
 
-inline constexpr Garbage kCleanBytes{Garbage::kClean, 0, {}};
+inline constexpr Uninitialized kCleanBytes{Uninitialized::kClean, 0, {}};
 
-class GarbageOutputs {
+class UninitializedOutputs {
  public:
-  explicit GarbageOutputs(Reporter& reporter) : reporter_(reporter) {}
+  explicit UninitializedOutputs(Reporter& reporter) : reporter_(reporter) {}
 
-  // `writer` is about to put garbage at the global addresses `run`. It `is_tail` if good data
-  // comes first in the same copy. `bytes` is the garbage itself; null if it is only a suspect.
-  void Add(const CoreContext& core, const Site& writer, const Garbage& garbage, ByteRange run,
-           bool is_tail, const std::byte* bytes);
+  // `writer` is about to put such bytes at the global addresses `run`. `is_tail`: good data
+  // comes first in the same copy. `bytes` are the bytes themselves; null if they are only suspect.
+  void Add(const CoreContext& core, const Site& writer, const Uninitialized& uninitialized,
+           ByteRange run, bool is_tail, const std::byte* bytes);
   void ReportScalarRead(const CoreContext& core, const Origin& origin);
   void ReportAll(const std::vector<Footprint>& footprints);
 
  private:
   struct Escape {
     Site writer;
-    Garbage garbage;
+    Uninitialized uninitialized;
     int buffer = 0;
     ByteRange run;
     bool is_tail = false;

@@ -6,40 +6,41 @@
 #include <vector>
 
 #include "checker/footprint.h"
-#include "checker/garbage_outputs.h"
 #include "checker/interval_map.h"
 #include "checker/reporter.h"
+#include "checker/uninitialized_outputs.h"
 
 namespace ascsim {
 
-class GarbageTracker {
+class UninitializedTracker {
  public:
-  GarbageTracker(const CoreContext& core, const std::vector<Footprint>& footprints,
-                 GarbageOutputs& outputs)
+  UninitializedTracker(const CoreContext& core, const std::vector<Footprint>& footprints,
+                       UninitializedOutputs& outputs)
       : core_(core), footprints_(footprints), outputs_(outputs) {}
 
   // In program order, and only when the launch computes values.
   void Follow(const Instruction& instruction);
 
  private:
-  // Garbage that the current instruction reads.
-  struct Piece {
+  // Uninitialised bytes that the current instruction reads.
+  struct UninitializedRead {
     const Access* source;
     ByteRange part;  // Counted in the operand's own order.
-    Garbage garbage;
+    Uninitialized uninitialized;
   };
 
-  void FindPieces(const Instruction& instruction, const Access& source);
+  void FindReads(const Instruction& instruction, const Access& source);
   void SettleSuspects(ByteRange run);
-  void Spread(const Instruction& instruction, const Piece& piece, const Access& destination);
+  void Spread(const Instruction& instruction, const UninitializedRead& read,
+              const Access& destination);
   void FollowScalar(const Instruction& instruction);
 
   const CoreContext& core_;
   const std::vector<Footprint>& footprints_;
-  GarbageOutputs& outputs_;
-  IntervalMap<Garbage> unified_;
-  std::vector<Piece> pieces_;
-  Garbage in_scalars_ = kCleanBytes;
+  UninitializedOutputs& outputs_;
+  IntervalMap<Uninitialized> unified_;
+  std::vector<UninitializedRead> reads_;
+  Uninitialized in_scalars_ = kCleanBytes;
 };
 
 }  // namespace ascsim
