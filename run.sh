@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# ./run.sh              set up, build, then compute and verify GELU and Erf on the CPU and the model
+# ./run.sh              set up, build, compute and verify GELU and Erf, then export and judge a kernel
 # ./run.sh test         set up, build and test
 # ./run.sh test --all   add the slow tests: PyTorch, real models, the wheel, aarch64
 set -euo pipefail
@@ -12,6 +12,7 @@ export CCACHE_BASEDIR=$PWD CCACHE_NOHASHDIR=1
 build() {
   require_packages g++ cmake ninja-build pkg-config libhwy-dev libcli11-dev libfmt-dev \
     nlohmann-json3-dev libopenblas0-pthread
+  require_clang
   cmake --preset release --log-level=WARNING "$@" >/dev/null
   cmake --build build --parallel "$(nproc)"
   PATH=$PWD/build/bin:$PATH
@@ -35,6 +36,12 @@ main_job() {
     echo
     ogive bench "$op" --device cpu --shape 65536 --threads 1
   done
+  # As a contest's entrant would: export, check for a release, judge.
+  echo
+  rm -rf entry
+  ogive export gelu --form direct --accuracy fast --dtype f16 -o entry
+  ascsim check entry --cann 9.0
+  ogive judge entry --op gelu --cann 9.0 --dtype f16 --shape 8192
   printf '\nThe programs are in build/bin, and these files in build/demo.\n'
 }
 

@@ -1,3 +1,5 @@
+list(APPEND CMAKE_MODULE_PATH ${CMAKE_CURRENT_SOURCE_DIR}/cmake)
+find_package(ClangForPlugins REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(Threads REQUIRED)
@@ -26,7 +28,7 @@ include(cmake/AddKernels.cmake)
 include(cmake/Layout.cmake)
 
 foreach(part model system chips numerics core calls library checker timing profile runtime host/acl
-             host/ophost worker toolchain judge cli)
+             host/ophost worker vendor frontend toolchain judge cli)
   add_subdirectory(src/${part})
 endforeach()
 

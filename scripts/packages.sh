@@ -26,6 +26,21 @@ require_packages() {
     apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
 }
 
+# Clang with the headers for ascsim's plug-in. The vendor's compiler is a Clang 15, so this takes
+# the oldest that is offered from 15 on.
+require_clang() {
+  local version packages
+  version=$(apt-cache pkgnames libclang- 2>/dev/null | sed -n 's/^libclang-\([0-9]*\)-dev$/\1/p' |
+    sort -n | awk '$1 >= 15 && !found++') || true
+  version=${version:-15}
+  packages=("clang-$version" "libclang-$version-dev" "llvm-$version-dev")
+  # Some releases package the sanitizers' run-time apart.
+  if [[ -n $(apt-cache show "libclang-rt-$version-dev" 2>/dev/null) ]]; then
+    packages+=("libclang-rt-$version-dev")
+  fi
+  require_packages "${packages[@]}"
+}
+
 # Puts build/venv first on PATH, with the packages that pip's arguments name installed in it.
 require_python_packages() {
   require_packages python3-dev python3-venv

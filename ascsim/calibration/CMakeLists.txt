@@ -4,6 +4,7 @@ foreach(architecture 2201 3510)
   set(program launch_row_${architecture})
   add_executable(${program})
   ascsim_add_kernels(${program} ARCH dav-${architecture} SOURCES launch_row.asc
+                     DEFINITIONS CALIBRATED_ARCH=${architecture}  # The host pass needs it too.
                      OPTIONS --cce-simd-vf-fusion=false --cce-disable-asc-reserved-ubuf
                              --cce-disable-vf-stack-reserved-ubuf)
   target_link_libraries(${program} PRIVATE ascsim)

@@ -33,7 +33,7 @@ function(ascsim_add_kernels target)
       COMMAND ${CMAKE_COMMAND} -E env --unset=ASCSIM_HOME
               "ASCSIM_CXX_LAUNCHER=${CMAKE_CXX_COMPILER_LAUNCHER}" $<TARGET_FILE:ascsim_cli>
               cc ${flags} ${arg_OPTIONS} -MD -MF ${object}.d -c ${source} -o ${object}
-      DEPENDS ${source} ascsim_toolchain
+      DEPENDS ${source} ascsim_toolchain ascsim_frontend
       DEPFILE ${object}.d
       COMMENT "Building Ascend C object ${name} for ${arg_ARCH}"
       VERBATIM)

@@ -9,8 +9,6 @@ file(MAKE_DIRECTORY ${built_home})
 file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/include ${built_home}/include SYMBOLIC)
 install(DIRECTORY include DESTINATION ${installed_home} COMPONENT ascsim)
 
-configure_file(src/toolchain/vendor_names.txt ${built_home}/vendor_names.txt COPYONLY)
-
 # Projects link the vendor's libraries by name. libascsim holds all of them, so these are empty.
 foreach(name acl_rt ascend_dump ascendalog ascendc_acl_stub ascendc_runtime ascendcl c_sec error_manager exe_graph
              ge_common_base graph graph_base mmpa nnopbase platform profapi register runtime
@@ -30,6 +28,5 @@ configure_file(cmake/package/ascendc.cmake
 
 install(DIRECTORY ${built_libraries}/cmake/ASC ${built_libraries}/cmake/tikicpulib
         DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake COMPONENT ascsim)
-install(FILES ${built_home}/vendor_names.txt DESTINATION ${installed_home} COMPONENT ascsim)
 install(DIRECTORY ${built_home}/lib64 ${built_home}/compiler DESTINATION ${installed_home}
         COMPONENT ascsim)

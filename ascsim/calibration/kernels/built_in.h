@@ -7,7 +7,7 @@
 
 __aicore__ inline void FloatGelu(const LocalTensor<float>& y, const LocalTensor<float>& x,
                                  const LocalTensor<uint8_t>&, uint32_t count) {
-#if __NPU_ARCH__ == 3510
+#if CALIBRATED_ARCH == 3510
   GeluInRegisters<OneLoop<Steps::kGelu>>(y, x, count);
 #else
   GeluByCalls(y, x, count);

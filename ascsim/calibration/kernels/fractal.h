@@ -5,7 +5,7 @@
 
 #include "common.h"
 
-#if __NPU_ARCH__ == 3510
+#if CALIBRATED_ARCH == 3510
 __simd_vf__ inline void ScatterRows(__ubuf__ half* to, __ubuf__ half* from, uint16_t rows,
                                     uint16_t pitch) {
   namespace Reg = AscendC::Reg;
@@ -40,7 +40,7 @@ class FractalStages {
   }
 
   __aicore__ void Compute(uint32_t tile, uint32_t set) {
-#if __NPU_ARCH__ == 3510
+#if CALIBRATED_ARCH == 3510
     asc_vf_call<ScatterRows>((__ubuf__ half*)Strips(set).GetPhyAddr(),
                              (__ubuf__ half*)Rows(set).GetPhyAddr(), Height(tile), pitch_);
 #else

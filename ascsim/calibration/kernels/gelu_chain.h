@@ -25,7 +25,7 @@ __aicore__ inline void GeluByCalls(const LocalTensor<float>& t, const LocalTenso
   AscendC::Div(t, x, t, count);
 }
 
-#if __NPU_ARCH__ == 3510
+#if CALIBRATED_ARCH == 3510
 
 namespace Reg = AscendC::Reg;
 

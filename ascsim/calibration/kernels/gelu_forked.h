@@ -5,7 +5,7 @@
 #include "common.h"
 #include "gelu_chain.h"
 
-#if __NPU_ARCH__ == 3510
+#if CALIBRATED_ARCH == 3510
 
 constexpr float kLinearWeight = 1 / kCubicWeight;
 constexpr float kSumScale = kExponentScale * kCubicWeight;

@@ -16,7 +16,7 @@ namespace matmul {
 
 using AscendC::TPosition;
 
-constexpr uint32_t kRows = __NPU_ARCH__ == 2201 ? 128 : 256;
+constexpr uint32_t kRows = CALIBRATED_ARCH == 2201 ? 128 : 256;
 constexpr uint32_t kColumns = 256;
 constexpr uint32_t kDepth = 64;
 constexpr uint32_t kHalfOfL0 = 32 * 1024;
@@ -66,7 +66,7 @@ class Feed {
 
 __aicore__ inline void Load(const LocalTensor<half>& left, const LocalTensor<half>& a,
                             const LocalTensor<half>& right, const LocalTensor<half>& b) {
-#if __NPU_ARCH__ == 2201
+#if CALIBRATED_ARCH == 2201
   AscendC::LoadData3DParamsV2<half> window;
   window.l1H = 1;
   window.l1W = window.mExtension = kRows;
@@ -114,7 +114,7 @@ __aicore__ inline void HandToVectorCores(const GlobalTensor<float>& c,
     params.unitFlag = 3;
     AscendC::Fixpipe(c, sums, params);
   }
-#if __NPU_ARCH__ == 3510
+#if CALIBRATED_ARCH == 3510
   if (!plan.goes_through_global) {
     static constexpr AscendC::FixpipeConfig kToUnified = {AscendC::CO2Layout::ROW_MAJOR, true};
     AscendC::FixpipeParamsArch3510<> params(kColumns, kRows, kRows, kColumns);
@@ -138,7 +138,7 @@ __aicore__ inline void ApplyGelu(const GlobalTensor<float>& c, const MatmulPlan&
                          {});
     HandOver<HardEvent::MTE2_V>(0);
   }
-#if __NPU_ARCH__ == 2201
+#if CALIBRATED_ARCH == 2201
   GeluByCalls(y, x, kCount);
 #else
   GeluInRegisters<OneLoop<Steps::kGelu> >(y, x, kCount);

@@ -24,7 +24,10 @@ namespace ascsim {
   ROW(kUnsupportedOnChip, "unsupported-on-chip") \
   ROW(kNotModelled, "not-modelled")              \
   ROW(kAssertion, "assertion")                   \
-  ROW(kCrash, "crash")
+  ROW(kCrash, "crash")                           \
+  ROW(kCompileError, "compile-error")            \
+  ROW(kIllegalDeviceCode, "illegal-device-code") \
+  ROW(kNotInRelease, "not-in-release")
 
 #define ASCSIM_FINDING_ID(id, name) id,
 enum class FindingId : uint8_t { ASCSIM_FINDINGS(ASCSIM_FINDING_ID) };

@@ -7,38 +7,52 @@
 #include "ascsim/float16.h"
 #include "ascsim/source_line.h"
 
-#ifndef __NPU_ARCH__
-#define __NPU_ARCH__ 2201
+// `ascsim cc` defines ASCSIM_ARCH in both of its passes, and __NPU_ARCH__ only for the device. Its
+// preprocessor leaves the keywords in the text, for the front end. Another compiler drops them.
+#ifdef ASCSIM_ARCH
+#define ASCSIM_KEYWORD(word, otherwise) word
+#else
+#define ASCSIM_KEYWORD(word, otherwise) otherwise
+#ifdef __NPU_ARCH__
+#define ASCSIM_ARCH __NPU_ARCH__
+#else
+#define ASCSIM_ARCH 2201
+#endif
 #endif
 
-#ifndef __global__
-#define __global__
+#ifndef ASCSIM_HAS_KEYWORDS
+#define __global__ ASCSIM_KEYWORD(__global__, )
+#define __aicore__ ASCSIM_KEYWORD(__aicore__, )
+#define __host__ ASCSIM_KEYWORD(__host__, )
+#define __vector__ ASCSIM_KEYWORD(__vector__, )
+#define __cube__ ASCSIM_KEYWORD(__cube__, )
+#define __mix__(cube_cores, vector_cores) ASCSIM_KEYWORD(__mix__(cube_cores, vector_cores), )
+#define __simd_vf__ ASCSIM_KEYWORD(__simd_vf__, )
+#define __simd_callee__ ASCSIM_KEYWORD(__simd_callee__, )
+#define __BLOCK_LOCAL__ ASCSIM_KEYWORD(__BLOCK_LOCAL__, thread_local)
+#define __gm__ ASCSIM_KEYWORD(__gm__, )
+#define __ubuf__ ASCSIM_KEYWORD(__ubuf__, )
+#define __cbuf__ ASCSIM_KEYWORD(__cbuf__, )
+#define __ca__ ASCSIM_KEYWORD(__ca__, )
+#define __cb__ ASCSIM_KEYWORD(__cb__, )
+#define __cc__ ASCSIM_KEYWORD(__cc__, )
+#define __fbuf__ ASCSIM_KEYWORD(__fbuf__, )
 #endif
-#define __aicore__
-#define __host__
-#define __vector__
-#define __cube__
-#define __mix__(cube_cores, vector_cores)
+
+#define __host_aicore__ __host__ __aicore__
+#define __local_mem__ __ubuf__
 #define __schedmode__(mode)
-#define __gm__
-#define __ubuf__
-#define __cbuf__
-#define __ca__
-#define __cb__
-#define __cc__
-#define __local_mem__
 #define __inline__ inline
 #define __forceinline__ inline
-#define __BLOCK_LOCAL__ thread_local
 
 #ifndef GM_ADDR
-#define GM_ADDR uint8_t*
+#define GM_ADDR __gm__ uint8_t*
 #endif
 
 namespace ascsim {
 // The vendor's compiler builds a kernel once for each kind of core. Here one build asks.
 bool IsCubeCore();
-// `ascsim cc` starts the body of a __cube__ or __mix__ kernel with this.
+// The front end starts the body of a __cube__ or __mix__ kernel with this.
 void DeclareCores(uint32_t cube_cores, uint32_t vector_cores, SourceLine where = Here());
 }  // namespace ascsim
 

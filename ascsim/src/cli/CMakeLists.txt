@@ -1,7 +1,8 @@
 find_package(CLI11 REQUIRED)
 
 add_executable(ascsim_cli
-  compile_command.cpp launcher.cpp main.cpp op_command.cpp op_request.cpp op_run.cpp)
+  check_command.cpp compile_command.cpp launcher.cpp main.cpp op_command.cpp op_request.cpp
+  op_run.cpp)
 set_target_properties(ascsim_cli PROPERTIES OUTPUT_NAME ascsim)
 target_compile_definitions(ascsim_cli PRIVATE ASCSIM_VERSION="${PROJECT_VERSION}")
 target_link_libraries(ascsim_cli PRIVATE ascsim_toolchain CLI11::CLI11 nlohmann_json::nlohmann_json)

@@ -9,27 +9,29 @@
 namespace ascsim::cli {
 namespace {
 
-constexpr const char* kHelp = R"(Build Ascend C with the host's compiler, to run on the model.
+constexpr const char* kHelp =
+    R"(Build Ascend C to run on the model, and refuse what the vendor's compiler would.
 Usage: ascsim cc SOURCE... --npu-arch=dav-2201|dav-3510 [-o PROGRAM] [FLAG...]
 
 Sources end in .asc, .cce, .cpp, .cc or .cxx; .c files, objects and libraries may come along.
 
   --npu-arch=ARCH              dav-2201 (Ascend 910B) or dav-3510 (Ascend 950)
   --npu-soc=NAME               Take the architecture from a chip, such as Ascend910B3
+  --cann=RELEASE               8.5, 9.0, 9.1 or 9.2 (default): whose calls and rules hold
   -c, -shared, -lib, -E        Make an object, a shared or static library, or plain C++
   --cce-auto-sync=off          Check the kernel without the barriers that bisheng inserts
   --cce-simd-vf-fusion=true    Time the kernel with neighbouring vector functions merged
   --cce-disable-asc-reserved-ubuf, --cce-disable-vf-stack-reserved-ubuf
                                Free the reserved parts of the Unified Buffer
-  --run-mode=npu|cpu|sim       All run on the model; cpu defines ASCENDC_CPU_DEBUG
+  --run-mode=npu|cpu|sim       All run on the model; cpu defines ASCENDC_CPU_DEBUG, and only warns
   --launch-headers=DIR         Write and use the aclrtlaunch_NAME.h of ACLRT_LAUNCH_KERNEL
   -g                           Debug with gdb; this builds at -O0 unless you give an -O
   -fsanitize=address           Add AddressSanitizer
   -v                           Show the commands that were run
 
-Other flags (-D, -I, -O, -l, -MD, -W...) go to the host compiler. Flags that only steer code
-generation for a card are accepted and ignored. ASCSIM_CXX names another host compiler, and
-ASCSIM_CXX_LAUNCHER a wrapper such as ccache.
+Other flags (-D, -I, -O, -l, -MD, -W...) go to Clang. Flags that only steer code generation for a
+card are accepted and ignored. ASCSIM_CXX names another copy of Clang, and ASCSIM_CXX_LAUNCHER a
+wrapper such as ccache.
 
 Exit status: 0 built; 1 the source has errors; 2 bad usage; 3 it needs something not modelled.
 

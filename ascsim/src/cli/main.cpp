@@ -3,6 +3,7 @@
 #include <CLI/CLI.hpp>
 #include <string_view>
 
+#include "cli/check_command.h"
 #include "cli/compile_command.h"
 #include "cli/launcher.h"
 #include "cli/op_command.h"
@@ -11,7 +12,7 @@
 #include "system/shortage.h"
 #include "tensorio/command_line.h"
 #include "tensorio/overwrite.h"
-#include "toolchain/release.h"
+#include "vendor/release.h"
 
 namespace ascsim::cli {
 namespace {
@@ -81,7 +82,7 @@ CLI::App* AddOpCommand(CLI::App& app, OpFlags& flags, ModelFlags& model) {
   command->add_option_function<std::string>(
       "--cann",
       [&](const std::string& name) {
-        flags.compiler_flags.push_back("--cann=" + toolchain::ParseRelease(name).Name());
+        flags.compiler_flags.push_back("--cann=" + vendor::ParseRelease(name).Name());
       },
       "Refuse what this release of CANN refuses: 8.5, 9.0, 9.1 or 9.2");
   command->add_option("--op", flags.op_name, "The operator's name, if the project has several");
@@ -94,6 +95,24 @@ CLI::App* AddOpCommand(CLI::App& app, OpFlags& flags, ModelFlags& model) {
   return command;
 }
 
+CLI::App* AddCheckCommand(CLI::App& app, CheckFlags& flags) {
+  CLI::App* command =
+      app.add_subcommand("check", "Say whether the vendor's compiler would accept some code");
+  command->add_option("PATH", flags.path, "A source, a contest entry's folder or a project")
+      ->required();
+  command->add_option("--cann", flags.release, "The release: 8.5, 9.0, 9.1 or 9.2 (default)");
+  command->add_option("--chip", flags.chip,
+                      "910b, 950 or a SoC name; default: a project's, or 910b");
+  command->add_option("-D", flags.macros, "NAME=VALUE, a macro")->allow_extra_args(false);
+  command->add_option("-I", flags.include_directories, "A folder of headers")
+      ->allow_extra_args(false);
+  command->add_option("--cc", flags.compiler_flags, "Any other flag for `ascsim cc`")
+      ->allow_extra_args(false);
+  command->add_flag("--json", flags.json, "Print the findings as JSON");
+  command->footer("Exit status: 0 accepted; 1 refused; 2 bad usage; 3 not modelled, or no Clang.");
+  return command;
+}
+
 int Main(int argc, char** argv) {
   // A compiler's flags follow rules of their own.
   if (argc > 1 && std::string_view(argv[1]) == "cc") return CompileCommand({argv + 2, argv + argc});
@@ -103,6 +122,8 @@ int Main(int argc, char** argv) {
   app.require_subcommand(1);
   app.footer(std::string("`ascsim COMMAND --help` says more.\n") + kStatuses);
   app.add_subcommand("cc", "Build Ascend C sources, with flags as for bisheng and g++");
+  CheckFlags check_flags;
+  const CLI::App* check = AddCheckCommand(app, check_flags);
   ModelFlags flags;
   std::vector<std::string> program;
   AddLauncher(app, "run", "Run a program and report what would go wrong on a card", flags, program);
@@ -122,6 +143,7 @@ int Main(int argc, char** argv) {
     if (argc == 1) tensorio::PrintToStderr(app.help());
     return argc > 1 && app.exit(error) == 0 ? kExitFine : kExitUsage;
   }
+  if (check->parsed()) return CheckCommand(check_flags);
   if (prof->parsed() && flags.profile_directory.empty())
     flags.profile_directory = DefaultProfileFolder();
   std::vector<std::string> files = op->parsed() ? op_flags.request.inputs : program;

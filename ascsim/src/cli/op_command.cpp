@@ -95,8 +95,7 @@ const Chip& ChooseChip(const op::Declaration& declaration, ModelFlags& model) {
       declaration.chips.empty() ? "no chip" : fmt::to_string(fmt::join(declaration.chips, ", "));
   const bool has_2201 = Declares(declaration, Architecture::kDav2201);
   const bool has_3510 = Declares(declaration, Architecture::kDav3510);
-  const bool only_310b =
-      !has_2201 && !has_3510 && LowerCase(declared).find("ascend310b") != std::string::npos;
+  const bool only_310b = DeclaresOnly310B(declaration);
   const char* inherited = std::getenv("ASCSIM_CHIP");
   if (model.chip.empty() && inherited != nullptr) model.chip = inherited;
   if (model.chip.empty() && !has_2201 && !has_3510 && !only_310b) {
@@ -139,7 +138,7 @@ int OpCommand(const OpFlags& flags, ModelFlags model) {
 
   const auto show = [&](const CompileResult& result) {
     if (result.status != kExitFine) {
-      ReportFailure(model, "the project does not build", result.not_modelled);
+      ReportFailure(model, "the project does not build", result.Findings());
     }
     return ShowResult(result);
   };

@@ -10,7 +10,7 @@
 #include "toolchain/compile_options.h"
 #include "toolchain/installation.h"
 #include "toolchain/op_builder.h"
-#include "toolchain/release.h"
+#include "vendor/release.h"
 #include "worker/tensor_types.h"
 
 namespace ascsim::judge {
@@ -21,22 +21,6 @@ constexpr Limits kWorkerLimits{.memory_bytes = uint64_t{6} << 30, .file_bytes = 
 
 // Later errors mostly follow from the first ones.
 constexpr size_t kMostCompileErrors = 3;
-
-std::vector<Finding> ErrorsOf(const toolchain::CompileResult& result, const Sources& sources) {
-  std::vector<Finding> errors;
-  if (result.status == 0) return errors;
-  for (const ascsim::Finding& call : result.not_modelled) {
-    errors.push_back(sources.Relocated(Flattened(call)));
-  }
-  if (!errors.empty()) return errors;
-  for (const auto& [file, line, message] : result.errors) {
-    const bool is_placed = !file.empty() && !file.ends_with("/after_kernel.asc");
-    errors.push_back(sources.Relocated({"compile-error", "error", is_placed ? file : sources.path(),
-                                        is_placed ? line : 0, message}));
-    if (errors.size() == kMostCompileErrors) break;
-  }
-  return errors;
-}
 
 // A project may declare optional parameters that the problem does not have.
 std::vector<Operand> Aligned(const std::vector<op::Parameter>& parameters,
@@ -69,7 +53,7 @@ Finding Flattened(const ascsim::Finding& finding) {
 Settings Completed(Settings settings) {
   settings.model.chip = FindChip(settings.model.chip.empty() ? "910b" : settings.model.chip).name;
   if (settings.model.time_limit_s == 0) settings.model.time_limit_s = Settings::kUsualTimeLimit;
-  if (!settings.cann.empty()) settings.cann = toolchain::ParseRelease(settings.cann).Name();
+  if (!settings.cann.empty()) settings.cann = vendor::ParseRelease(settings.cann).Name();
   return settings;
 }
 
@@ -123,6 +107,24 @@ void BuiltKernel::RequireOperandCount(const Problem& problem, size_t least, size
       outputs == 1 ? "an output" : fmt::format("{} outputs", outputs), sources_.path(), least));
 }
 
+void BuiltKernel::TakeFindings(const toolchain::CompileResult& result) {
+  for (ascsim::Finding found : result.Findings()) {
+    const bool is_error = found.severity == Severity::kError;
+    if (is_error && found.id != FindingId::kNotModelled) found.id = FindingId::kCompileError;
+    if (found.file.empty() || found.file.ends_with("/after_kernel.asc")) {
+      found.file = sources_.path();
+      found.line = 0;
+    }
+    const Finding finding = sources_.Relocated(Flattened(found));
+    // A project's kernel is built once for each type.
+    const auto is_same = [&](const Finding& other) {
+      return other.line == finding.line && other.message == finding.message;
+    };
+    if (!is_error && std::ranges::none_of(warnings_, is_same)) warnings_.push_back(finding);
+    if (is_error && errors_.size() < kMostCompileErrors) errors_.push_back(finding);
+  }
+}
+
 void BuiltKernel::BuildDirect(std::vector<std::string> flags, const Problem& problem) {
   if (settings_.types.empty()) settings_.types = problem.usual_types;
   const std::string library = folder_ / "kernel.so";
@@ -132,7 +134,7 @@ void BuiltKernel::BuildDirect(std::vector<std::string> flags, const Problem& pro
   flags.insert(flags.end(), {"--npu-arch=" + toolchain::ArchitectureName(architecture), "-shared",
                              "-include", wrappers + "/before_kernel.h", "-include",
                              sources_.build_path(), wrappers + "/after_kernel.asc", "-o", library});
-  errors_ = ErrorsOf(toolchain::Compile(flags, kCompilerLimits), sources_);
+  TakeFindings(toolchain::Compile(flags, kCompilerLimits));
   if (!errors_.empty()) return;
   try {
     const worker::Reply reply =
@@ -150,7 +152,7 @@ void BuiltKernel::BuildDirect(std::vector<std::string> flags, const Problem& pro
 
 void BuiltKernel::BuildProject(const std::vector<std::string>& flags, const Problem& problem) {
   toolchain::OpBuilder builder(sources_.build_path(), flags, kCompilerLimits);
-  errors_ = ErrorsOf(builder.BuildHost(), sources_);
+  TakeFindings(builder.BuildHost());
   if (!errors_.empty()) return;
   declaration_ = builder.declaration();
   const size_t parameters = declaration_.inputs.size() + declaration_.outputs.size();
@@ -189,7 +191,7 @@ void BuiltKernel::BuildProject(const std::vector<std::string>& flags, const Prob
     }));
   }
   for (auto& build : builds) {
-    if (errors_.empty()) errors_ = ErrorsOf(build.get(), sources_);
+    if (errors_.empty()) TakeFindings(build.get());
   }
 }
 

@@ -9,6 +9,10 @@
 #include "system/files.h"
 #include "worker/worker.h"
 
+namespace ascsim::toolchain {
+struct CompileResult;
+}
+
 namespace ascsim::judge {
 
 Finding Flattened(const ascsim::Finding& finding);
@@ -32,6 +36,7 @@ class BuiltKernel {
   worker::Request RequestFor(const Case& tried, Operands operands) const;
 
  private:
+  void TakeFindings(const toolchain::CompileResult& result);
   void BuildDirect(std::vector<std::string> flags, const Problem& problem);
   void BuildProject(const std::vector<std::string>& flags, const Problem& problem);
   void RequireOperandCount(const Problem& problem, size_t least, size_t most) const;

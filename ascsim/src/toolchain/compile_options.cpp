@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <initializer_list>
+#include <numeric>
 #include <stdexcept>
 #include <string_view>
+#include <utility>
 
 #include "system/errors.h"
 #include "system/files.h"
@@ -61,6 +63,59 @@ std::optional<Language> ParseLanguage(const std::string& name) {
   throw std::invalid_argument("-x " + name + ": the languages are asc, c++ and c");
 }
 
+// To the compiler, a word that starts with @ names a file of flags.
+std::string AsPath(const std::string& word) { return word.starts_with('@') ? "./" + word : word; }
+
+size_t EditDistance(std::string_view a, std::string_view b) {
+  std::vector<size_t> row(b.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const char letter : a) {
+    size_t diagonal = row[0]++;
+    for (size_t i = 1; i < row.size(); ++i) {
+      const size_t replaced = std::exchange(diagonal, row[i]) + (letter == b[i - 1] ? 0 : 1);
+      row[i] = std::min({replaced, row[i] + 1, row[i - 1] + 1});
+    }
+  }
+  return row.back();
+}
+
+// The other --cce- flags are ignored, so a slip in one of these would pass in silence.
+void RefuseNearMiss(const std::string& name) {
+  for (const char* known :
+       {"--cce-auto-sync", "--cce-simd-vf-fusion", "--cce-disable-asc-reserved-ubuf",
+        "--cce-disable-vf-stack-reserved-ubuf", "--cce-aicore-arch", "--cce-aicore-only"}) {
+    if (EditDistance(LowerCase(name), known) <= 2) {
+      throw std::invalid_argument("unknown flag " + name + "; did you mean " + known + "?");
+    }
+  }
+}
+
+void RequireSense(const CompileOptions& options) {
+  if (options.inputs.empty()) throw std::invalid_argument("no input files");
+  const auto sources = std::ranges::count_if(options.inputs, &CompileOptions::Input::is_source);
+  for (const CompileOptions::Input& input : options.inputs) {
+    if (input.language == Language::kAscendC && !options.architecture &&
+        options.goal != Goal::kHeaders) {
+      throw std::invalid_argument(input.text +
+                                  " needs --npu-arch=dav-2201 (910B) or dav-3510 (950)");
+    }
+  }
+  if (!vendor::Exists(options.target())) {
+    throw std::invalid_argument("CANN " + options.release.Name() + " does not have " +
+                                options.target().ChipName() + "; the 950 came with 9.0");
+  }
+  if (options.goal >= Goal::kObject && sources == 0) throw std::invalid_argument("no source files");
+  if (options.goal >= Goal::kObject && !options.output.empty() && sources > 1) {
+    throw std::invalid_argument("-o names one file, but there are several sources to compile");
+  }
+  if (options.goal == Goal::kArchive && options.output.empty()) {
+    throw std::invalid_argument("-lib needs -o LIBRARY.a");
+  }
+  if (options.goal == Goal::kHeaders && options.launch_header_directory.empty()) {
+    throw std::invalid_argument("--launch-headers-only needs --launch-headers=DIR");
+  }
+}
+
 class Parser {
  public:
   explicit Parser(const std::vector<std::string>& arguments) : arguments_(arguments) {}
@@ -69,16 +124,32 @@ class Parser {
     for (; at_ < arguments_.size(); ++at_) {
       const std::string& argument = arguments_[at_];
       if (!argument.starts_with('-')) {
-        options_.inputs.push_back({argument, language_.value_or(LanguageOf(argument))});
+        AddFile(argument);
       } else if (!ParseGoal(argument) && !ParseAscendFlag(argument)) {
         ParseHostFlag(argument);
       }
     }
     if (!options_.architecture) options_.architecture = soc_architecture_;
+    if (options_.goal >= Goal::kObject && !not_a_source_.empty()) {
+      throw std::invalid_argument(not_a_source_ + " would not be compiled: sources end in .asc, " +
+                                  ".cce, .cpp, .cc, .cxx or .c, or come after -x asc");
+    }
+    RequireSense(options_);
     return options_;
   }
 
  private:
+  void AddFile(const std::string& path) {
+    if (!IsFile(path)) {
+      const bool follows_switch = at_ > 0 && arguments_[at_ - 1].starts_with("--cce-");
+      throw std::invalid_argument(
+          "'" + path + "': no such file" +
+          (follows_switch ? "; for a value, write " + arguments_[at_ - 1] + "=" + path : ""));
+    }
+    options_.inputs.push_back({AsPath(path), language_.value_or(LanguageOf(path))});
+    if (!options_.inputs.back().is_source()) not_a_source_ = path;
+  }
+
   // Older projects keep kernels in .cpp files, so those are Ascend C too.
   static Language LanguageOf(const std::string& path) {
     const std::string extension = Extension(path);
@@ -91,10 +162,12 @@ class Parser {
     const std::string& flag = arguments_[at_];
     if (!flag.starts_with(name)) return std::nullopt;
     if (flag.size() == name.size()) {
-      if (++at_ == arguments_.size()) throw std::invalid_argument(flag + " needs a value");
-      return arguments_[at_];
+      if (++at_ == arguments_.size() || arguments_[at_].empty()) {
+        throw std::invalid_argument(flag + " needs a value");
+      }
+      return AsPath(arguments_[at_]);
     }
-    if (!name.starts_with("--")) return flag.substr(name.size());
+    if (!name.starts_with("--")) return AsPath(flag.substr(name.size()));
     if (flag[name.size()] != '=') return std::nullopt;
     return flag.substr(name.size() + 1);
   }
@@ -130,13 +203,15 @@ class Parser {
       options_.architecture = ParseArchitecture(Value(name).value_or(""));
     } else if (const auto soc = Value("--npu-soc")) {
       soc_architecture_ = SocArchitecture(*soc);
+      options_.is_for_310b = LowerCase(*soc).starts_with("ascend310b");
     } else if (const auto release = Value("--cann")) {
-      options_.release = ParseRelease(*release);
+      options_.release = vendor::ParseRelease(*release);
     } else if (const auto mode = Value("--run-mode")) {
       if (!IsAny(*mode, {"npu", "cpu", "sim"})) {
         throw std::invalid_argument("--run-mode=" + *mode + ": the modes are npu, cpu and sim");
       }
-      if (*mode == "cpu") {
+      options_.runs_on_cpu = *mode == "cpu";
+      if (options_.runs_on_cpu) {
         for (const char* macro : {"ASCENDC_CPU_DEBUG", "__CCE_KT_TEST__"}) Define(macro, true);
       }
     } else if (const auto directory = Value("--launch-headers")) {
@@ -149,6 +224,8 @@ class Parser {
       Define("ASCSIM_RESERVES_API_BYTES", !ParseSwitch(flag));
     } else if (name == "--cce-disable-vf-stack-reserved-ubuf") {
       Define("ASCSIM_RESERVES_VF_STACK", !ParseSwitch(flag));
+    } else if (flag == "--cce-aicore-only") {
+      options_.is_device_only = true;
     } else if (flag == "--enable-simt") {
       throw Unavailable("--enable-simt: SIMT kernels are not modelled");
     } else if (flag == "--asc-aicore-lang") {
@@ -156,8 +233,9 @@ class Parser {
     } else if (IsAny(name, {"-mllvm", "-Xclang"})) {
       Value(name);  // These and the rest below steer code generation for the card.
     } else {
-      return StartsWithAny(flag, {"--cce-", "-Xaicore-", "-Xhost-",
-                                  "--gcc-toolchain=", "-ferror-limit=", "--sanitizer"});
+      RefuseNearMiss(name);
+      return StartsWithAny(flag,
+                           {"--cce-", "-Xaicore-", "-Xhost-", "--gcc-toolchain=", "--sanitizer"});
     }
     return true;
   }
@@ -200,6 +278,7 @@ class Parser {
   const std::vector<std::string>& arguments_;
   size_t at_ = 0;
   CompileOptions options_;
+  std::string not_a_source_;
   std::optional<Language> language_;
   std::optional<Architecture> soc_architecture_;
 };
@@ -208,6 +287,11 @@ class Parser {
 
 CompileOptions ParseCompileOptions(const std::vector<std::string>& arguments) {
   return Parser(arguments).Parse();
+}
+
+bool HasFlag(const std::vector<std::string>& flags, std::string_view prefix) {
+  return std::ranges::any_of(flags,
+                             [&](const std::string& flag) { return flag.starts_with(prefix); });
 }
 
 std::string ArchitectureName(Architecture architecture) {

@@ -3,10 +3,11 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "chips/chip.h"
-#include "toolchain/release.h"
+#include "vendor/api_table.h"
 
 namespace ascsim::toolchain {
 
@@ -19,21 +20,32 @@ struct CompileOptions {
   struct Input {
     std::string text;
     Language language;
+
+    bool is_source() const { return language != Language::kForLinker; }
   };
 
   Goal goal = Goal::kProgram;
   std::optional<Architecture> architecture;
-  Release release = kNewestRelease;
+  vendor::Release release = vendor::kNewestRelease;
   std::string output;
   std::vector<Input> inputs;
   std::vector<std::string> preprocessor_flags;
   std::vector<std::string> common_flags;
   std::string launch_header_directory;  // For ACLRT_LAUNCH_KERNEL.
+  bool runs_on_cpu = false;             // --run-mode=cpu
+  bool is_for_310b = false;     // It stands in as a dav-2201, whose rules need not be its own.
+  bool is_device_only = false;  // --cce-aicore-only
   bool verbose = false;
+
+  vendor::Target target() const {
+    return {static_cast<int>(architecture.value_or(Architecture::kDav2201)), release};
+  }
 };
 
 // Throws std::invalid_argument for bad usage, and Unavailable for what ascsim does not model.
 CompileOptions ParseCompileOptions(const std::vector<std::string>& arguments);
+
+bool HasFlag(const std::vector<std::string>& flags, std::string_view prefix);
 
 // "dav-2201"
 std::string ArchitectureName(Architecture architecture);

@@ -1,230 +1,280 @@
 #include "toolchain/compiler.h"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include <algorithm>
-#include <cstdio>
 #include <cstdlib>
+#include <future>
+#include <map>
 #include <stdexcept>
-#include <string_view>
 
 #include "system/errors.h"
 #include "system/files.h"
-#include "system/process.h"
-#include "toolchain/compile_options.h"
-#include "toolchain/installation.h"
+#include "toolchain/clang.h"
 #include "toolchain/launch_stubs.h"
 #include "toolchain/missing_api.h"
 #include "toolchain/rewriter.h"
 #include "toolchain/safe_outputs.h"
+#include "toolchain/source_scan.h"
+#include "toolchain/tokens.h"
 
 namespace ascsim::toolchain {
 namespace {
 
-using Arguments = std::vector<std::string>;
+using Arguments = Clang::Arguments;
 using Goal = CompileOptions::Goal;
 using Input = CompileOptions::Input;
 using Language = CompileOptions::Language;
+using Pass = frontend::Pass;
 
-void Append(Arguments& to, const Arguments& more) { to.insert(to.end(), more.begin(), more.end()); }
-
-bool HasFlag(const Arguments& flags, std::string_view prefix) {
-  return std::any_of(flags.begin(), flags.end(),
-                     [&](const std::string& flag) { return flag.starts_with(prefix); });
-}
+// One pass over one source. Its files are `stem` with .ii, .d and .o.
+struct Job {
+  const Input& source;
+  Pass pass;
+  std::string stem;
+  bool shows_warnings = true;
+  std::string stubs = {};  // Follows the source's text.
+  CompileResult result = {};
+};
 
 class Driver {
  public:
   Driver(CompileOptions options, const Limits& limits)
       : options_(std::move(options)), limits_(limits) {
+    RequireSafeOutputs(options_);
+    if (!options_.output.empty() && options_.output != "/dev/null")
+      RequireWritable(options_.output);
     for (const Input& input : options_.inputs) {
-      if (input.language != Language::kForLinker) sources_.push_back(input);
+      if (input.is_source()) ReadSource(input.text);
     }
-    CheckUsage();
   }
 
   CompileResult Build() {
-    PrepareLaunchHeaders();
+    PrepareLaunchStubs();
     if (options_.goal == Goal::kHeaders) return result_;
     const bool combines = options_.goal == Goal::kProgram || options_.goal == Goal::kArchive;
     Arguments parts;
     for (const Input& input : options_.inputs) {
-      if (input.language == Language::kForLinker) {
+      if (!input.is_source()) {
         parts.push_back(input.text);
         continue;
       }
-      const std::string stem = scratch_ / std::to_string(parts.size());
-      parts.push_back(combines ? stem + ".o" : OutputFor(input));
-      Translate(input, stem + ".ii", parts.back());
+      const Arguments made = Translate(input, scratch_ / std::to_string(parts.size()));
+      Append(parts, made);
+      if (!combines && result_.status == kExitFine) Deliver(input, made);
     }
-    if (result_.status == kExitFine && options_.goal == Goal::kProgram) Link(parts);
+    const std::string output = options_.output.empty() ? "a.out" : options_.output;
+    if (result_.status == kExitFine && options_.goal == Goal::kProgram) {
+      Execute(clang_.Link(parts, output), result_);
+    }
     if (result_.status == kExitFine && options_.goal == Goal::kArchive) Archive(parts);
     if (result_.status != kExitFine) {
-      result_.not_modelled = FindMissingApi(result_.errors, installation_.include_directory);
-      if (!result_.not_modelled.empty()) result_.status = kExitNotModelled;
+      ExplainUnknownNames(result_, clang_.include_directory(), options_.target());
     }
     return result_;
   }
 
  private:
-  void CheckUsage() const {
-    if (options_.inputs.empty()) throw std::invalid_argument("no input files");
-    for (const Input& source : sources_) {
-      if (!IsFile(source.text)) throw std::invalid_argument(source.text + ": no such file");
-      if (source.language == Language::kAscendC && !options_.architecture &&
-          options_.goal != Goal::kHeaders) {
-        throw std::invalid_argument(source.text +
-                                    " needs --npu-arch=dav-2201 (910B) or dav-3510 (950)");
-      }
-    }
-    RequireSafeOutputs(options_);
-    if (options_.goal >= Goal::kObject && !options_.output.empty() && sources_.size() > 1) {
-      throw std::invalid_argument("-o names one file, but there are several sources to compile");
-    }
-    if (options_.goal == Goal::kHeaders && options_.launch_header_directory.empty()) {
-      throw std::invalid_argument("--launch-headers-only needs --launch-headers=DIR");
-    }
-  }
-
-  void PrepareLaunchHeaders() {
+  void PrepareLaunchStubs() {
     std::string& directory = options_.launch_header_directory;
-    for (const Input& source : sources_) {
-      if (directory.empty() && ReadFile(source.text).find("aclrtlaunch_") != std::string::npos) {
+    for (const Input& input : options_.inputs) {
+      if (directory.empty() && input.is_source() &&
+          ReadFile(input.text).find("aclrtlaunch_") != std::string::npos) {
         directory = scratch_ / "launch";
       }
     }
     if (directory.empty()) return;
-    for (const Input& source : sources_) WriteLaunchHeaders(source.text, directory);
+    for (const Input& input : options_.inputs) {
+      if (input.language != Language::kAscendC) continue;
+      const SourceScan scan = ScanSource(clang_, input, limits_);
+      WriteLaunchHeaders(scan, directory);
+      stubs_[input.text] = LaunchStubDefinitions(scan, input.text);
+    }
     Append(options_.preprocessor_flags, {"-I", directory});
   }
 
   std::string OutputFor(const Input& source) const {
     if (!options_.output.empty()) return options_.output;
-    return ReplaceExtension(FileName(source.text), options_.goal == Goal::kAssembly ? ".s" : ".o");
+    return "./" +
+           ReplaceExtension(FileName(source.text), options_.goal == Goal::kAssembly ? ".s" : ".o");
   }
 
-  bool Execute(const Arguments& arguments) {
-    if (options_.verbose) {
-      for (const std::string& argument : arguments) result_.diagnostics += " " + argument;
-      result_.diagnostics += "\n";
-    }
-    // FindMissingApi reads the compiler's English messages.
+  bool Execute(const Arguments& arguments, CompileResult& result) const {
+    if (options_.verbose) result.diagnostics += fmt::format(" {}\n", fmt::join(arguments, " "));
+    // ParseDiagnostics reads the linker's English messages.
     const Outcome outcome =
         Run({arguments, {{"LANGUAGE", "en"}}, Command::Capture::kErrors, limits_});
-    result_.diagnostics += outcome.output;
-    if (outcome.status == 0) return true;
-    result_.status = kExitFault;
-    std::vector<CompileError> errors = ParseErrors(outcome.output, installation_.include_directory);
-    if (errors.empty()) {
-      errors.push_back({"", 0, FileName(arguments.front()) + " " + HowItEnded(outcome, limits_)});
-      result_.diagnostics += "ascsim: " + errors.back().message + "\n";
+    result.diagnostics += outcome.output;
+    const size_t errors_before = result.errors.size();
+    for (Diagnostic& each : ParseDiagnostics(outcome.output, clang_.include_directory())) {
+      if (each.blames_flag) throw std::invalid_argument(each.message);
+      (each.is_warning ? result.warnings : result.errors).push_back(std::move(each));
     }
-    result_.errors.insert(result_.errors.end(), errors.begin(), errors.end());
+    if (outcome.status == 0) return true;
+    result.status = kExitFault;
+    if (result.errors.size() == errors_before) {
+      result.errors.push_back({"", 0, FileName(arguments[0]) + " " + HowItEnded(outcome, limits_)});
+      result.diagnostics += "ascsim: " + result.errors.back().message + "\n";
+    }
     return false;
   }
 
-  // The compiler with the flags of every step. Ours come first, so that the user's override them.
-  Arguments CompilerCommand(Language language) const {
-    Arguments command = {compiler_, "-fPIC", "-pthread"};
-    if (language == Language::kAscendC || language == Language::kCpp) {
-      // Kernels pun types freely, and bisheng lets a brace list narrow.
-      Append(command,
-             {"-std=gnu++17", "-fno-strict-aliasing", "-Wno-narrowing", "-Wno-attributes"});
-    }
-    // With no flags, kernels run fast and a crash has a line. With -g, gdb sees the variables.
-    const bool debugs = HasFlag(options_.common_flags, "-g");
-    Append(command, debugs ? Arguments{"-O0"} : Arguments{"-O2", "-g1"});
-    Append(command, {ASCSIM_SANITIZER_FLAGS});  // A sanitized library needs sanitized programs.
-    Append(command, options_.common_flags);
-    Append(command, {"-fno-fast-math", "-ffp-contract=off", "-Wno-unknown-pragmas"});
-    return command;
+  bool WritesDependencies() const {
+    return HasFlag(options_.preprocessor_flags, "-MD") ||
+           HasFlag(options_.preprocessor_flags, "-MMD");
   }
 
-  Arguments ArchitectureFlags() const {
-    const bool is_2201 = options_.architecture == Architecture::kDav2201;
-    return {is_2201 ? "-D__NPU_ARCH__=2201" : "-D__NPU_ARCH__=3510",
-            is_2201 ? "-D__CCE_AICORE__=220" : "-D__CCE_AICORE__=310",
-            is_2201 ? "-D__DAV_C220_VEC__" : "-D__DAV_C310_VEC__",
-            "-D__DAV_VEC__",
-            "-include",
-            "ascsim/host/prelude.h"};
-  }
-
-  // The preprocessor writes to a scratch file, so it must be told the real target.
-  Arguments DependencyFlags(const Input& source) const {
+  // Each pass lists the files that it read, for the real target.
+  Arguments DependencyFlags(const Job& job) const {
+    if (!WritesDependencies()) return {};
     const Arguments& given = options_.preprocessor_flags;
-    Arguments flags;
-    if (!HasFlag(given, "-MD") && !HasFlag(given, "-MMD")) return flags;
-    const std::string target = OutputFor(source);
-    if (!HasFlag(given, "-MF")) Append(flags, {"-MF", ReplaceExtension(target, ".d")});
-    if (!HasFlag(given, "-MT") && !HasFlag(given, "-MQ")) Append(flags, {"-MQ", target});
+    Arguments flags = {"-MF", job.stem + ".d"};
+    if (!HasFlag(given, "-MT") && !HasFlag(given, "-MQ"))
+      Append(flags, {"-MQ", OutputFor(job.source)});
     return flags;
   }
 
-  bool Preprocess(const Input& source, const std::string& text_path) {
-    Arguments command = CompilerCommand(source.language);
-    if (source.language == Language::kAscendC) Append(command, ArchitectureFlags());
-    Append(command, options_.preprocessor_flags);
-    Append(command, DependencyFlags(source));
-    Append(command, {"-isystem", installation_.include_directory, "-E", "-x",
-                     source.language == Language::kC ? "c" : "c++", source.text, "-o", text_path});
-    if (!Execute(command)) return false;
-    if (source.language == Language::kAscendC) {
-      const bool stubs = !options_.launch_header_directory.empty();
-      WriteFile(text_path, RewriteAscendC(ReadFile(text_path), stubs));
+  void WriteDependencies(const std::vector<Job>& jobs) const {
+    std::string path = ReplaceExtension(OutputFor(jobs[0].source), ".d");
+    const Arguments& given = options_.preprocessor_flags;
+    for (size_t at = 0; at + 1 < given.size(); ++at) {
+      if (given[at] == "-MF") path = given[at + 1];
+    }
+    std::string rules;
+    for (const Job& job : jobs) rules += ReadFile(job.stem + ".d");
+    WriteFile(path, rules);
+  }
+
+  // Clang passes a source's bare name on to itself, where a leading @ means a file of flags.
+  std::string MainFile(const Job& job) const {
+    if (!FileName(job.source.text).starts_with('@')) return job.source.text;
+    WriteFile(job.stem + ".h", "#include " + Quoted(AbsolutePath(job.source.text)) + "\n");
+    return job.stem + ".h";
+  }
+
+  void Preprocess(Job& job) const {
+    Arguments command = clang_.Preprocess(job.source, job.pass);
+    Append(command, DependencyFlags(job));
+    Append(command, {MainFile(job), "-o", job.stem + ".ii"});
+    if (job.pass == Pass::kHost) command.emplace_back("-w");
+    if (!Execute(command, job.result) || job.source.language != Language::kAscendC) return;
+    WriteFile(job.stem + ".ii", RewriteAscendC(ReadFile(job.stem + ".ii")) + job.stubs);
+  }
+
+  void Compile(Job& job) const {
+    Arguments command = clang_.Translate(job.source, job.pass);
+    const char* launcher = std::getenv("ASCSIM_CXX_LAUNCHER");
+    if (launcher != nullptr && *launcher != '\0') command.insert(command.begin(), launcher);
+    command.push_back(job.stem + ".ii");
+    if (!job.shows_warnings) command.emplace_back("-w");
+    if (options_.goal == Goal::kSyntax) {
+      command.emplace_back("-fsyntax-only");
+    } else {
+      Append(command, {options_.goal == Goal::kAssembly ? "-S" : "-c", "-o", job.stem + ".o"});
+    }
+    Execute(command, job.result);
+  }
+
+  // Runs the passes side by side. Both read most of the text, so only the first failure is told.
+  bool RunAll(std::vector<Job>& jobs, void (Driver::*step)(Job&) const) {
+    std::vector<std::future<void>> running;
+    for (Job& job : jobs)
+      running.push_back(std::async(std::launch::async, step, this, std::ref(job)));
+    for (std::future<void>& each : running) each.get();
+    for (Job& job : jobs) {
+      const bool is_fine = job.result.status == kExitFine;
+      result_.Add(std::exchange(job.result, {}));
+      if (!is_fine) return false;
     }
     return true;
   }
 
-  void Translate(const Input& source, const std::string& text_path, const std::string& output) {
-    if (!Preprocess(source, text_path)) return;
-    if (options_.goal == Goal::kText) {
-      const std::string text = ReadFile(text_path);
-      if (!options_.output.empty()) return WriteFile(options_.output, text);
-      std::fwrite(text.data(), 1, text.size(), stdout);
-      return;
-    }
-    Arguments command = CompilerCommand(source.language);
-    const char* launcher = std::getenv("ASCSIM_CXX_LAUNCHER");
-    if (launcher != nullptr && *launcher != '\0') command.insert(command.begin(), launcher);
-    if (source.language == Language::kC) Append(command, {"-x", "cpp-output"});
-    command.push_back(text_path);
-    if (options_.goal == Goal::kSyntax) {
-      command.emplace_back("-fsyntax-only");
-    } else {
-      Append(command, {options_.goal == Goal::kAssembly ? "-S" : "-c", "-o", output});
-    }
-    Execute(command);
+  // The vendor too builds a source whole for a CPU, and an operator's kernel has no host half.
+  bool HasTwoPasses(const Input& source) const {
+    return source.language == Language::kAscendC && !options_.runs_on_cpu &&
+           !options_.is_device_only && options_.goal != Goal::kAssembly &&
+           options_.goal != Goal::kText;
   }
 
-  void Link(const Arguments& parts) {
-    const std::string& libraries = installation_.library_directory;
-    Arguments command = CompilerCommand(Language::kForLinker);
-    Append(command, parts);
-    // lib64 answers to the names of the vendor's libraries.
-    Append(command, {"-L", libraries + "/ascsim/lib64", libraries + "/libascsim.so", "-Xlinker",
-                     "-rpath", "-Xlinker", libraries, "-ldl", "-o",
-                     options_.output.empty() ? "a.out" : options_.output});
-    Execute(command);
+  // The files that were made.
+  Arguments Translate(const Input& source, const std::string& stem) {
+    std::vector<Job> jobs;
+    if (HasTwoPasses(source)) {
+      jobs.push_back({source, Pass::kDevice, stem + "-device"});
+      jobs.push_back({source, Pass::kHost, stem + "-host", /*shows_warnings=*/false});
+    } else {
+      jobs.push_back({source, Pass::kWhole, stem});
+    }
+    jobs.back().stubs = stubs_[source.text];
+    if (!RunAll(jobs, &Driver::Preprocess)) return {};
+    if (WritesDependencies()) WriteDependencies(jobs);
+    if (options_.goal == Goal::kText) return {stem + ".ii"};
+    if (jobs.size() == 2 && !HasDeviceCode(ReadFile(jobs[0].stem + ".ii"))) {
+      jobs = std::vector<Job>{{source, Pass::kHost, jobs[1].stem}};
+    }
+    if (!RunAll(jobs, &Driver::Compile)) return {};
+    Arguments objects;
+    for (const Job& job : jobs) objects.push_back(job.stem + ".o");
+    return objects;
+  }
+
+  void Deliver(const Input& source, const Arguments& made) {
+    if (options_.goal == Goal::kSyntax) return;
+    if (made.size() > 1) {
+      Execute(clang_.Join(made, OutputFor(source)), result_);
+    } else if (options_.goal == Goal::kText && options_.output.empty()) {
+      fmt::print("{}", ReadFile(made[0]));
+    } else if (options_.output != "/dev/null") {
+      WriteFile(OutputFor(source), ReadFile(made[0]));
+    }
   }
 
   void Archive(const Arguments& parts) {
-    if (options_.output.empty()) throw std::invalid_argument("-lib needs -o LIBRARY.a");
     Arguments command = {"ar", "rcs", scratch_ / "library.a"};
     for (const std::string& part : parts) {
       if (Extension(part) == ".o") command.push_back(part);
     }
-    if (Execute(command)) WriteFile(options_.output, ReadFile(scratch_ / "library.a"));
+    if (Execute(command, result_)) WriteFile(options_.output, ReadFile(scratch_ / "library.a"));
   }
 
   CompileOptions options_;
   const Limits limits_;
-  std::vector<Input> sources_;
-  const Installation installation_ = FindInstallation();
-  const std::string compiler_ = FindHostCompiler();
+  const Clang clang_{options_};
   const TemporaryDirectory scratch_;
+  std::map<std::string, std::string> stubs_;
   CompileResult result_;
 };
 
 }  // namespace
+
+void CompileResult::Add(const CompileResult& other) {
+  if (status == kExitFine || other.status == kExitFault) status = other.status;
+  diagnostics += other.diagnostics;
+  errors.insert(errors.end(), other.errors.begin(), other.errors.end());
+  warnings.insert(warnings.end(), other.warnings.begin(), other.warnings.end());
+  not_modelled.insert(not_modelled.end(), other.not_modelled.begin(), other.not_modelled.end());
+}
+
+std::vector<Finding> CompileResult::Findings() const {
+  std::vector<Finding> findings;
+  const auto add = [&](const Diagnostic& each) {
+    findings.push_back({each.id,
+                        each.is_warning ? Severity::kWarning : Severity::kError,
+                        each.file,
+                        each.line,
+                        each.message,
+                        {},
+                        each.fix});
+  };
+  if (status == kExitNotModelled) {
+    findings = not_modelled;
+  } else {
+    std::ranges::for_each(errors, add);
+  }
+  std::ranges::for_each(warnings, add);
+  return findings;
+}
 
 CompileResult Compile(const std::vector<std::string>& arguments, const Limits& limits) {
   return Driver(ParseCompileOptions(arguments), limits).Build();

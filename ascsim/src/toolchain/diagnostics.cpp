@@ -3,19 +3,16 @@
 #include <algorithm>
 #include <charconv>
 #include <optional>
+#include <sstream>
 
 namespace ascsim::toolchain {
 namespace {
 
-// Drops colour codes and makes typographic quotation marks plain.
-std::string PlainText(std::string_view text) {
+std::string WithoutColours(std::string_view text) {
   std::string plain;
   while (!text.empty()) {
     if (text.starts_with("\x1b[")) {
       text.remove_prefix(std::min(text.find_first_of("mK"), text.size() - 1) + 1);
-    } else if (text.starts_with("\u2018") || text.starts_with("\u2019")) {
-      plain += '\'';
-      text.remove_prefix(3);
     } else {
       plain += text.front();
       text.remove_prefix(1);
@@ -25,7 +22,7 @@ std::string PlainText(std::string_view text) {
 }
 
 // Splits "file:line:column: message"; the column is optional.
-std::optional<CompileError> ParsePlacedLine(std::string_view line) {
+std::optional<Diagnostic> ParsePlacedLine(std::string_view line) {
   const char* const end = line.data() + line.size();
   for (size_t colon = line.find(':'); colon != std::string_view::npos;
        colon = line.find(':', colon + 1)) {
@@ -35,19 +32,36 @@ std::optional<CompileError> ParsePlacedLine(std::string_view line) {
     std::string_view message(after, end);
     message.remove_prefix(std::min(message.find_first_not_of(":0123456789"), message.size()));
     message.remove_prefix(std::min(message.find_first_not_of(' '), message.size()));
-    return CompileError{std::string(line.substr(0, colon)), number, std::string(message)};
+    return Diagnostic{std::string(line.substr(0, colon)), number, std::string(message)};
   }
   return std::nullopt;
 }
 
-bool RemoveErrorLabel(std::string& message) {
-  for (const std::string_view label : {"error: ", "fatal error: "}) {
-    if (message.starts_with(label)) {
-      message.erase(0, label.size());
-      return true;
-    }
+bool RemovePrefix(std::string& text, std::string_view prefix) {
+  if (!text.starts_with(prefix)) return false;
+  text.erase(0, prefix.size());
+  return true;
+}
+
+// The front end's messages end in their kind.
+bool TakeId(Diagnostic& diagnostic) {
+  for (const FindingId id :
+       {FindingId::kIllegalDeviceCode, FindingId::kUnsupportedOnChip, FindingId::kNotInRelease}) {
+    const std::string label = " [" + std::string(Name(id)) + "]";
+    const size_t at = diagnostic.message.find(label);
+    if (at == std::string::npos) continue;
+    diagnostic.message.erase(at, label.size());
+    diagnostic.id = id;
+    return true;
   }
   return false;
+}
+
+bool BlamesFlag(std::string_view message) {
+  return std::ranges::any_of(
+      std::initializer_list<const char*>{"unknown argument", "unsupported option",
+                                         "unsupported argument", "invalid value '"},
+      [&](const char* start) { return message.starts_with(start); });
 }
 
 std::optional<std::string> UnplacedError(std::string_view line) {
@@ -57,50 +71,51 @@ std::optional<std::string> UnplacedError(std::string_view line) {
     }
   }
   const size_t label = line.find("error: ");
-  const bool only_sums_up = line.ends_with("exit status") || line.ends_with("see invocation)");
+  const bool only_sums_up = line.ends_with("exit status") || line.ends_with("see invocation)") ||
+                            line.ends_with("[-ferror-limit=]");
   if (label == std::string_view::npos || only_sums_up) return std::nullopt;
   return std::string(line.substr(label + 7));
 }
 
 }  // namespace
 
-std::vector<CompileError> ParseErrors(std::string_view diagnostics,
-                                      const std::string& include_directory) {
-  const auto is_authors = [&](const CompileError& place) {
+std::vector<Diagnostic> ParseDiagnostics(std::string_view output,
+                                         const std::string& include_directory) {
+  const auto is_authors = [&](const Diagnostic& place) {
     return !place.file.starts_with(include_directory) &&
            place.file.find("/include/c++/") == std::string::npos;
   };
-  const auto move_to = [](CompileError& error, const CompileError& place) {
-    error.file = place.file;
-    error.line = place.line;
-  };
-  const std::string text = PlainText(diagnostics);
-  std::vector<CompileError> errors;
-  // GCC gives the chain of instantiations before an error, and Clang after it. Both start inside.
-  std::optional<CompileError> caller;
-  for (size_t start = 0, end = 0; start < text.size(); start = end + 1) {
-    end = std::min(text.find('\n', start), text.size());
-    const std::string_view line = std::string_view(text).substr(start, end - start);
+  std::vector<Diagnostic> found;
+  bool owns_notes = false;  // Whether the notes that follow belong to found.back().
+  std::istringstream lines(WithoutColours(output));
+  for (std::string line; std::getline(lines, line);) {
     if (line.starts_with(' ') || line.starts_with("In file included from ")) continue;
-    std::optional<CompileError> placed = ParsePlacedLine(line);
-    if (line.find(": In ") != std::string_view::npos && !placed) {
-      caller.reset();
-    } else if (placed && RemoveErrorLabel(placed->message)) {
-      if (!is_authors(*placed) && caller) move_to(*placed, *caller);
-      errors.push_back(*placed);
-    } else if (placed && placed->message.starts_with("required ")) {
-      if (!caller && is_authors(*placed)) caller = placed;
-    } else if (placed && placed->message.starts_with("note: in ")) {
-      if (!errors.empty() && !is_authors(errors.back())) move_to(errors.back(), *placed);
+    if (RemovePrefix(line, "note: fix: ")) {
+      if (owns_notes) found.back().fix = line;
+      continue;
+    }
+    std::optional<Diagnostic> placed = ParsePlacedLine(line);
+    if (placed && RemovePrefix(placed->message, "note: ")) {
+      // The chain of instantiations starts inside.
+      if (!owns_notes || is_authors(found.back()) || !placed->message.starts_with("in ")) continue;
+      found.back().file = placed->file;
+      found.back().line = placed->line;
+    } else if (placed && (RemovePrefix(placed->message, "error: ") ||
+                          RemovePrefix(placed->message, "fatal error: "))) {
+      TakeId(found.emplace_back(*placed));
+      owns_notes = true;
+    } else if (placed && RemovePrefix(placed->message, "warning: ")) {
+      placed->is_warning = true;
+      owns_notes = TakeId(*placed);
+      if (owns_notes) found.push_back(*placed);
     } else if (const std::optional<std::string> message = UnplacedError(line)) {
-      if (!placed) {
-        errors.push_back({"", 0, *message});
-      } else if (placed->message == *message) {
-        errors.push_back(*placed);
-      }
+      if (placed && placed->message != *message) continue;
+      found.push_back(placed.value_or(Diagnostic{"", 0, *message}));
+      found.back().blames_flag = BlamesFlag(*message);
+      owns_notes = false;
     }
   }
-  return errors;
+  return found;
 }
 
 }  // namespace ascsim::toolchain

@@ -4,17 +4,25 @@
 #include <string_view>
 #include <vector>
 
+#include "ascsim/finding.h"
+
 namespace ascsim::toolchain {
 
-struct CompileError {
-  std::string file;  // Empty if the error has no place, as most of the linker's have not.
+struct Diagnostic {
+  std::string file;  // Empty if it has no place, as most of the linker's have not.
   int line = 0;
   std::string message;
+  FindingId id = FindingId::kCompileError;  // Or the kind of refusal.
+  std::string fix = {};
+  bool is_warning = false;
+  bool blames_flag = false;  // The command line is at fault, and not the source.
+
+  bool operator==(const Diagnostic&) const = default;
 };
 
-// The errors among the messages of GCC, Clang and the linker. One that arises in a header below
-// `include_directory` or in a system header is placed at the author's line that led there.
-std::vector<CompileError> ParseErrors(std::string_view diagnostics,
-                                      const std::string& include_directory);
+// The errors of Clang and the linker, and the front end's warnings. One that arises in a header
+// below `include_directory` or in a system header is placed at the author's line that led there.
+std::vector<Diagnostic> ParseDiagnostics(std::string_view output,
+                                         const std::string& include_directory);
 
 }  // namespace ascsim::toolchain

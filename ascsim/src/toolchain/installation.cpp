@@ -21,6 +21,13 @@ std::string Prefix() {
   return ParentPath(ParentPath(std::string(program, length)));
 }
 
+bool IsOurClang(const std::string& name) {
+  const std::string path = name.find('/') == std::string::npos ? FindOnPath(name) : name;
+  return access(path.c_str(), X_OK) == 0 &&
+         Run({{path, "--version"}, {}, Command::Capture::kEverything})
+                 .output.find("clang version " ASCSIM_CLANG_VERSION ".") != std::string::npos;
+}
+
 }  // namespace
 
 Installation FindInstallation() {
@@ -28,20 +35,26 @@ Installation FindInstallation() {
   for (const char* folder : {ASCSIM_INSTALL_LIBDIR, "lib"}) {
     const std::string libraries = prefix + "/" + folder;
     const std::string headers = libraries + "/ascsim/include";
-    if (IsDirectory(headers)) return {libraries, headers, libraries + "/ascsim/worker"};
+    if (!IsDirectory(headers)) continue;
+    return {libraries, headers, libraries + "/ascsim/frontend.so", libraries + "/ascsim/worker"};
   }
   throw Unavailable("ascsim's headers are not in " + prefix + "/" ASCSIM_INSTALL_LIBDIR +
                     "/ascsim/include; set ASCSIM_HOME to the folder that holds bin and lib");
 }
 
-std::string FindHostCompiler() {
-  const char* chosen = std::getenv("ASCSIM_CXX");
-  if (chosen != nullptr && *chosen != '\0') return chosen;
-  if (access(ASCSIM_BUILD_COMPILER, X_OK) == 0) return ASCSIM_BUILD_COMPILER;
-  for (const char* name : {"g++", "c++", "clang++"}) {
-    if (std::string path = FindOnPath(name); !path.empty()) return path;
+std::string FindClang() {
+  const std::string advice =
+      "ascsim builds and checks with Clang " ASCSIM_CLANG_VERSION
+      ". On Debian or Ubuntu:\n  apt-get install clang-" ASCSIM_CLANG_VERSION;
+  if (const char* chosen = std::getenv("ASCSIM_CXX"); chosen != nullptr && *chosen != '\0') {
+    if (IsOurClang(chosen)) return chosen;
+    throw Unavailable(std::string("ASCSIM_CXX is '") + chosen + "', but " + advice);
   }
-  throw Unavailable("no C++ compiler was found; install g++ or name one in ASCSIM_CXX");
+  if (access(ASCSIM_CLANG, X_OK) == 0) return ASCSIM_CLANG;
+  for (const char* name : {"clang++-" ASCSIM_CLANG_VERSION, "clang++"}) {
+    if (IsOurClang(name)) return name;
+  }
+  throw Unavailable("Clang was not found. " + advice + "\nElsewhere, name it in ASCSIM_CXX.");
 }
 
 }  // namespace ascsim::toolchain

@@ -9,13 +9,15 @@ namespace ascsim::toolchain {
 struct Installation {
   std::string library_directory;
   std::string include_directory;
+  std::string frontend;  // The plug-in for Clang.
   std::string worker;
 };
 
 // Looks beside the running program, or under $ASCSIM_HOME if that is set. Throws Unavailable.
 Installation FindInstallation();
 
-// $ASCSIM_CXX, else the compiler that built ascsim, else one on PATH. Throws Unavailable.
-std::string FindHostCompiler();
+// The plug-in works with one major version of Clang: $ASCSIM_CXX, else the one that it was built
+// for, else one on PATH. Throws Unavailable, with the command that installs it.
+std::string FindClang();
 
 }  // namespace ascsim::toolchain

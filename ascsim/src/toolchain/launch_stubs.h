@@ -3,16 +3,14 @@
 
 #include <string>
 
-#include "toolchain/kernel_scan.h"
+#include "toolchain/source_scan.h"
 
 namespace ascsim::toolchain {
 
-bool CanHaveLaunchStub(const KernelDeclaration& kernel);
+// C++ to follow the source at `path`, which was scanned.
+std::string LaunchStubDefinitions(const SourceScan& scan, const std::string& path);
 
-// One line of C++, to follow the kernel's definition.
-std::string LaunchStubDefinition(const KernelDeclaration& kernel);
-
-// Writes aclrtlaunch_NAME.h into `directory` for each kernel that `source_path` defines.
-void WriteLaunchHeaders(const std::string& source_path, const std::string& directory);
+// Writes aclrtlaunch_NAME.h into `directory` for each kernel.
+void WriteLaunchHeaders(const SourceScan& scan, const std::string& directory);
 
 }  // namespace ascsim::toolchain

@@ -1,10 +1,13 @@
 #include "toolchain/missing_api.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <fstream>
 #include <optional>
 #include <set>
 
+#include "system/errors.h"
 #include "system/files.h"
 #include "toolchain/tokens.h"
 
@@ -21,68 +24,50 @@ std::string QuotedName(std::string_view message, size_t quote) {
   return std::string(scope == kNowhere ? name : name.substr(scope + 2));
 }
 
-// The name that a message of GCC or Clang says is unknown.
+// The name that a message of Clang's says is unknown.
 std::optional<std::string> UnknownName(std::string_view message) {
   for (const std::string_view lead : {"member named '", "undeclared identifier '", "type name '",
-                                      "type named '", "template named '", "no arguments to '"}) {
+                                      "type named '", "template named '"}) {
     if (const size_t at = message.find(lead); at != kNowhere) {
       return QuotedName(message, at + lead.size() - 1);
     }
-  }
-  for (const char* tail : {"' is not a member of", "' was not declared", "' has not been declared",
-                           "' does not name a", "' in namespace '"}) {
-    if (message.starts_with('\'') && message.find(tail) != kNowhere) return QuotedName(message, 0);
   }
   return std::nullopt;
 }
 
 std::optional<std::string> MissingHeader(std::string_view message) {
   if (message.ends_with("' file not found")) return QuotedName(message, 0);
-  const size_t end = message.find(": No such file or directory");
-  if (end == kNowhere) return std::nullopt;
-  return std::string(message.substr(0, end));
+  return std::nullopt;
 }
 
-// The vendor's names that ascsim's own headers never mention. A name that they do mention was
-// misused: without its namespace, say, or on the wrong chip.
-class Gaps {
- public:
-  explicit Gaps(const std::string& include_directory) {
-    const std::string list = ReadFile(ParentPath(include_directory) + "/vendor_names.txt");
-    for (size_t start = 0, end = 0; start < list.size(); start = end + 1) {
-      end = std::min(list.find_first_of(list[start] == '#' ? "\n" : " \n", start), list.size());
-      const std::string entry = list.substr(start, end - start);
-      if (entry.ends_with('*')) {
-        prefixes_.push_back(entry.substr(0, entry.size() - 1));
-      } else {
-        names_.insert(entry);
-      }
-    }
-    for (const std::string& path : ListFiles(include_directory)) {
-      const std::string header = ReadFile(path);
-      for (const Token& token : Tokenize(header)) {
-        if (token.kind == Token::Kind::kWord) mentioned_.emplace(token.text);
-      }
+// A name that ascsim's headers do mention was misused: without its namespace, say.
+std::set<std::string> WordsOfHeaders(const std::string& include_directory) {
+  std::set<std::string> words;
+  for (const std::string& path : ListFiles(include_directory)) {
+    const std::string header = ReadFile(path);
+    for (const Token& token : Tokenize(header)) {
+      if (token.kind == Token::Kind::kWord) words.emplace(token.text);
     }
   }
+  return words;
+}
 
-  bool Contains(const std::string& name) const {
-    const auto begins_name = [&](const std::string& prefix) { return name.starts_with(prefix); };
-    return !mentioned_.contains(name) &&
-           (names_.contains(name) || std::any_of(prefixes_.begin(), prefixes_.end(), begins_name));
-  }
-
- private:
-  std::set<std::string> names_;
-  std::vector<std::string> prefixes_;
-  std::set<std::string> mentioned_;
-};
-
-// An unknown macro is read as a declaration, so the compiler's message need not name it.
-std::optional<std::string> MacroOnLineOf(const CompileError& error) {
+std::string SourceLineOf(const Diagnostic& error) {
   std::ifstream file(error.file);
   std::string line;
   for (int number = 0; number < error.line && std::getline(file, line);) ++number;
+  return line;
+}
+
+// The vendor builds a kernel once for each tiling key, so there the preprocessor knows the key.
+bool TestsKeyInPreprocessor(const Diagnostic& error) {
+  const std::string line = SourceLineOf(error);
+  return error.message.find("preprocessor") != kNowhere && line.find("TILING_KEY_") != kNowhere;
+}
+
+// An unknown macro is read as a declaration, so the compiler's message need not name it.
+std::optional<std::string> MacroOnLineOf(const Diagnostic& error) {
+  const std::string line = SourceLineOf(error);
   const std::vector<Token> tokens = Tokenize(line);
   if (tokens.size() < 2 || !tokens[1].Is("(") || tokens[0].text.find('_') == kNowhere) {
     return std::nullopt;
@@ -90,7 +75,7 @@ std::optional<std::string> MacroOnLineOf(const CompileError& error) {
   return std::string(tokens[0].text);
 }
 
-Finding NotModelled(const CompileError& error, const std::string& what) {
+Finding NotModelled(const Diagnostic& error, const std::string& what) {
   return {FindingId::kNotModelled,
           Severity::kError,
           error.file,
@@ -102,20 +87,41 @@ Finding NotModelled(const CompileError& error, const std::string& what) {
 
 }  // namespace
 
-std::vector<Finding> FindMissingApi(const std::vector<CompileError>& errors,
-                                    const std::string& include_directory) {
-  const Gaps gaps(include_directory);
-  std::vector<Finding> findings;
-  std::set<std::string> reported;
-  for (const CompileError& error : errors) {
-    const std::optional<std::string> header = MissingHeader(error.message);
-    std::optional<std::string> name = header ? header : UnknownName(error.message);
-    if (!name) name = MacroOnLineOf(error);
-    if (name && gaps.Contains(*name) && reported.insert(*name).second) {
-      findings.push_back(NotModelled(error, *name));
+void ExplainUnknownNames(CompileResult& result, const std::string& include_directory,
+                         vendor::Target target) {
+  std::set<std::string> passed_over = WordsOfHeaders(include_directory);
+  for (Diagnostic& error : result.errors) {
+    if (error.id != FindingId::kCompileError) continue;
+    if (TestsKeyInPreprocessor(error)) {
+      result.not_modelled.push_back(NotModelled(error, "#if on the tiling key"));
+      continue;
     }
+    std::optional<std::string> name = MissingHeader(error.message);
+    if (!name) name = UnknownName(error.message);
+    if (!name) name = MacroOnLineOf(error);
+    if (!name || !passed_over.insert(*name).second) continue;
+    const vendor::ApiEntry* entry = vendor::FindApi(*name);
+    const vendor::ApiEntry* of_registers = vendor::FindApi("Reg::" + *name);
+    if (of_registers != nullptr && (entry == nullptr || error.message.ends_with("Reg'"))) {
+      entry = of_registers;
+    }
+    if (entry == nullptr) continue;
+    if (entry->availability.Has(target)) {
+      result.not_modelled.push_back(NotModelled(error, *name));
+      continue;
+    }
+    error.message = *name + " " + entry->availability.WhyNot(target);
+    error.id = entry->availability.HasChipOf(target) ? FindingId::kNotInRelease
+                                                     : FindingId::kUnsupportedOnChip;
+    error.fix = "use another call";
+    result.diagnostics += fmt::format("{}:{}: error: {} [{}]\n", error.file, error.line,
+                                      error.message, Name(error.id));
   }
-  return findings;
+  // Clang's own errors may all follow from a gap, but a refusal stands by itself.
+  const bool is_refused = std::ranges::any_of(
+      result.errors, [](const Diagnostic& error) { return error.id != FindingId::kCompileError; });
+  if (is_refused) result.not_modelled.clear();
+  if (!result.not_modelled.empty()) result.status = kExitNotModelled;
 }
 
 }  // namespace ascsim::toolchain

@@ -1,16 +1,16 @@
 #pragma once
 
 #include <string>
-#include <vector>
 
-#include "ascsim/finding.h"
-#include "toolchain/diagnostics.h"
+#include "toolchain/compiler.h"
+#include "vendor/api_table.h"
 
 namespace ascsim::toolchain {
 
-// Reads a failed compilation's messages for names and headers that the vendor's toolkit has and
-// ascsim's headers lack. Those are gaps in the model, not mistakes of the author.
-std::vector<Finding> FindMissingApi(const std::vector<CompileError>& errors,
-                                    const std::string& include_directory);
+// Reads a failed build's errors for names and headers that the vendor has and ascsim's headers
+// lack. One that `target` has is a gap in the model, and no mistake of the author's. For any other,
+// the error is made to say where the name does exist.
+void ExplainUnknownNames(CompileResult& result, const std::string& include_directory,
+                         vendor::Target target);
 
 }  // namespace ascsim::toolchain

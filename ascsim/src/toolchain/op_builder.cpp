@@ -25,10 +25,10 @@ Words operator+(Words first, const Words& second) {
   return first;
 }
 
-CompileResult FailedBuild(const CompileError& error) {
+CompileResult FailedBuild(const Diagnostic& error) {
   const std::string place =
       error.file.empty() ? "ascsim" : fmt::format("{}:{}", error.file, error.line);
-  return {kExitFault, fmt::format("{}: error: {}\n", place, error.message), {error}, {}};
+  return {kExitFault, fmt::format("{}: error: {}\n", place, error.message), {error}, {}, {}};
 }
 
 }  // namespace
@@ -44,11 +44,12 @@ struct OpBuilder::State {
   op::Description description = {};
 
   // Several projects may be loaded into one process, so each binds to its own symbols.
-  CompileResult Link(const Words& inputs, const std::string& library) const {
-    return Compile(inputs + host_objects + flags +
-                       Words{"-shared", "-Wl,-Bsymbolic,--no-undefined", "-o", library},
-                   limits);
+  Words LinkFlags(const std::string& library) const {
+    return host_objects + Words{"-shared", "-Wl,-Bsymbolic,--no-undefined", "-o", library};
   }
+
+  CompileResult CompileKernel(size_t variant, Architecture architecture, const Words& more_flags,
+                              const Words& goal) const;
 
   CompileResult CompileHost() {
     const std::string aliases = scratch / "include";
@@ -56,7 +57,10 @@ struct OpBuilder::State {
     const ProjectPart host = layout.emplace(directory, limits).Host(op_name);
     Words sources = host.sources;
     if (const std::string header = FindKeyHeaderUnknownToHost(directory); !header.empty()) {
-      sources.push_back(header);
+      // The header leaves C_DT_FLOAT and its kin to the host's includes.
+      sources.push_back(scratch / "keys.cpp");
+      WriteFile(sources.back(),
+                "#include \"register/op_def_registry.h\"\n#include " + Quoted(header) + "\n");
     }
     CompileResult all;
     host_objects.clear();
@@ -75,7 +79,8 @@ struct OpBuilder::State {
 
   CompileResult ReadDescription() {
     const std::string library = scratch / "host.so";
-    if (CompileResult linked = Link({}, library); linked.status != kExitFine) return linked;
+    CompileResult linked = Compile(flags + LinkFlags(library), limits);
+    if (linked.status != kExitFine) return linked;
     try {
       const worker::Reply reply =
           worker::Worker({{FindInstallation().worker}, {}, Command::Capture::kEverything, limits})
@@ -129,11 +134,39 @@ std::vector<std::string> OpBuilder::Notes(Architecture architecture) const {
 CompileResult OpBuilder::BuildLibrary(size_t variant, Architecture architecture,
                                       const std::string& library,
                                       const std::vector<std::string>& kernel_flags) const {
-  const std::string& directory = state_->directory;
-  const op::Description& description = state_->description;
-  const ProjectPart part = state_->layout->Kernel(declaration().name, architecture);
-  const KernelSource kernel = FindKernelSource(part.sources[0], declaration().name);
-  const size_t parameters = declaration().inputs.size() + declaration().outputs.size() + 2;
+  return state_->CompileKernel(variant, architecture, kernel_flags, state_->LinkFlags(library));
+}
+
+CompileResult OpBuilder::CheckKernel(size_t variant, Architecture architecture) const {
+  return state_->CompileKernel(variant, architecture, {}, {"-fsyntax-only"});
+}
+
+CompileResult OpBuilder::State::CompileKernel(size_t variant, Architecture architecture,
+                                              const Words& more_flags, const Words& goal) const {
+  const op::Declaration& declaration = description.declaration;
+  const ProjectPart part = layout->Kernel(declaration.name, architecture);
+  const std::string& path = part.sources[0];
+  const TemporaryDirectory folder;
+  const std::string unit = folder / "kernel.asc";
+  const std::string chip = architecture == Architecture::kDav2201 && DeclaresOnly310B(declaration)
+                               ? "--npu-soc=Ascend310B"
+                               : "--npu-arch=" + ArchitectureName(architecture);
+  const Words arguments = Words{chip, "--cce-aicore-only",      "-fvisibility=hidden",
+                                "-I", directory + "/op_kernel", unit} +
+                          part.flags + more_flags + flags;
+  WriteFile(unit, UnitToScan(description, path, variant));
+  const CompileOptions options = ParseCompileOptions(arguments);
+  const std::optional<KernelSource> found =
+      ChooseKernel(ScanSource(Clang(options), options.inputs[0], limits), path, declaration.name);
+  if (!found) {
+    // An error in the source may have hidden the kernel.
+    const CompileResult checked = Compile(arguments + Words{"-fsyntax-only"}, limits);
+    if (checked.status != kExitFine) return checked;
+    throw std::invalid_argument(fmt::format(
+        "{} defines no __global__ function that is named after {}", path, declaration.name));
+  }
+  const KernelSource& kernel = *found;
+  const size_t parameters = declaration.inputs.size() + declaration.outputs.size() + 2;
   if (kernel.parameter_count != parameters) {
     return FailedBuild(
         {kernel.path, kernel.line,
@@ -152,13 +185,8 @@ CompileResult OpBuilder::BuildLibrary(size_t variant, Architecture architecture,
                      "for it with these data types",
                      kernel.name)});
   }
-  const TemporaryDirectory scratch;
-  const std::string unit = scratch / "kernel.asc";
   WriteFile(unit, KernelUnit(description, kernel, variant));
-  return state_->Link(Words{"--npu-arch=" + ArchitectureName(architecture), "-fvisibility=hidden",
-                            "-I", directory + "/op_kernel", unit} +
-                          part.flags + kernel_flags,
-                      library);
+  return Compile(arguments + goal, limits);
 }
 
 std::optional<size_t> FindVariant(const op::Declaration& declaration,
@@ -179,6 +207,14 @@ std::optional<size_t> FindVariant(const op::Declaration& declaration,
     }
   }
   return std::nullopt;
+}
+
+bool DeclaresOnly310B(const op::Declaration& declaration) {
+  return !Declares(declaration, Architecture::kDav2201) &&
+         !Declares(declaration, Architecture::kDav3510) &&
+         std::ranges::any_of(declaration.chips, [](const std::string& chip) {
+           return LowerCase(chip).starts_with("ascend310b");
+         });
 }
 
 bool Declares(const op::Declaration& declaration, Architecture architecture) {

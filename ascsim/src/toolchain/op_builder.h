@@ -39,6 +39,9 @@ class OpBuilder {
   CompileResult BuildLibrary(size_t variant, Architecture architecture, const std::string& library,
                              const std::vector<std::string>& kernel_flags = {}) const;
 
+  // As BuildLibrary, but it only checks.
+  CompileResult CheckKernel(size_t variant, Architecture architecture) const;
+
  private:
   struct State;
   std::unique_ptr<State> state_;
@@ -51,5 +54,8 @@ std::optional<size_t> FindVariant(const op::Declaration& declaration,
 
 // Whether the project names a chip of this architecture in AddConfig.
 bool Declares(const op::Declaration& declaration, Architecture architecture);
+
+// Whether the 310B is the only declared chip that can be run, on a stand-in.
+bool DeclaresOnly310B(const op::Declaration& declaration);
 
 }  // namespace ascsim::toolchain

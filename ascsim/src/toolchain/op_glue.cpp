@@ -24,7 +24,7 @@ std::string TypeMacros(const op::Parameter& parameter, const std::string& name, 
       UpperCase(name), type->kernel, type->constant);
 }
 
-std::string KernelPrelude(const op::Description& description, const KernelSource& kernel,
+std::string KernelPrelude(const op::Description& description, const std::string& plain_struct,
                           size_t variant) {
   // Kernel files often keep a host launcher from an earlier life, which calls ACL.
   std::string text =
@@ -39,9 +39,9 @@ std::string KernelPrelude(const op::Description& description, const KernelSource
     const bool in_place = op::FindInput(declaration, output.name).has_value();
     text += TypeMacros(output, output.name + (in_place ? "_REF" : ""), variant);
   }
-  const bool is_plain = !kernel.default_struct.empty();
+  const bool is_plain = !plain_struct.empty();
   if (!is_plain) text += description.tiling_structs + "\n";
-  const std::string& default_struct = is_plain ? kernel.default_struct : description.default_struct;
+  const std::string& default_struct = is_plain ? plain_struct : description.default_struct;
   if (!default_struct.empty()) {
     text += fmt::format(
         "#define GET_TILING_DATA(name, tiling) GET_TILING_DATA_WITH_STRUCT({}, name, tiling)\n",
@@ -71,6 +71,11 @@ std::string KernelEntries(const op::Description& description, const KernelSource
 
 }  // namespace
 
+std::string UnitToScan(const op::Description& description, const std::string& path,
+                       size_t variant) {
+  return KernelPrelude(description, "", variant) + "#include " + Quoted(path) + "\n";
+}
+
 std::string KernelUnit(const op::Description& description, const KernelSource& kernel,
                        size_t variant) {
   // The table is on one line, and that is the kernel's, so any error in it is shown there.
@@ -83,7 +88,7 @@ std::string KernelUnit(const op::Description& description, const KernelSource& k
       "::ascsim::kThisBuild, {is_template}, ascsim_entries, sizeof ascsim_entries / sizeof "
       "*ascsim_entries, "
       "&::ascsim::op::first_branch}}; return &ascsim_table; }}\n",
-      fmt::arg("prelude", KernelPrelude(description, kernel, variant)),
+      fmt::arg("prelude", KernelPrelude(description, kernel.default_struct, variant)),
       fmt::arg("path", Quoted(kernel.path)), fmt::arg("line", kernel.line),
       fmt::arg("entries", KernelEntries(description, kernel, variant)),
       fmt::arg("op", Quoted(description.declaration.name)), fmt::arg("variant", variant),

@@ -9,6 +9,9 @@
 
 namespace ascsim::toolchain {
 
+// The kernel's file with the macros that decide which kernels it has.
+std::string UnitToScan(const op::Description& description, const std::string& path, size_t variant);
+
 // A translation unit: the type macros and tiling structs, the kernel's file, and its KernelTable.
 // Throws Unavailable for a parameter that is not modelled.
 std::string KernelUnit(const op::Description& description, const KernelSource& kernel,

@@ -1,13 +1,8 @@
 #include "toolchain/op_sources.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
-#include <stdexcept>
 
-#include "system/errors.h"
 #include "system/files.h"
-#include "toolchain/kernel_scan.h"
 #include "toolchain/project_layout.h"
 #include "toolchain/tokens.h"
 
@@ -33,16 +28,6 @@ std::string BareName(const std::string& name) {
   return bare;
 }
 
-std::string DefaultStruct(const std::vector<Token>& tokens) {
-  std::string name;
-  for (size_t at = 0; at + 1 < tokens.size() && name.empty(); ++at) {
-    if (!tokens[at].Is("REGISTER_TILING_DEFAULT")) continue;
-    const size_t end = FindCloser(tokens, at + 1);
-    for (size_t inside = at + 2; inside < end; ++inside) name += tokens[inside].text;
-  }
-  return name;
-}
-
 }  // namespace
 
 std::string FindKeyHeaderUnknownToHost(const std::string& directory) {
@@ -57,25 +42,18 @@ std::string FindKeyHeaderUnknownToHost(const std::string& directory) {
   return "";
 }
 
-KernelSource FindKernelSource(const std::string& path, const std::string& op_name) {
-  for (const std::string& file : ListCode(ParentPath(path))) {
-    if (HasDirective(Tokenize(ReadFile(file)), "if", "TILING_KEY_VAR")) {
-      throw Unavailable(file + ": #if on TILING_KEY_VAR is not modelled; TILING_KEY_IS is");
-    }
+std::optional<KernelSource> ChooseKernel(const SourceScan& scan, const std::string& path,
+                                         const std::string& op_name) {
+  for (const KernelDefinition& kernel : scan.kernels) {
+    if (scan.kernels.size() > 1 && BareName(kernel.name) != BareName(op_name)) continue;
+    return KernelSource{path,
+                        kernel.qualified_name,
+                        kernel.line,
+                        kernel.is_template,
+                        kernel.stub_types.size(),
+                        scan.default_tiling};
   }
-  const std::string text = ReadFile(path);
-  const std::vector<Token> tokens = WithoutDirectives(Tokenize(text));
-  std::vector<KernelSource> kernels;
-  for (const KernelDeclaration& kernel : FindKernels(tokens)) {
-    if (!kernel.is_definition) continue;
-    const auto line = 1 + std::count(text.data(), tokens[kernel.marker].text.data(), '\n');
-    kernels.push_back({path, kernel.name, static_cast<int>(line), kernel.is_template,
-                       kernel.parameters.size(), DefaultStruct(tokens)});
-    if (BareName(kernel.name) == BareName(op_name)) return kernels.back();
-  }
-  if (kernels.size() == 1) return kernels[0];
-  throw std::invalid_argument(
-      fmt::format("{} defines no __global__ function that is named after {}", path, op_name));
+  return std::nullopt;
 }
 
 }  // namespace ascsim::toolchain

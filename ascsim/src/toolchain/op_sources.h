@@ -1,8 +1,11 @@
-// What can be read from an operator project's files without compiling them.
+// What must be known of an operator project's sources before they can be built.
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <string>
+
+#include "toolchain/source_scan.h"
 
 namespace ascsim::toolchain {
 
@@ -18,8 +21,8 @@ struct KernelSource {
 // The header of ASCENDC_TPL_ARGS_DECL if there is one and the host side never includes it.
 std::string FindKeyHeaderUnknownToHost(const std::string& directory);
 
-// The file's kernel that is named after the operator, or the only one. Throws
-// std::invalid_argument, and Unavailable if the preprocessor branches on the tiling key.
-KernelSource FindKernelSource(const std::string& path, const std::string& op_name);
+// Of the kernels in the file at `path`, the one that is named after the operator, or the only one.
+std::optional<KernelSource> ChooseKernel(const SourceScan& scan, const std::string& path,
+                                         const std::string& op_name);
 
 }  // namespace ascsim::toolchain

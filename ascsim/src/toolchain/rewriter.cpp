@@ -7,10 +7,7 @@
 #include <optional>
 #include <vector>
 
-#include "toolchain/kernel_scan.h"
-#include "toolchain/launch_stubs.h"
 #include "toolchain/tokens.h"
-#include "toolchain/vector_code.h"
 
 namespace ascsim::toolchain {
 namespace {
@@ -23,9 +20,6 @@ class Edits {
   }
   void InsertBefore(const Token& token, std::string text) {
     Replace(token.text.substr(0, 0), std::move(text));
-  }
-  void InsertAfter(const Token& token, std::string text) {
-    Replace(token.text.substr(token.text.size()), std::move(text));
   }
 
   std::string ApplyTo(std::string_view source) {
@@ -48,6 +42,17 @@ class Edits {
   };
   std::vector<Edit> edits_;
 };
+
+// The place of the bracket that closes the one at `open`, or tokens.size().
+size_t FindCloser(const std::vector<Token>& tokens, size_t open) {
+  int depth = 0;
+  for (size_t at = open; at < tokens.size(); ++at) {
+    const Token& token = tokens[at];
+    if (token.Is("(") || token.Is("[") || token.Is("{")) ++depth;
+    if ((token.Is(")") || token.Is("]") || token.Is("}")) && --depth == 0) return at;
+  }
+  return tokens.size();
+}
 
 bool Touches(const Token& left, const Token& right) {
   return left.text.data() + left.text.size() == right.text.data();
@@ -176,58 +181,51 @@ bool IsCLibraryName(const std::string& name) {
   return dlsym(math_library != nullptr ? math_library : RTLD_DEFAULT, name.c_str()) != nullptr;
 }
 
-void GiveCppLinkage(const std::vector<Token>& tokens, const KernelDeclaration& kernel,
-                    Edits& edits) {
-  for (size_t at = kernel.first; at < kernel.marker; ++at) {
-    if (tokens[at].Is("\"C\"")) return edits.Replace(tokens[at].text, "\"C++\"");
-    if (tokens[at].Is("static") || tokens[at].Is("extern")) {
-      if (tokens[at + 1].kind != Token::Kind::kLiteral) return;
-    }
+// The word before the parameters of the kernel whose `__global__` is at `marker`.
+std::string_view KernelName(const std::vector<Token>& tokens, size_t marker) {
+  for (size_t at = marker + 1; at < tokens.size() && !tokens[at].Is(";"); ++at) {
+    if (!tokens[at].Is("(")) continue;
+    if (!tokens[at - 1].text.starts_with("__")) return tokens[at - 1].text;
+    at = FindCloser(tokens, at);  // As of __mix__(1, 2).
   }
-  edits.InsertBefore(tokens[kernel.first], "extern \"C++\" ");  // It may be in an extern "C" block.
+  return {};
 }
 
-void RewriteCoreKinds(const std::vector<Token>& tokens, Edits& edits) {
-  for (size_t at = 0; at + 1 < tokens.size(); ++at) {
-    if (!tokens[at].Is("__ascsim_mix__") || !tokens[at + 1].Is("(")) continue;
-    const size_t closer = FindCloser(tokens, at + 1);
-    size_t body = closer + 1;
-    while (body < tokens.size() && !tokens[body].Is("{") && !tokens[body].Is(";")) {
-      body = tokens[body].Is("(") ? FindCloser(tokens, body) + 1 : body + 1;
-    }
-    if (body >= tokens.size()) return;
-    for (size_t word = at; word <= closer; ++word) edits.Replace(tokens[word].text, " ");
-    if (tokens[body].Is(";")) continue;
-    edits.InsertAfter(tokens[body],
-                      fmt::format(" ::ascsim::DeclareCores{};", Spell(tokens, at + 1, closer + 1)));
+void GiveCppLinkage(const std::vector<Token>& tokens, size_t marker, Edits& edits) {
+  size_t first = marker;
+  for (; first > 0; --first) {
+    const Token& before = tokens[first - 1];
+    if (before.Is("\"C\"")) return edits.Replace(before.text, "\"C++\"");
+    if (before.Is("static") || before.Is("extern") || before.Is("template")) return;
+    if (before.Is(";") || before.Is("{") || before.Is("}")) break;
   }
+  edits.InsertBefore(tokens[first], "extern \"C++\" ");  // It may be in an extern "C" block.
 }
 
-void RewriteKernels(const std::vector<Token>& tokens, bool add_launch_stubs, Edits& edits) {
-  for (const KernelDeclaration& kernel : FindKernels(tokens)) {
-    if (!kernel.is_template && IsCLibraryName(kernel.name)) GiveCppLinkage(tokens, kernel, edits);
-    edits.Replace(tokens[kernel.marker].text, "          ");  // As wide as __global__.
-    if (add_launch_stubs && CanHaveLaunchStub(kernel)) {
-      size_t body = kernel.marker;
-      while (!tokens[body].Is("{")) ++body;
-      const size_t end = FindCloser(tokens, body);
-      if (end < tokens.size()) edits.InsertAfter(tokens[end], LaunchStubDefinition(kernel));
+void FreeKernelsFromTheCLibrary(const std::vector<Token>& tokens, Edits& edits) {
+  for (size_t at = 0; at < tokens.size(); ++at) {
+    if (tokens[at].Is("__global__") && IsCLibraryName(std::string(KernelName(tokens, at)))) {
+      GiveCppLinkage(tokens, at, edits);
     }
   }
 }
 
 }  // namespace
 
-std::string RewriteAscendC(std::string_view preprocessed, bool add_launch_stubs) {
+std::string RewriteAscendC(std::string_view preprocessed) {
   std::vector<Token> tokens = Tokenize(preprocessed);
+  std::erase_if(tokens, [](const Token& token) { return token.kind == Token::Kind::kDirective; });
   Edits edits;
-  for (Replacement& mark : MarkVectorCode(tokens)) edits.Replace(mark.span, std::move(mark.text));
-  tokens = WithoutDirectives(std::move(tokens));
-  RewriteKernels(tokens, add_launch_stubs, edits);
-  RewriteCoreKinds(tokens, edits);
+  FreeKernelsFromTheCLibrary(tokens, edits);
   RewriteLaunches(tokens, edits);
   MakeKeyBranchesOrdinary(tokens, edits);
   return edits.ApplyTo(preprocessed);
+}
+
+bool HasDeviceCode(std::string_view preprocessed) {
+  return std::ranges::any_of(
+      std::initializer_list<const char*>{"__global__", "__aicore__", "__simd_"},
+      [&](const char* keyword) { return preprocessed.find(keyword) != std::string_view::npos; });
 }
 
 }  // namespace ascsim::toolchain

@@ -7,7 +7,7 @@
 
 namespace ascsim::toolchain {
 
-// Just enough of C++'s lexical grammar to find launches, kernels and pragmas. Punctuation comes
+// Just enough of C++'s lexical grammar to find launches. Punctuation comes
 // one character at a time; a directive is one token up to the end of its line.
 struct Token {
   enum class Kind : uint8_t { kWord, kNumber, kLiteral, kPunctuation, kDirective };

@@ -16,7 +16,8 @@ __aicore__ inline void Fetch(GlobalTensor<float> x, uint16_t rows = 16) {
 __aicore__ inline void LoadOperands(GlobalTensor<float> x, uint16_t rows = 16) {
   Fetch(x, rows);
   Order<HardEvent::MTE2_MTE1>();
-  for (const TPosition position : {TPosition::A2, TPosition::B2}) {
+  const TPosition positions[] = {TPosition::A2, TPosition::B2};
+  for (const TPosition position : positions) {
     LoadData(In(position), In(TPosition::A1), LoadData2DParams(0, 1, 1, 0, 0, false, 0));
   }
   Order<HardEvent::MTE1_M>();

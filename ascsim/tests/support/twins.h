@@ -17,16 +17,33 @@ constexpr int kBytes = kCount * sizeof(float);
 
 using Body = void (*)(bool wrong, GlobalTensor<float> x, GlobalTensor<float> y);
 
-struct Twins {
-  Body body;
-  int blocks;
-};
+#ifdef MIXED
+#define CORES __mix__(1, 2)
+#else
+#define CORES __vector__
+#endif
 
-inline std::map<std::string, Twins> twins;
+template <Body kBody>
+__global__ CORES void RunTwin(GM_ADDR x_bytes, GM_ADDR y_bytes, bool wrong) {
+  InitSocState();
+  GlobalTensor<float> x, y;
+  x.SetGlobalBuffer((__gm__ float*)x_bytes);
+  y.SetGlobalBuffer((__gm__ float*)y_bytes);
+  kBody(wrong, x, y);
+}
 
-#define TWINS(name, blocks)                                                       \
-  __aicore__ void name(bool wrong, GlobalTensor<float> x, GlobalTensor<float> y); \
-  const bool name##_is_listed = twins.emplace(#name, Twins{name, blocks}).second; \
+template <Body kBody, int kBlocks>
+void Launch(void* x, void* y, bool wrong) {
+  // clang-format off
+  RunTwin<kBody><<<kBlocks, nullptr, nullptr>>>((GM_ADDR)x, (GM_ADDR)y, wrong);
+  // clang-format on
+}
+
+inline std::map<std::string, void (*)(void* x, void* y, bool wrong)> twins;
+
+#define TWINS(name, blocks)                                                        \
+  __aicore__ void name(bool wrong, GlobalTensor<float> x, GlobalTensor<float> y);  \
+  const bool name##_is_listed = twins.emplace(#name, Launch<name, blocks>).second; \
   __aicore__ void name(bool wrong, GlobalTensor<float> x, GlobalTensor<float> y)
 
 template <class T = float>
@@ -52,22 +69,7 @@ __aicore__ inline void Store(GlobalTensor<float> y, LocalTensor<float> from) {
   PipeBarrier<PIPE_ALL>();
 }
 
-#ifdef MIXED
-#define CORES __mix__(1, 2)
-#else
-#define CORES __vector__
-#endif
-
-__global__ CORES void RunTwin(GM_ADDR x_bytes, GM_ADDR y_bytes, Body body, bool wrong) {
-  InitSocState();
-  GlobalTensor<float> x, y;
-  x.SetGlobalBuffer((__gm__ float*)x_bytes);
-  y.SetGlobalBuffer((__gm__ float*)y_bytes);
-  body(wrong, x, y);
-}
-
 int main(int, char** argv) {
-  const Twins chosen = twins.at(argv[1]);
   const bool wrong = std::strcmp(argv[2], "wrong") == 0;
   std::vector<float> values(kCount);
   for (int i = 0; i < kCount; ++i) values[i] = 1 + i / 128.0f;
@@ -77,9 +79,7 @@ int main(int, char** argv) {
   aclrtMalloc(&x, kBytes, ACL_MEM_MALLOC_HUGE_FIRST);
   aclrtMalloc(&y, kBytes, ACL_MEM_MALLOC_HUGE_FIRST);
   aclrtMemcpy(x, kBytes, values.data(), kBytes, ACL_MEMCPY_HOST_TO_DEVICE);
-  // clang-format off
-  RunTwin<<<chosen.blocks, nullptr, nullptr>>>((GM_ADDR)x, (GM_ADDR)y, chosen.body, wrong);
-  // clang-format on
+  twins.at(argv[1])(x, y, wrong);
   aclrtSynchronizeStream(nullptr);
   aclrtMemcpy(values.data(), kBytes, y, kBytes, ACL_MEMCPY_DEVICE_TO_HOST);
 }

@@ -9,8 +9,14 @@ function(ascendc_library name kind)
 
   set(headers "${CMAKE_BINARY_DIR}/include/${name}")
   file(MAKE_DIRECTORY "${headers}")
+  # A kernel may come from a macro or a header, so the scan gets the flags of the build.
+  set(definitions "$<TARGET_PROPERTY:${name},COMPILE_DEFINITIONS>")
+  set(folders "$<TARGET_PROPERTY:${name},INCLUDE_DIRECTORIES>")
   add_custom_target(${name}_launch_headers
-    COMMAND "${ASCSIM_PROGRAM}" cc --launch-headers-only "--launch-headers=${headers}" ${ARGN}
+    COMMAND "${ASCSIM_PROGRAM}" cc ${ARGN} "$<TARGET_PROPERTY:${name},COMPILE_OPTIONS>"
+            "$<$<BOOL:${definitions}>:-D$<JOIN:${definitions},;-D>>"
+            "$<$<BOOL:${folders}>:-I$<JOIN:${folders},;-I>>" --launch-headers-only
+    COMMAND_EXPAND_LISTS
     WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
     VERBATIM)
   add_dependencies(${name} ${name}_launch_headers)

@@ -8,6 +8,10 @@
 #include "ascsim/kernel_call.h"
 #include "ascsim/source_line.h"
 
+#ifdef __NPU_ARCH__
+#include "ascsim/keywords.h"  // For ASCSIM_ARCH, under any compiler.
+#endif
+
 #ifndef ASCSIM_AUTO_SYNC
 #define ASCSIM_AUTO_SYNC 1
 #endif
@@ -29,14 +33,14 @@ void LaunchOnStream(const KernelCall& call, void* stream);
 // Tells the platform queries which chip to describe when nobody has named one.
 void NoteArchitecture(int architecture);
 
-#ifdef __NPU_ARCH__
+#ifdef ASCSIM_ARCH
 // The options of this translation unit; the name has internal linkage.
-constexpr KernelBuild kThisBuild{__NPU_ARCH__, ASCSIM_AUTO_SYNC, ASCSIM_VF_FUSION,
+constexpr KernelBuild kThisBuild{ASCSIM_ARCH, ASCSIM_AUTO_SYNC, ASCSIM_VF_FUSION,
                                  ASCSIM_RESERVES_API_BYTES, ASCSIM_RESERVES_VF_STACK};
 
 // The priority puts this ahead of any global object that asks the platform.
 __attribute__((constructor(101))) static void NoteThisArchitecture() {
-  NoteArchitecture(__NPU_ARCH__);
+  NoteArchitecture(ASCSIM_ARCH);
 }
 #endif
 

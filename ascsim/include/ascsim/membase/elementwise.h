@@ -32,14 +32,12 @@ void SetDequantizeScale(float scale);
 #define ASCSIM_UNARY(Name, operation, precision, ...)                                            \
   template <class T __VA_ARGS__>                                                                 \
   void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, int32_t count, ASCSIM_WHERE) { \
-    ASCSIM_REQUIRE_ARITHMETIC(T);                                                                \
     ascsim::Elementwise({#Name, where}, ascsim::Operation::operation, ascsim::Counted(count),    \
                         dst.operand(), src.operand(), {}, precision);                            \
   }                                                                                              \
   template <class T, bool kSetsMask = true __VA_ARGS__>                                          \
   void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, ascsim::Mask mask,             \
             uint8_t repeats, const UnaryRepeatParams& params, ASCSIM_WHERE) {                    \
-    ASCSIM_REQUIRE_ARITHMETIC(T);                                                                \
     ascsim::Elementwise({#Name, where}, ascsim::Operation::operation,                            \
                         ascsim::Repeated(mask, repeats, kSetsMask), ASCSIM_UNARY_DST,            \
                         ASCSIM_UNARY_SRC, {}, precision);                                        \
@@ -50,7 +48,6 @@ void SetDequantizeScale(float scale);
   template <types __VA_ARGS__>                                                                \
   void Name(const LocalTensor<T>& dst, const LocalTensor<Source>& src0,                       \
             const LocalTensor<Source>& src1, int32_t count, ASCSIM_WHERE) {                   \
-    ASCSIM_REQUIRE_ARITHMETIC(Source);                                                        \
     ascsim::Elementwise({#Name, where}, ascsim::Operation::operation, ascsim::Counted(count), \
                         dst.operand(), src0.operand(), src1.operand(), precision);            \
   }                                                                                           \
@@ -58,7 +55,6 @@ void SetDequantizeScale(float scale);
   void Name(const LocalTensor<T>& dst, const LocalTensor<Source>& src0,                       \
             const LocalTensor<Source>& src1, ascsim::Mask mask, uint8_t repeats,              \
             const BinaryRepeatParams& params, ASCSIM_WHERE) {                                 \
-    ASCSIM_REQUIRE_ARITHMETIC(Source);                                                        \
     ascsim::Elementwise({#Name, where}, ascsim::Operation::operation,                         \
                         ascsim::Repeated(mask, repeats, kSetsMask), ASCSIM_UNARY_DST,         \
                         src0.operand(params.src0BlkStride, params.src0RepStride),             \
@@ -74,7 +70,6 @@ void SetDequantizeScale(float scale);
             const BinaryConfig& kConfig = DEFAULT_BINARY_CONFIG, class T, class A, class B>       \
   void Name(const LocalTensor<T>& dst, const A& src0, const B& src1, int32_t count,               \
             ASCSIM_WHERE) {                                                                       \
-    ASCSIM_REQUIRE_ARITHMETIC(T);                                                                 \
     constexpr int kScalar = ascsim::ScalarIndex<A, B>(kConfig);                                   \
     ascsim::Elementwise({#Name, where}, ascsim::Operation::operation,                             \
                         ascsim::Counted(count, kSetsMask), dst.operand(),                         \
@@ -85,7 +80,6 @@ void SetDequantizeScale(float scale);
             const BinaryConfig& kConfig = DEFAULT_BINARY_CONFIG, class T, class A, class B>       \
   void Name(const LocalTensor<T>& dst, const A& src0, const B& src1, ascsim::Mask mask,           \
             uint8_t repeats, const UnaryRepeatParams& params, ASCSIM_WHERE) {                     \
-    ASCSIM_REQUIRE_ARITHMETIC(T);                                                                 \
     constexpr int kScalar = ascsim::ScalarIndex<A, B>(kConfig);                                   \
     ascsim::Elementwise(                                                                          \
         {#Name, where}, ascsim::Operation::operation, ascsim::Repeated(mask, repeats, kSetsMask), \
@@ -175,7 +169,6 @@ ASCSIM_SHIFT(ShiftRight)
 template <class T, class U>
 void Axpy(const LocalTensor<T>& dst, const LocalTensor<U>& src, ascsim::Exactly<U> scalar,
           int32_t count, ASCSIM_WHERE) {
-  ASCSIM_REQUIRE_ARITHMETIC(U);
   ascsim::Elementwise({"Axpy", where}, ascsim::Operation::kMulAddDst, ascsim::Counted(count),
                       dst.operand(), src.operand(), ascsim::ScalarOperand(scalar));
 }
@@ -183,7 +176,6 @@ void Axpy(const LocalTensor<T>& dst, const LocalTensor<U>& src, ascsim::Exactly<
 template <class T, class U, bool kSetsMask = true>
 void Axpy(const LocalTensor<T>& dst, const LocalTensor<U>& src, ascsim::Exactly<U> scalar,
           ascsim::Mask mask, uint8_t repeats, const UnaryRepeatParams& params, ASCSIM_WHERE) {
-  ASCSIM_REQUIRE_ARITHMETIC(U);
   ascsim::Elementwise({"Axpy", where}, ascsim::Operation::kMulAddDst,
                       ascsim::Repeated(mask, repeats, kSetsMask), ASCSIM_UNARY_DST,
                       ASCSIM_UNARY_SRC, ascsim::ScalarOperand(scalar));

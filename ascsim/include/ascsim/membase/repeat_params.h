@@ -104,9 +104,3 @@ constexpr int ScalarIndex(const AscendC::BinaryConfig& config) {
 }
 
 }  // namespace ascsim
-
-// An assertion adds no code, so templates that hold one are the same on both architectures.
-#define ASCSIM_REQUIRE_ARITHMETIC(T)                          \
-  static_assert(                                              \
-      __NPU_ARCH__ != 2201 || !std::is_same_v<T, bfloat16_t>, \
-      "dav-2201 has no bfloat16_t arithmetic: Cast to float first [unsupported-on-chip]")

@@ -188,7 +188,7 @@ class GlobalTensor {
   GlobalTensor(const ascsim::GlobalView& view, uint64_t size) : view_(view), size_(size) {}
 
   // As on a card, `size` limits nothing: bounds are those of the allocation.
-  void SetGlobalBuffer(T* buffer, uint64_t size = 0) {
+  void SetGlobalBuffer(__gm__ T* buffer, uint64_t size = 0) {
     view_.origin = buffer;
     view_.address = reinterpret_cast<uintptr_t>(buffer);
     size_ = size;
@@ -214,7 +214,7 @@ class GlobalTensor {
     return *Element({"operator()", where}, index, ascsim::ScalarUse::kByReference);
   }
 
-  T* GetPhyAddr(uint64_t offset = 0) const {
+  __gm__ T* GetPhyAddr(uint64_t offset = 0) const {
     return reinterpret_cast<T*>(view_.address + offset * sizeof(T));
   }
   uint64_t GetSize() const { return size_; }

@@ -1,16 +1,13 @@
 // Constants and scalar helpers.
 #pragma once
 
-#include <algorithm>
-#include <cmath>
 #include <cstdint>
-#include <limits>
-#include <tuple>
 #include <type_traits>
 #include <utility>
 
 #include "ascsim/keywords.h"
 #include "ascsim/membase/operands.h"
+#include "ascsim/std.h"
 
 namespace ascsim {
 // One element, as Cast converts it.
@@ -54,10 +51,10 @@ inline constexpr uint32_t F32_NEG_INF = 0xff800000;
 inline constexpr uint32_t F32_NAN = 0x7fc00000;
 
 // These differ between architectures, so they have internal linkage.
-constexpr uint32_t TOTAL_UB_SIZE = (__NPU_ARCH__ == 3510 ? 248 : 192) * 1024;
-constexpr int32_t TOTAL_VEC_LOCAL_SIZE = (__NPU_ARCH__ == 3510 ? 248 : 184) * 1024;
-static constexpr uint32_t GetUBSizeInBytes() { return __NPU_ARCH__ == 3510 ? TOTAL_UB_SIZE : 0; }
-static constexpr uint32_t GetVecLen() { return __NPU_ARCH__ == 3510 ? VECTOR_REG_WIDTH : 0; }
+constexpr uint32_t TOTAL_UB_SIZE = (ASCSIM_ARCH == 3510 ? 248 : 192) * 1024;
+constexpr int32_t TOTAL_VEC_LOCAL_SIZE = (ASCSIM_ARCH == 3510 ? 248 : 184) * 1024;
+static constexpr uint32_t GetUBSizeInBytes() { return ASCSIM_ARCH == 3510 ? TOTAL_UB_SIZE : 0; }
+static constexpr uint32_t GetVecLen() { return ASCSIM_ARCH == 3510 ? VECTOR_REG_WIDTH : 0; }
 
 constexpr int16_t GetDataBlockSizeInBytes() { return ONE_BLK_SIZE; }
 
@@ -98,34 +95,4 @@ constexpr bool SupportType() {
   return (std::is_same_v<T, Candidates> || ...);
 }
 
-// The vendor's subset of the standard library keeps its names.
-namespace Std {
-using namespace ::std;
-}
-
 }  // namespace AscendC
-
-// The vendor's compiler has these built in. The empty packs make ours the last choice, after the
-// author's own and std's, and the parentheses keep macros of the same names away.
-namespace ascsim::built_in {
-
-template <class A, class B, class... None>
-using Scalar =
-    std::enable_if_t<sizeof...(None) == 0 && std::is_arithmetic_v<A>, std::common_type_t<A, B>>;
-
-template <class A, class B, class... None>
-constexpr Scalar<A, B, None...>(min)(const A& a, const B& b, None... /*none*/) {
-  return std::min<Scalar<A, B>>(a, b);
-}
-template <class A, class B, class... None>
-constexpr Scalar<A, B, None...>(max)(const A& a, const B& b, None... /*none*/) {
-  return std::max<Scalar<A, B>>(a, b);
-}
-
-// The C library's abs would cut a float to an int.
-using std::abs;
-using std::sqrt;
-
-}  // namespace ascsim::built_in
-
-using namespace ascsim::built_in;

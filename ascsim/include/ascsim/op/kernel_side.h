@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "ascsim/keywords.h"
 #include "ascsim/source_line.h"
 
 namespace ascsim::op {
@@ -46,17 +47,22 @@ constexpr size_t RESERVED_WORKSPACE = 16 << 20;
 
 void SetSysWorkspace(uint8_t* workspace);
 inline void SetSysWorkSpace(uint8_t* workspace) { SetSysWorkspace(workspace); }
-uint8_t* GetUserWorkspace(uint8_t* workspace);
+__gm__ uint8_t* GetUserWorkspace(__gm__ uint8_t* workspace);
 
 }  // namespace AscendC
 
-uint8_t* GetSysWorkSpacePtr();
+__gm__ uint8_t* GetSysWorkSpacePtr();
 
 #define TILING_KEY_IS(key) (::ascsim::op::BranchFor<(key)>::IsTaken())
 #define TILING_KEY_LIST(first, second) (TILING_KEY_IS(first) || TILING_KEY_IS(second))
 
-// `ascsim op` reads the default struct's name from the source.
+// The front end's scan tells `ascsim op` the default struct's name.
+#ifdef ASCSIM_HAS_KEYWORDS
+#define ASCSIM_PRAGMA(text) _Pragma(#text)
+#define REGISTER_TILING_DEFAULT(Struct) ASCSIM_PRAGMA(ascsim_default_tiling Struct)
+#else
 #define REGISTER_TILING_DEFAULT(Struct)
+#endif
 #define REGISTER_TILING_FOR_TILINGKEY(condition, Struct)
 #define REGISTER_NONE_TILING
 
@@ -68,10 +74,9 @@ uint8_t* GetSysWorkSpacePtr();
   GET_TILING_DATA_WITH_STRUCT(Struct, ascsim_whole_##name, tiling); \
   auto& name = ascsim_whole_##name.member
 
-#define __tiling_data_ptr__
+#define __tiling_data_ptr__ __gm__
 #define GET_TILING_DATA_PTR_WITH_STRUCT(Struct, pointer, tiling) \
-  Struct* pointer = reinterpret_cast<Struct*>(tiling)
-#define COPY_TILING_WITH_STRUCT(Struct, source, pointer) const Struct* pointer = &(source)
-#define COPY_TILING_WITH_ARRAY(Element, count, source, pointer) \
-  const Element(*pointer)[count] = &(source)
+  __gm__ Struct* pointer = reinterpret_cast<__gm__ Struct*>(tiling)
+#define COPY_TILING_WITH_STRUCT(Struct, source, pointer) const auto* pointer = &(source)
+#define COPY_TILING_WITH_ARRAY(Element, count, source, pointer) const auto* pointer = &(source)
 // NOLINTEND(bugprone-macro-parentheses)

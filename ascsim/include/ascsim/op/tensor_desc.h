@@ -8,7 +8,7 @@
 #include <limits>
 #include <vector>
 
-#include "graph/types.h"
+#include "ascsim/op/codes.h"
 
 namespace gert {
 

@@ -7,9 +7,6 @@
 #include "ascsim/keywords.h"
 #include "ascsim/membase/operands.h"
 
-// `ascsim cc` finds vector code by these attributes, and marks its entry and its loops.
-#define __simd_vf__ __attribute__((__ascsim_vector_function__))
-#define __simd_callee__ __attribute__((__ascsim_vector_callee__))
 #define __no_simd_vf_fusion__
 #define __VEC_SCOPE__                                                           \
   if (const ascsim::reg::FunctionScope ascsim_in_vector_scope{"__VEC_SCOPE__"}; \
@@ -33,9 +30,14 @@ class FunctionScope {
   bool is_outermost_;
 };
 
+// The front end starts each __simd_vf__ function with this.
+inline FunctionScope OpenFunction(const char* name, ASCSIM_WHERE) {
+  return FunctionScope(name, where);
+}
+
 void CountTrip(uint32_t unroll);
 
-// `ascsim cc` puts this at the end of each trip of a loop, for the timing model.
+// The front end puts this at the end of each iteration of a loop, for the timing model.
 constexpr void CloseTrip(uint32_t unroll) {
   if (!__builtin_is_constant_evaluated()) CountTrip(unroll);
 }
@@ -61,7 +63,7 @@ using FirstArgument = Located<decltype(FirstParameterOf(kFunction))>;
     kFunction();                                                           \
   }
 
-#if __NPU_ARCH__ == 3510
+#if ASCSIM_ARCH == 3510
 ASCSIM_VECTOR_FUNCTION_CALL(asc_vf_call)
 namespace AscendC {
 ASCSIM_VECTOR_FUNCTION_CALL(VF_CALL)

@@ -4,7 +4,7 @@
 #include "ascsim/regbase/function.h"
 #include "ascsim/regbase/modes.h"
 
-#if __NPU_ARCH__ == 3510
+#if ASCSIM_ARCH == 3510
 
 #include "ascsim/regbase/arithmetic.h"
 #include "ascsim/regbase/lanes.h"

@@ -18,7 +18,7 @@ static void asc_dump_ubuf(const T* data, uint32_t label, uint32_t count, ASCSIM_
   asc_dump(data, label, count, where);
 }
 
-#if __NPU_ARCH__ == 3510
+#if ASCSIM_ARCH == 3510
 template <class T>
 static void asc_dump(const AscendC::Reg::RegTensor<T>& source, uint32_t label, uint32_t count,
                      ASCSIM_WHERE) {

@@ -4,25 +4,6 @@
 
 #include <cstdint>
 
-enum : uint8_t {
-  C_DT_FLOAT = 0,
-  C_DT_FLOAT16 = 1,
-  C_DT_INT8 = 2,
-  C_DT_INT32 = 3,
-  C_DT_UINT8 = 4,
-  C_DT_INT16 = 6,
-  C_DT_UINT16 = 7,
-  C_DT_UINT32 = 8,
-  C_DT_INT64 = 9,
-  C_DT_UINT64 = 10,
-  C_DT_DOUBLE = 11,
-  C_DT_BOOL = 12,
-  C_DT_BF16 = 27,
-  C_FORMAT_NCHW = 0,
-  C_FORMAT_NHWC = 1,
-  C_FORMAT_ND = 2,
-};
-
 #define ASCENDC_TPL_AIV_ONLY 0
 #define ASCENDC_TPL_AIC_ONLY 1
 #define ASCENDC_TPL_MIX_AIV_1_0 4
@@ -34,7 +15,7 @@ enum : uint8_t {
 #define ASCENDC_TPL_4_BW 4
 #define ASCENDC_TPL_8_BW 8
 
-#ifdef __NPU_ARCH__
+#if defined(ASCSIM_ARCH) || defined(__NPU_ARCH__)
 
 #define ASCENDC_TPL_ARGS_DECL(...)
 #define ASCENDC_TPL_SEL(...)

@@ -1,0 +1,19 @@
+# The plug-in takes Clang's and LLVM's symbols from the program that loads it.
+add_library(ascsim_frontend MODULE
+  address_spaces.cpp body.cpp code_split.cpp kernel_list.cpp keywords.cpp marks.cpp plugin.cpp
+  reporter.cpp rules/api.cpp rules/calls.cpp rules/kernels.cpp rules/language.cpp rules/pointers.cpp
+  rules/rules.cpp rules/scalars.cpp rules/storage.cpp rules/vector_code.cpp)
+target_link_libraries(ascsim_frontend PRIVATE ascsim_vendor)
+target_include_directories(ascsim_frontend SYSTEM PRIVATE ${ASCSIM_CLANG_INCLUDE_DIR})
+# Clang's headers take far longer to read than this code to compile or to run, so they are read
+# once. Clang itself is never built with a sanitizer.
+target_compile_options(ascsim_frontend PRIVATE -O1 -fno-rtti -fno-sanitize=all -Wno-nonnull)
+target_link_options(ascsim_frontend PRIVATE -fno-sanitize=all)
+set_source_files_properties(code_split.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_target_properties(ascsim_frontend PROPERTIES
+  UNITY_BUILD ON
+  UNITY_BUILD_BATCH_SIZE 0
+  PREFIX ""
+  OUTPUT_NAME frontend
+  LIBRARY_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/ascsim)
+install(TARGETS ascsim_frontend DESTINATION ${CMAKE_INSTALL_LIBDIR}/ascsim COMPONENT ascsim)
