@@ -1,6 +1,6 @@
 """How many times as fast a patched module is, by size, with no limit on where it uses our kernel.
 
-The limits in python/ogive/torch/_substitute.py are where these pass the ratios of --never.
+The calls are in a loop, so all code is in the caches. --never shows what handing a call on costs.
 
 Usage: PYTHONPATH=build/python python bench/python/break_even.py [--dtype T] [--train] [--never]
 """
@@ -19,18 +19,6 @@ from ogive.torch import _substitute
 SIZES = [4**k for k in range(3, 10)]
 
 
-class Gated(nn.Module):
-    """A gated MLP without its projections."""
-
-    def __init__(self, activation: nn.Module) -> None:
-        super().__init__()
-        self.gate = self.up = self.down = lambda x: x
-        self.activation = activation
-
-    def forward(self, x: Tensor) -> Tensor:
-        return self.down(self.activation(self.gate(x)) * self.up(x))
-
-
 def repeat(module: nn.Module, x: Tensor, calls: int) -> None:
     with torch.set_grad_enabled(x.requires_grad):
         for _ in range(calls):
@@ -43,13 +31,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--dtype", default="float32")
     parser.add_argument("--train", action="store_true", help="add the backward pass")
-    parser.add_argument("--never", action="store_true", help="hand single operators on to PyTorch")
+    parser.add_argument("--never", action="store_true", help="hand every call on to PyTorch")
     arguments = parser.parse_args()
     torch.set_num_threads(1)
     _substitute._LEAST = _substitute._LEAST_TO_RECORD = 1 << 60 if arguments.never else 0
 
     modules = {"gelu": nn.GELU(), "gelu-tanh": nn.GELU("tanh"), "silu": nn.SiLU()}
-    modules |= {"geglu": Gated(nn.GELU("tanh")), "swiglu": Gated(nn.SiLU())}
     print(f"{'elements':<10}", *(f"{size:7}" for size in SIZES))
     for name, original in modules.items():
         ogive.torch.patch(patched := copy.deepcopy(original))

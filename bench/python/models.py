@@ -23,6 +23,14 @@ MODELS = [
     "HuggingFaceTB/SmolLM2-135M",
 ]
 
+# The projections are timed from outside, since a hook on one would change what a patched MLP does.
+PROJECTIONS: dict[torch.nn.Module, Any] = {}
+MODULE_CALL = torch.nn.Module.__call__
+
+
+def call_linear(layer: torch.nn.Module, x: torch.Tensor) -> Any:
+    return PROJECTIONS[layer](x) if layer in PROJECTIONS else MODULE_CALL(layer, x)
+
 
 class Subject:
     """A model that also records how long each run spends in its activations.
@@ -38,9 +46,9 @@ class Subject:
                 continue
             module = model.get_submodule(name)
             module.forward = partial(self._timed, 1, module.forward)
-            for child_name, child in module.named_children():
+            for child in module.children():
                 if isinstance(child, torch.nn.Linear):
-                    vars(module)[child_name] = partial(self._timed, -1, child)
+                    PROJECTIONS[child] = partial(self._timed, -1, partial(MODULE_CALL, child))
 
     def _timed(self, sign: int, forward: Any, x: torch.Tensor) -> Any:
         start = time.perf_counter()
@@ -88,6 +96,7 @@ def main() -> None:
     parser.add_argument("--train", action="store_true", help="add backward to the model's time")
     arguments = parser.parse_args()
 
+    torch.nn.Linear.__call__ = call_linear
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     print(f"PyTorch {torch.__version__}, transformers {transformers.__version__}; times in ms\n")

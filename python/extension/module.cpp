@@ -153,7 +153,7 @@ void BindTensorRunner(nb::module_& module) {
       .def(nb::init<const nb::module_&, nb::tuple, uintptr_t>())
       .def("accepts", &TensorRunner::Accepts)
       .def("try_run", &TensorRunner::TryRun, nb::arg(), nb::arg(), any, any, nb::arg() = false,
-           nb::arg() = 0);
+           nb::arg() = false);
 }
 
 }  // namespace

@@ -21,6 +21,8 @@ class OpenMpTeam {
   OpenMpTeam(const OpenMpTeam&) = delete;
   OpenMpTeam& operator=(const OpenMpTeam&) = delete;
 
+  const Executor& executor() const { return executor_; }
+
  private:
   using Parallel = void (*)(void (*body)(void*), void* data, unsigned threads, unsigned flags);
 

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "openmp_team.h"
+#include "page_faults.h"
 
 namespace ogive::python {
 namespace {
@@ -40,7 +41,6 @@ TensorRunner::TensorRunner(const nb::module_& torch, nb::tuple observers, uintpt
       has_torch_function_(torch.attr("overrides").attr("has_torch_function")),
       is_grad_enabled_(torch.attr("is_grad_enabled")),
       is_neg_(tensor_type_.attr("is_neg")),
-      numel_(tensor_type_.attr("numel")),
       is_cpu_(Interned("is_cpu")),
       is_nested_(Interned("is_nested")),
       requires_grad_(Interned("requires_grad")),
@@ -84,19 +84,13 @@ bool TensorRunner::Accepts(const nb::tuple& inputs) const {
 
 nb::object TensorRunner::TryRun(const OperatorInfo& info, const nb::tuple& inputs,
                                 nb::handle approximate, nb::handle accuracy, bool in_place,
-                                int64_t least) const {
+                                bool only_if_faster) const {
   const auto is_elsewhere = [&](nb::handle input) { return !IsTrue(nb::getattr(input, is_cpu_)); };
   Operands operands;
   if (inputs.size() != info.input_count || !ArePlain(inputs)) return nb::none();
-  // This is asked early, since it spares a small call the other questions. To a tracer the count is
-  // a tensor.
-  if (int64_t count = 0;
-      least > 0 && nb::try_cast(numel_(inputs[0]), count, /*convert=*/false) && count < least) {
-    return nb::bool_(false);
-  }
   if (NeedGradient(inputs) || Any(inputs, is_elsewhere) || !Open(inputs, operands))
     return nb::none();
-  if (least > 0 && HasShortRows(operands[0].view())) return nb::bool_(false);
+  if (only_if_faster && HasShortRows(operands[0].view())) return nb::bool_(false);
   nb::object outputs[kMaxOutputs];
   for (std::size_t i = 0; i < info.output_count; ++i) {
     const nb::handle like = inputs[InputShapedLike(info, i)];
@@ -105,6 +99,12 @@ nb::object TensorRunner::TryRun(const OperatorInfo& info, const nb::tuple& input
   }
   std::optional<OpenMpTeam> team;
   if (gomp_parallel_ != 0) team.emplace(gomp_parallel_, nb::cast<int>(get_num_threads_()));
+  if (team && !in_place) {
+    const View& y = operands[info.input_count].view();  // empty_like leaves no gaps.
+    std::size_t bytes = SizeOf(y.dtype());
+    for (const int64_t extent : y.shape()) bytes *= extent;
+    PopulatePages(y.data(), bytes, team->executor());
+  }
   try {
     RunWithoutGil(info, operands, info.input_count,
                   ParseOptions(approximate, accuracy, nb::none()));

@@ -19,7 +19,7 @@ class TensorRunner {
 
   nanobind::object TryRun(const OperatorInfo& info, const nanobind::tuple& inputs,
                           nanobind::handle approximate, nanobind::handle accuracy, bool in_place,
-                          int64_t least) const;
+                          bool only_if_faster) const;
 
  private:
   bool ArePlain(const nanobind::tuple& inputs) const;
@@ -27,8 +27,7 @@ class TensorRunner {
   bool Open(const nanobind::tuple& inputs, Operands& operands) const;
 
   nanobind::object tensor_type_, parameter_type_;
-  nanobind::object empty_like_, get_num_threads_, has_torch_function_, is_grad_enabled_, is_neg_,
-      numel_;
+  nanobind::object empty_like_, get_num_threads_, has_torch_function_, is_grad_enabled_, is_neg_;
   nanobind::object is_cpu_, is_nested_, requires_grad_;  // Interned names.
   nanobind::tuple observers_;
   const DlpackExchange* exchange_;

@@ -72,11 +72,11 @@ class TensorRunner:
         approximate: str,
         accuracy: str,
         in_place: bool = False,
-        least: int = 0,
+        only_if_faster: bool = False,
         /,
     ) -> Any:
         """Return the result, or None unless the call is accepted, valid, on the CPU and needs no
-        gradient. If `least` is given, return False for fewer elements, or a slice of short rows."""
+        gradient. With `only_if_faster`, return False for a slice of short rows."""
 
 def make_ufuncs() -> dict[str, np.ufunc]: ...
 def operators() -> dict[str, Operator]: ...

@@ -197,6 +197,7 @@ def test_each_private_name_says_what_it_is_taken_to():
     assert not _private.in_transform()
     assert torch.vmap(lambda x: x * _private.in_transform())(torch.ones(1)) == 1
     assert "_C" in _private.EXTENSION_PATH
+    assert list(vars(nn.Sequential(nn.SiLU()))[_private.CHILDREN]) == ["0"]
 
 
 @pytest.mark.parametrize("when", ["forward_pre", "forward", "full_backward_pre", "full_backward"])

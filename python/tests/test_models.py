@@ -72,7 +72,7 @@ def test_training_gives_the_same_loss(subject, monkeypatch):
 
 def test_every_transformers_activation_is_matched_or_left_alone():
     activations = transformers.activations.ACT2FN
-    x = torch.linspace(-12, 12, 4001)
+    x = torch.linspace(-12, 12, 9001)
     left_alone = set()
     for name in (name for name in activations if re.search("gelu|silu|^swish", name)):
         module = activations[name]
@@ -80,7 +80,7 @@ def test_every_transformers_activation_is_matched_or_left_alone():
         if ogive.torch.patch(module) == 0:
             left_alone.add(name)
         else:
-            assert (module(torch.full((4096,), -torch.inf)) == 0).all()  # PyTorch's is NaN.
+            assert (module(torch.full((8192,), -torch.inf)) == 0).all()  # PyTorch's is NaN.
         for twin in (module, pickle.loads(pickle.dumps(module))):
             torch.testing.assert_close(twin(x).double(), want, rtol=1e-6, atol=1e-6)
     assert left_alone == {"gelu_10"}
@@ -109,7 +109,7 @@ def test_gated_mlps_are_fused_and_save_as_before(family, operator, tmp_path):
     sizes = {"hidden_size": 16, "intermediate_size": 24, "vocab_size": 50, "num_hidden_layers": 1}
     heads = {"num_attention_heads": 2, "num_key_value_heads": 2}
     config = getattr(transformers, f"{family}Config")(**sizes, **heads, initializer_range=0.5)
-    model, tokens = transformers.AutoModel.from_config(config).eval(), torch.arange(8)[None]
+    model, tokens = transformers.AutoModel.from_config(config).eval(), torch.arange(200)[None] % 50
     assert ogive.torch.patch(model) == 1
     assert ogive.torch.report(model).changed["layers.0.mlp"] == operator
     model.save_pretrained(tmp_path)

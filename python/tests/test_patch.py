@@ -116,7 +116,7 @@ def test_values_and_gradients(models):
 
 
 def test_small_calls_are_left_to_pytorch(models):
-    assert models[0][1](torch.tensor([-math.inf])).isnan()
+    assert models[0][3](torch.full((9,), -math.inf)).isnan().all()
     assert recorded(models[0](torch.randn(2, WIDTH))) == []
 
 
@@ -126,7 +126,7 @@ def test_keywords_still_work(models):
 
 
 def test_in_place_silu_overwrites_its_input_and_autograd_notices():
-    module, leaf = nn.SiLU(inplace=True), torch.tensor([[-math.inf, 1]] * 4096, requires_grad=True)
+    module, leaf = nn.SiLU(inplace=True), torch.tensor([[-math.inf, 1]] * 8192, requires_grad=True)
     ot.patch(module)
     product = leaf * (saved := leaf.detach().clone())
     assert module(saved) is saved
@@ -141,6 +141,14 @@ def test_a_fused_activation_is_called_while_it_has_a_hook_or_is_replaced(models)
         model[2].act.register_forward_hook(lambda _, __, y: y * 3)
         model[4].act = nn.Tanh()
     torch.testing.assert_close(*(model(x) for model in models))
+
+
+def test_a_gate_that_a_hook_has_seen_is_not_overwritten(models):
+    x, seen = torch.randn(LARGE), []
+    for model in models:
+        with torch.no_grad(), model[2].w1.register_forward_hook(lambda *call: seen.append(call[2])):
+            model[2](x)
+    torch.testing.assert_close(*seen)
 
 
 def test_what_only_looks_like_a_gated_mlp_is_not_fused():

@@ -11,7 +11,7 @@ from torch.nn import functional
 from torch.overrides import TorchFunctionMode
 
 from ogive._operators import Accuracy, check_options
-from ogive.torch._substitute import IN_OUR_MODE, substitute
+from ogive.torch._substitute import IN_OUR_MODE, is_small, substitute
 
 # Each function's operator, and the one keyword that it may be given.
 _FUNCTIONS = {
@@ -40,9 +40,10 @@ class _Substitution(TorchFunctionMode):
             name, keyword = _FUNCTIONS[func]
             if len(args) == 1 and kwargs.keys() <= {keyword}:
                 approximate, in_place = kwargs.get("approximate", "none"), kwargs.get("inplace")
-                y = substitute(name, args, approximate, self._accuracy, bool(in_place))
-                if y is not None:
-                    return y
+                if not is_small(args[0], name, approximate, self._accuracy):
+                    y = substitute(name, args, approximate, self._accuracy, bool(in_place))
+                    if y is not None:
+                        return y
         return func(*args, **kwargs)
 
 

@@ -38,6 +38,8 @@ def _obstacle(module: nn.Module) -> str | None:
         return "its class has its own way to make or copy instances"
     mlp = gated_mlp_of(kind)
     if mlp and isinstance(mlp.activation, str):
+        if any(hasattr(kind, str(name)) for name in mlp) or not vars(module).keys().isdisjoint(mlp):
+            return "its parts are not all child modules"
         fits = can_be_fused(getattr(module, mlp.activation, None))
         return None if fits else "its activation has no gated operator"
     return None

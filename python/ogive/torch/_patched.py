@@ -6,17 +6,19 @@ A module only changes its class, so its state, its hooks and every reference to 
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import cache, update_wrapper
+from functools import cache, partial, update_wrapper
+from operator import itemgetter
 from types import FunctionType
 from typing import Any
 
 import torch
-from torch import nn
+from torch import Tensor, nn
+from torch.nn import functional
 
 from ogive.torch._modules import GELU, QuickGELU, SiLU
-from ogive.torch._private import has_hooks
+from ogive.torch._private import CHILDREN, has_hooks
 from ogive.torch._recognize import Activation, GatedMlp, activation_of, gated_mlp_of
-from ogive.torch._substitute import saves_through_hooks, substitute
+from ogive.torch._substitute import LEAST_MLP_INPUT, is_small, saves_through_hooks, substitute
 
 # Takes a module and its input. Returns the output, or None to leave it to the original forward.
 _Attempt = Callable[[Any, Any], Any]
@@ -28,6 +30,8 @@ GATED = {"gelu": "geglu", "silu": "swiglu"}
 ORIGINS: dict[type, tuple[type, str]] = {}
 # What each patched activation computes.
 ACTIVATIONS: dict[type, Activation] = {}
+# Those that have a gated operator, each with the one function of PyTorch's that it stands for.
+_FUSIBLE: dict[type, Callable[[Tensor], Tensor] | None] = {}
 
 
 def _forward(original: Any, attempt: _Attempt) -> Any:
@@ -54,41 +58,72 @@ def _activation_attempt(activation: Activation, has_inplace: bool) -> _Attempt:
 
     def attempt(module: Any, x: Any) -> Any:
         form = approximate or module.approximate
-        in_place = has_inplace and bool(module.inplace)
-        return substitute(name, (x,), form, module.accuracy, in_place, is_composite)
+        if not is_composite and is_small(x, name, form, module.accuracy):
+            return None
+        return substitute(name, (x,), form, module.accuracy, has_inplace and bool(module.inplace))
 
     return attempt
 
 
 def _gated_attempt(mlp: GatedMlp, accuracy: str) -> _Attempt:
-    down_name, activation, gate_name, up_name = mlp
+    down, activation, gate, up = mlp
+    least = 0 if accuracy == "precise" else LEAST_MLP_INPUT
 
-    def attempt(module: Any, x: Any) -> Any:
-        if isinstance(activation, str):
-            function = getattr(module, activation)
-            if not can_be_fused(function) or has_hooks(function):
-                return None
-            name, form, _ = ACTIVATIONS[type(function)]
-            tier = function.accuracy
-        else:
-            name, form, _ = activation
-            function, tier = getattr(nn.functional, name), accuracy
+    def fused(module: Any, x: Any, function: Any, name: str, form: str, tier: str) -> Any:
         if saves_through_hooks():
             return None
-        gate, up = getattr(module, gate_name)(x), getattr(module, up_name)(x)
-        y = substitute(GATED[name], (gate, up), form or function.approximate, tier, False, True)
-        return getattr(module, down_name)(function(gate) * up if y is None else y)
+        project = getattr(module, gate)
+        # If nobody else can have seen the gate, its memory takes the result.
+        is_seen = type(project) is not nn.Linear or has_hooks(project) or "forward" in vars(project)
+        inputs = project(x), getattr(module, up)(x)
+        y = substitute(GATED[name], inputs, form, tier, not (is_seen or torch.is_grad_enabled()))
+        y = function(inputs[0]) * inputs[1] if y is None else y
+        del inputs
+        return getattr(module, down)(y)
 
-    return attempt
+    if isinstance(activation, Activation):
+        name = activation.name
+
+        def with_function(module: Any, x: Any) -> Any:
+            if type(x) is Tensor and type(count := x.numel()) is int and count < least:
+                return None
+            return fused(module, x, getattr(functional, name), name, "none", accuracy)
+
+        return with_function
+
+    children = itemgetter(*mlp)
+
+    def with_module(module: Any, x: Any) -> Any:
+        state = vars(module)
+        try:
+            project_down, function, project_gate, project_up = children(state[CHILDREN])
+        except KeyError:
+            return None
+        if not (can_be_fused(function) and state.keys().isdisjoint(mlp)) or has_hooks(function):
+            return None
+        is_short = type(x) is Tensor and type(count := x.numel()) is int and count < least
+        if is_short and (native := _FUSIBLE[type(function)]):
+            # Sparing the activation's call and Module.__getattr__ makes up for the questions above.
+            return project_down(native(project_gate(x)) * project_up(x))
+        name, form, _ = ACTIVATIONS[type(function)]
+        return fused(module, x, function, name, form or function.approximate, function.accuracy)
+
+    return with_module
+
+
+def _one_operator(activation: Activation) -> Callable[[Tensor], Tensor] | None:
+    if activation.name == "silu":
+        return functional.silu
+    if activation.is_composite or activation.approximate is None:
+        return None
+    return partial(functional.gelu, approximate=activation.approximate)
 
 
 def can_be_fused(module: object) -> bool:
     """Whether this is a patched activation that a gated operator can stand for."""
-    activation = ACTIVATIONS.get(type(module))
-    if activation is None or activation.name not in GATED:
-        return False
-    state = vars(module)
-    return "forward" not in state and not state.get("inplace")
+    return type(module) in _FUSIBLE and not (
+        "forward" in vars(module) or vars(module).get("inplace")
+    )
 
 
 def new_module(original: type, accuracy: str) -> Any:
@@ -124,4 +159,6 @@ def patched_class(original: Any, accuracy: str) -> type:
     ORIGINS[kind] = original, accuracy
     if activation:
         ACTIVATIONS[kind] = activation
+        if activation.name in GATED:
+            _FUSIBLE[kind] = _one_operator(activation)
     return kind

@@ -44,6 +44,9 @@ if _find("autograd.forward_ad._current_level", None) is not None:
         return forward_ad._current_level >= 0
 
 
+# Where a module keeps its children. One that has no such attribute runs its original code.
+CHILDREN = "_modules"
+
 _HOOKS = ("_forward_pre_hooks", "_forward_hooks", "_backward_pre_hooks", "_backward_hooks")
 _GLOBAL_HOOKS = [_find(f"nn.modules.module._global{name}", True) for name in _HOOKS]
 _GLOBAL_HOOKS += [True for name in _HOOKS if not hasattr(nn.Module(), name)]  # The stand-in.

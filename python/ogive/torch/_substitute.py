@@ -14,10 +14,12 @@ from ogive.torch._dispatch import call_directly
 from ogive.torch._kernels import accepts, try_run
 from ogive.torch._table import TABLE
 
-# From how many elements a kernel beats handing the call on to PyTorch's one operator; and from how
-# many it makes up for recording the call from Python as well. `precise` is asked for its results,
-# so it has no such limit. bench/python/break_even.py measures these.
-_LEAST = 512
+# From how many elements a kernel beats PyTorch's operator inside a model. There a layer's weights
+# have pushed our code out of the caches, while PyTorch's shares most of its own with the operators
+# around it. In a loop, as bench/python/break_even.py has it, 512 would do.
+_LEAST = 8192
+LEAST_MLP_INPUT = _LEAST // 3  # A gated MLP's gate is about three times as wide as its input.
+# And from how many it makes up for recording the call from Python as well.
 _LEAST_TO_RECORD = 48 * 1024
 
 IN_OUR_MODE = ContextVar("IN_OUR_MODE", default=False)
@@ -38,20 +40,22 @@ def saves_through_hooks() -> bool:
         return True
 
 
-def substitute(
-    name: str,
-    inputs: tuple[Any, ...],
-    approximate: str,
-    accuracy: str,
-    in_place: bool = False,
-    is_composite: bool = False,
-) -> Tensor | None:
-    """Return the operator's result, or None to leave the call to PyTorch. Not for compilers.
+def is_small(x: Any, name: str, approximate: str, accuracy: str) -> bool:
+    """Whether PyTorch's one operator is the quicker. `precise` is asked for its results."""
+    if type(x) is not Tensor or accuracy == "precise":
+        return False
+    count = x.numel()  # To a tracer this is a tensor.
+    if type(count) is not int or count >= _LEAST:
+        return False
+    # PyTorch hands this one to oneDNN, which is slower to start than we are.
+    return not (name == "gelu" and approximate == "none" and x.dtype is torch.float32 and count > 1)
 
-    `is_composite` says that PyTorch would take several operators, which is slower at any size.
-    """
-    least = 0 if accuracy == "precise" else 1 if is_composite else _LEAST
-    y = try_run(TABLE[name], inputs, approximate, accuracy, in_place, least)
+
+def substitute(
+    name: str, inputs: tuple[Any, ...], approximate: str, accuracy: str, in_place: bool = False
+) -> Tensor | None:
+    """Return the operator's result, or None to leave the call to PyTorch. Not for compilers."""
+    y = try_run(TABLE[name], inputs, approximate, accuracy, in_place, accuracy != "precise")
     if y is False:
         return None
     if y is not None:
@@ -59,7 +63,7 @@ def substitute(
             increment_version(y)
         return y
     if has_torch_function(inputs):
-        return _beneath_our_mode(name, inputs, approximate, accuracy, in_place, is_composite)
+        return _beneath_our_mode(name, inputs, approximate, accuracy, in_place)
     if in_place or not torch.is_grad_enabled() or not accepts(inputs):
         return None
     first = inputs[0]
