@@ -25,7 +25,7 @@ void Ramp(const float* lines, const std::byte* from, std::byte* to, int64_t coun
   const __m512h rounder = _mm512_set1_ph(1024);  // Adding it leaves an integer in the low bits.
   const __m512h minus_zero = _mm512_castsi512_ph(_mm512_set1_epi16(INT16_MIN));
 #pragma GCC unroll 2
-  for (int64_t i = 0; i < count; i += 32) {
+  for (int64_t i = 0; i < count; i += kFloat16Lanes) {
     const __m512h x = _mm512_loadu_ph(from + 2 * i);
     // The minimum gives `end` for NaN, and the maximum keeps it.
     const __m512h a = _mm512_min_ph(_mm512_abs_ph(x), end);

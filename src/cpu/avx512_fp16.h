@@ -7,7 +7,9 @@
 
 namespace ogive::cpu {
 
-// The fast tier, for a multiple of 32 elements. The processor must have AVX512-FP16.
+inline constexpr int64_t kFloat16Lanes = 32;
+
+// The fast tier, for whole vectors. The processor must have AVX512-FP16.
 void GeluInFloat16(const std::byte* from, std::byte* to, int64_t count);
 void GeluTanhInFloat16(const std::byte* from, std::byte* to, int64_t count);
 

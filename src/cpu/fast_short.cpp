@@ -37,8 +37,8 @@ Kernel FastShortKernel(const SimdKernels& simd, Curve curve, DType dtype) {
   if (dtype == DType::kBFloat16) return simd.fast_bfloat16.At(curve, Form::kForward);
 #ifdef OGIVE_WITH_AVX512_FP16
   if (simd.target <= HWY_AVX3 && HasAvx512Fp16()) {
-    if (curve == Curve::kGelu) return AsKernel<GeluInFloat16>;
-    if (curve == Curve::kGeluTanh) return AsKernel<GeluTanhInFloat16>;
+    if (curve == Curve::kGelu) return {AsKernel<GeluInFloat16>, kFloat16Lanes};
+    if (curve == Curve::kGeluTanh) return {AsKernel<GeluTanhInFloat16>, kFloat16Lanes};
   }
 #endif
   return simd.fast_float16.At(curve, Form::kForward);

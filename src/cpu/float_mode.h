@@ -1,10 +1,7 @@
 #pragma once
 
-#include <atomic>
 #include <cfenv>
 #include <cstdint>
-#include <cstdlib>
-#include <string_view>
 
 #if defined(__x86_64__)
 #include <xmmintrin.h>
@@ -14,22 +11,6 @@ namespace ogive::cpu {
 
 // Flushing is for x86 alone; see subnormals-inl.h.
 enum class Subnormals : uint8_t { kKept, kFlushed };
-
-#if defined(__x86_64__)
-// True but on AMD's Zen, which takes subnormals at full speed in a fused multiply-add.
-// OGIVE_FLUSH_SUBNORMALS=1 or 0 overrides that.
-inline bool FlushesOnAvx2() {
-  static std::atomic<int> flushes{-1};
-  if (flushes.load(std::memory_order_relaxed) < 0) [[unlikely]] {
-    const char* const given = std::getenv("OGIVE_FLUSH_SUBNORMALS");
-    const std::string_view setting = given == nullptr ? "" : given;
-    __builtin_cpu_init();
-    const bool is_zen = __builtin_cpu_is("amd") && !__builtin_cpu_is("amdfam15h");
-    flushes = setting == "1" || (setting != "0" && !is_zen);
-  }
-  return flushes.load(std::memory_order_relaxed) == 1;
-}
-#endif
 
 // While it lives, this thread rounds to nearest and traps nothing, whatever the caller had set.
 // Writing the control register is slow, so that happens only if it must.

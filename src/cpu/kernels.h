@@ -19,9 +19,14 @@ enum class Stores : uint8_t {
   kStreaming,  // Past the caches. Outputs must start on a cache line.
 };
 
-// Applies one operator to `count` consecutive elements, a multiple of the kernel's step. For
-// Form::kBiasBackward it writes dx alone.
-using Kernel = void (*)(const Pointers& operands, int64_t count, Stores stores);
+inline constexpr int64_t kMaxStep = 64;
+
+struct Kernel {
+  // Applies one operator to `count` consecutive elements, a multiple of the step. For
+  // Form::kBiasBackward it writes dx alone.
+  void (*run)(const Pointers& operands, int64_t count, Stores stores) = nullptr;
+  int64_t step = 1;  // A power of two, at most kMaxStep, or half of that in float64.
+};
 
 // A kernel for each curve and form that an elementwise operator uses.
 class KernelTable {
@@ -56,20 +61,19 @@ class KernelTable {
   std::array<Kernel, 6 * std::size(kCurves)> kernels_{};
 };
 
-// Between a 16-bit type and float32, for a multiple of the step. Narrowing rounds to nearest even.
+// Between a 16-bit type and float32, for a multiple of `step` elements. Narrowing rounds to nearest
+// even.
 struct Conversion {
   void (*widen)(const std::byte* from, float* to, int64_t count);
   void (*narrow)(const float* from, std::byte* to, int64_t count);
+  int64_t step;
 };
-
-inline constexpr int64_t kMaxStep = 32;
 
 // The code for one instruction set.
 struct SimdKernels {
   int64_t target;         // As Highway numbers them.
-  int64_t step;           // A power of two, at most kMaxStep. float64 has half of it.
   Subnormals subnormals;  // The mode that the kernels must run in.
-  // A kernel is null where this instruction set has no formula that keeps the bound.
+  // There is no kernel where this instruction set has no formula that keeps the bound.
   std::array<KernelTable, 3> float32;  // By Accuracy.
   KernelTable float64;
   KernelTable fast_float16;
@@ -81,14 +85,13 @@ struct SimdKernels {
 // For the best instruction set that this machine has.
 const SimdKernels& BestSimdKernels();
 
-// Goes through the reference, with a step of 1. The type is float32 or float64.
+// Goes through the reference. The type is float32 or float64.
 Kernel LibmKernel(Curve curve, Form form, DType dtype);
 
-// The forward form of the fast tier for a 16-bit type, with the step of `simd`. Null where
-// TableKernel is quicker.
+// The forward form of the fast tier for a 16-bit type, or none where TableKernel is quicker.
 Kernel FastShortKernel(const SimdKernels& simd, Curve curve, DType dtype);
 
-// The forward form for a 16-bit type, correctly rounded, with a step of 1. The first call for a
+// The forward form for a 16-bit type, correctly rounded. The first call for a
 // curve and type builds its table.
 Kernel TableKernel(Curve curve, DType dtype);
 

@@ -59,7 +59,7 @@ template <class T>
 struct Loops {
   template <Curve kCurve, Form kForm>
   static constexpr Kernel Of() {
-    return Loop<T, kCurve, kForm>;
+    return {Loop<T, kCurve, kForm>};
   }
 };
 

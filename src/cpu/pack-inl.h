@@ -187,10 +187,17 @@ struct Pack {
         hn::Or(y.v[i], hn::IfThenElseZero(hn::Eq(y.v[i], hn::Zero(Tag())), magnitude.v[i])));
   }
 
+  // May also be true for a NaN. On AVX-512, masks are joined at no cost by And, but not by Or.
   friend HWY_INLINE bool AnyZero(const Pack& x) {
-    auto any = hn::Eq(x.v[0], hn::Zero(Tag()));
-    for (int i = 1; i < kVectors; ++i) any = hn::Or(any, hn::Eq(x.v[i], hn::Zero(Tag())));
-    return !hn::AllFalse(Tag(), any);
+    auto none = hn::Ne(x.v[0], hn::Zero(Tag()));
+    for (int i = 1; i < kVectors; ++i) none = hn::And(none, hn::Ne(x.v[i], hn::Zero(Tag())));
+    return !hn::AllTrue(Tag(), none);
+  }
+
+  friend HWY_INLINE bool AllAbove(const Pack& x, const Pack& limit) {
+    auto all = hn::Gt(x.v[0], limit.v[0]);
+    for (int i = 1; i < kVectors; ++i) all = hn::And(all, hn::Gt(x.v[i], limit.v[i]));
+    return hn::AllTrue(Tag(), all);
   }
 
   friend HWY_INLINE bool AnyBelow(const Pack& x, const Pack& limit) {
@@ -261,8 +268,9 @@ struct Pack {
 
 #undef OGIVE_FOR_EACH_VECTOR
 
-// A short chain is quickest in two vectors, which leaves x86's 16 registers room for its constants.
-// A long one needs four to hide its latency. NEON has 32 registers, and up to four pipes to fill.
+// A short chain is quickest in two vectors, which leaves AVX2's 16 registers room for its
+// constants. A long one needs four to hide its latency. NEON has 32 registers, and up to four pipes
+// to fill.
 inline constexpr int kFewVectors = kLanes == 1 ? 1 : HWY_ARCH_ARM_A64 ? 4 : 2;
 inline constexpr int kManyVectors = kHasFma && kLanes <= 8 ? 4 : kFewVectors;
 
@@ -270,6 +278,9 @@ template <Subnormals kMode, class T = float>
 using SmallPack = Pack<T, kFewVectors, kMode>;
 template <Subnormals kMode, class T = float>
 using LargePack = Pack<T, kManyVectors, kMode>;
+// For formulas that are piecewise on AVX-512. Elsewhere they divide, and four vectors would spill.
+template <Subnormals kMode, class T = float>
+using PiecewisePack = Pack<T, HWY_TARGET <= HWY_AVX3 ? 4 : kFewVectors, kMode>;
 
 }  // namespace ogive::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

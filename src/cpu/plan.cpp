@@ -57,43 +57,44 @@ Plan::Plan(const Call& call)
       grain_(1 << 16),
       input_count_(static_cast<int>(call.inputs.size())),
       operand_count_(input_count_ + (call.info.form == Form::kGateBackward ? 2 : 1)) {
-  const Form form = call.info.form;
-  const Accuracy accuracy = call.options.accuracy;
   const SimdKernels& simd = BestSimdKernels();
-  step_ = simd.step;
   subnormals_ = simd.subnormals;
+  kernel_ = simd.float32[static_cast<int>(call.options.accuracy)].At(call.curve, call.info.form);
+  if (call.dtype != DType::kFloat32 || kernel_.run == nullptr) ChooseOtherKernel(call, simd);
+  may_stream_ = OutgrowsCache(call.count * element_size_);
+}
+
+// Out of line, so that a small float32 call does not pay for it.
+[[gnu::noinline]] void Plan::ChooseOtherKernel(const Call& call, const SimdKernels& simd) {
+  const Form form = call.info.form;
   if (element_size_ == 2 && form == Form::kForward) {
-    kernel_ = accuracy == Accuracy::kFast ? FastShortKernel(simd, call.curve, call.dtype) : nullptr;
-    if (kernel_ != nullptr) return;
-    kernel_ = TableKernel(call.curve, call.dtype);
-    step_ = 1;
+    const bool is_fast = call.options.accuracy == Accuracy::kFast;
+    kernel_ = is_fast ? FastShortKernel(simd, call.curve, call.dtype) : Kernel{};
+    if (kernel_.run == nullptr) kernel_ = TableKernel(call.curve, call.dtype);
     return;
   }
-  if (element_size_ == 2) {
-    conversion_ = call.dtype == DType::kFloat16 ? &simd.float16 : &simd.bfloat16;
-  }
-  if (call.dtype == DType::kFloat64) {
+  const bool is_double = call.dtype == DType::kFloat64;
+  if (is_double) {
     kernel_ = simd.float64.At(call.curve, form);
-    step_ = std::max<int64_t>(step_ / 2, 1);
     grain_ = 1 << 14;
-  } else {
-    kernel_ = simd.float32[static_cast<int>(accuracy)].At(call.curve, form);
   }
-  if (kernel_ == nullptr) {
-    kernel_ =
-        LibmKernel(call.curve, form, call.dtype == DType::kFloat64 ? call.dtype : DType::kFloat32);
+  if (kernel_.run == nullptr) {
+    kernel_ = LibmKernel(call.curve, form, is_double ? DType::kFloat64 : DType::kFloat32);
     grain_ = 1 << 11;
     subnormals_ = Subnormals::kKept;
   }
-  may_stream_ = OutgrowsCache(call.count * element_size_);
+  if (element_size_ == 2) {
+    conversion_ = call.dtype == DType::kFloat16 ? &simd.float16 : &simd.bfloat16;
+    kernel_.step = std::max(kernel_.step, conversion_->step);
+  }
 }
 
 void Plan::Apply(const Pointers& operands, int64_t count, ColumnSums* sums) const {
   const FloatMode mode(subnormals_);
   if (conversion_ != nullptr || sums != nullptr) return ApplyInBlocks(operands, count, sums);
-  if (count >= kLongRun && step_ > 1) return ApplyLong(operands, count);
-  const int64_t whole = count & -step_;
-  kernel_(operands, whole, Stores::kCached);
+  if (count >= kLongRun && kernel_.step > 1) return ApplyLong(operands, count);
+  const int64_t whole = count & -kernel_.step;
+  kernel_.run(operands, whole, Stores::kCached);
   if (whole < count) ApplyToEnd(operands, whole, count);
 }
 
@@ -119,28 +120,28 @@ void Plan::ApplyLong(const Pointers& operands, int64_t count) const {
   if (is_in_place) {
     ApplyPadded(operands, head, nullptr);
   } else {
-    kernel_(operands, (head + step_ - 1) & -step_, Stores::kCached);
+    kernel_.run(operands, (head + kernel_.step - 1) & -kernel_.step, Stores::kCached);
   }
   const Pointers body = Advanced(operands, head);
   bool streams = may_stream_ && !is_in_place;  // Working in place has fetched the line already.
   for (int k = input_count_; k < operand_count_; ++k) streams &= PastCacheLine(body[k]) == 0;
-  const int64_t whole = (count - head) & -step_;
-  kernel_(body, whole, streams ? Stores::kStreaming : Stores::kCached);
+  const int64_t whole = (count - head) & -kernel_.step;
+  kernel_.run(body, whole, streams ? Stores::kStreaming : Stores::kCached);
   if (streams) hwy::FlushStream();
   if (head + whole < count) ApplyToEnd(operands, head + whole, count);
 }
 
 // Less than a step is left. While the inputs are intact, the last step can simply overlap the rest.
 void Plan::ApplyToEnd(const Pointers& operands, int64_t done, int64_t count) const {
-  if (count >= step_ && !IsInPlace(operands)) {
-    kernel_(Advanced(operands, count - step_), step_, Stores::kCached);
+  if (count >= kernel_.step && !IsInPlace(operands)) {
+    kernel_.run(Advanced(operands, count - kernel_.step), kernel_.step, Stores::kCached);
   } else {
     ApplyPadded(Advanced(operands, done), count - done, nullptr);
   }
 }
 
 void Plan::ApplyInBlocks(const Pointers& operands, int64_t count, ColumnSums* sums) const {
-  const int64_t whole = count & -step_;
+  const int64_t whole = count & -kernel_.step;
   const int64_t block = kBlockBytes / std::max<int64_t>(element_size_, sizeof(float));
   for (int64_t done = 0; done < whole; done += block) {
     const int64_t length = std::min(block, whole - done);
@@ -153,18 +154,18 @@ void Plan::ApplyInBlocks(const Pointers& operands, int64_t count, ColumnSums* su
 void Plan::ApplyPadded(const Pointers& operands, int64_t count, ColumnSums* sums) const {
   if (count == 0) return;
   alignas(kCacheLine) std::byte buffers[kMaxOperands][kMaxStep * sizeof(float)];
-  const int64_t padded_count = (count + step_ - 1) & -step_;
+  const int64_t padded_count = (count + kernel_.step - 1) & -kernel_.step;
   const int64_t bytes = count * element_size_;
   Pointers padded{};
   for (int k = 0; k < operand_count_; ++k) padded[k] = buffers[k];
   for (int k = 0; k < input_count_; ++k) {
-    std::memset(padded[k], 0, sizeof buffers[k]);
+    std::memset(buffers[k], 0, padded_count * element_size_);
     std::memcpy(buffers[k], operands[k], bytes);
   }
   if (conversion_ != nullptr || sums != nullptr) {
     ApplyBuffered(padded, padded_count, count, sums);
   } else {
-    kernel_(padded, padded_count, Stores::kCached);
+    kernel_.run(padded, padded_count, Stores::kCached);
   }
   for (int k = input_count_; k < operand_count_; ++k) std::memcpy(operands[k], buffers[k], bytes);
 }
@@ -182,7 +183,7 @@ void Plan::ApplyBuffered(const Pointers& operands, int64_t count, int64_t live,
     wide[k] = reinterpret_cast<std::byte*>(&buffers[k]);
     if (k < input_count_) conversion_->widen(operands[k], buffers[k].floats, count);
   }
-  kernel_(wide, count, Stores::kCached);
+  kernel_.run(wide, count, Stores::kCached);
   for (int k = input_count_; k < operand_count_; ++k) {
     if (conversion_ != nullptr) {
       conversion_->narrow(buffers[k].floats, operands[k], count);

@@ -37,6 +37,7 @@ class Plan {
   int64_t grain() const { return grain_; }
 
  private:
+  void ChooseOtherKernel(const Call& call, const SimdKernels& simd);
   Pointers Advanced(const Pointers& operands, int64_t count) const;
   bool IsInPlace(const Pointers& operands) const;
   void ApplyLong(const Pointers& operands, int64_t count) const;
@@ -47,7 +48,6 @@ class Plan {
 
   Kernel kernel_;
   const Conversion* conversion_ = nullptr;  // Set if the kernel needs float32 and this is not.
-  int64_t step_ = 1;
   int64_t element_size_;
   int64_t grain_;
   int input_count_;

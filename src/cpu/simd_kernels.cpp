@@ -17,6 +17,9 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
+#include <atomic>
+#include <cstdlib>
+#include <string_view>
 #include <type_traits>
 
 #include "cpu/convert-inl.h"
@@ -33,7 +36,8 @@ HWY_BEFORE_NAMESPACE();
 namespace ogive::cpu::HWY_NAMESPACE {
 namespace {
 
-static_assert(kManyVectors * kLanes <= kMaxStep);
+static_assert(PiecewisePack<Subnormals::kKept>::kSize <= kMaxStep &&
+              LargePack<Subnormals::kKept>::kSize <= kMaxStep);
 
 // The hardware's prefetcher does not cover main memory's latency across page boundaries.
 template <class Floats>
@@ -107,11 +111,11 @@ void ShortLoop(const Pointers& operands, int64_t count, Stores /*stores*/) {
 template <class F, Form kForm, bool kIsShared>
 constexpr Kernel LoopIfAny() {
   if constexpr (std::is_void_v<F>) {
-    return nullptr;
+    return {};
   } else if constexpr (kIsShared) {
-    return Loop<OutOfLine<F>, kForm>;
+    return {Loop<OutOfLine<F>, kForm>, PackOf<F>::kSize};
   } else {
-    return Loop<F, kForm>;
+    return {Loop<F, kForm>, PackOf<F>::kSize};
   }
 }
 
@@ -148,9 +152,9 @@ struct FastShortLoops {
     using Fast = typename Formulas<kCurve, kMode>::Fast;
     if constexpr (kForm == Form::kForward && kLanes >= 8 &&
                   !std::is_same_v<Fast, typename Formulas<kCurve, kMode>::Standard>) {
-      return ShortLoop<Fast, Type>;
+      return {ShortLoop<Fast, Type>, PackOf<Fast>::kSize};
     } else {
-      return nullptr;
+      return {};
     }
   }
 };
@@ -159,7 +163,6 @@ struct FastShortLoops {
 template <Subnormals kMode>
 constexpr SimdKernels kKernels = {
     HWY_TARGET,
-    kManyVectors* kLanes,
     kMode,
     {KernelTable::From<Float32Loops<kMode, Accuracy::kStandard>>(),
      KernelTable::From<Float32Loops<kMode, Accuracy::kFast>>(),
@@ -167,22 +170,34 @@ constexpr SimdKernels kKernels = {
     KernelTable::From<Float64Loops<kMode>>(),
     KernelTable::From<FastShortLoops<kMode, Float16>>(),
     KernelTable::From<FastShortLoops<kMode, BFloat16>>(),
-    {Widen<Float16>, Narrow<Float16>},
-    {Widen<BFloat16>, Narrow<BFloat16>},
+    {Widen<Float16>, Narrow<Float16>, kLanes},
+    {Widen<BFloat16>, Narrow<BFloat16>, kLanes},
 };
 
 }  // namespace
 
-// Only AVX2 has both modes, since the side paths cost its 16 registers the most.
-const SimdKernels* Kernels() {
-#if !HWY_ARCH_X86_64
-  return &kKernels<Subnormals::kKept>;
-#elif HWY_TARGET == HWY_AVX2
-  return FlushesOnAvx2() ? &kKernels<Subnormals::kFlushed> : &kKernels<Subnormals::kKept>;
-#else
-  return &kKernels<Subnormals::kFlushed>;
-#endif
+#if HWY_ARCH_X86_64 && HWY_TARGET == HWY_AVX2
+// AVX2 alone has both modes, since the side paths cost its 16 registers the most. AMD's Zen takes
+// subnormals at full speed in a fused multiply-add, and needs none.
+HWY_NOINLINE const SimdKernels* Choose(std::atomic<const SimdKernels*>& chosen) {
+  const char* const given = std::getenv("OGIVE_FLUSH_SUBNORMALS");
+  const std::string_view setting = given == nullptr ? "" : given;
+  __builtin_cpu_init();
+  const bool is_zen = __builtin_cpu_is("amd") && !__builtin_cpu_is("amdfam15h");
+  const bool flushes = setting == "1" || (setting != "0" && !is_zen);
+  return chosen = flushes ? &kKernels<Subnormals::kFlushed> : &kKernels<Subnormals::kKept>;
 }
+
+const SimdKernels* Kernels() {
+  static std::atomic<const SimdKernels*> chosen{nullptr};
+  const SimdKernels* const kernels = chosen.load(std::memory_order_relaxed);
+  return kernels != nullptr ? kernels : Choose(chosen);
+}
+#else
+const SimdKernels* Kernels() {
+  return &kKernels<(HWY_ARCH_X86_64 ? Subnormals::kFlushed : Subnormals::kKept)>;
+}
+#endif
 
 }  // namespace ogive::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

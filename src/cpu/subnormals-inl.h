@@ -81,6 +81,7 @@ HWY_INLINE Floats ValueTimes(const Floats& value, const Floats& factor) {
   const Floats plain = value * factor;
   if (!Floats::kFlushes || HWY_LIKELY(!AnyTiny(value, kLimit) && !AnyTiny(factor, kLimit)))
     return plain;
+  if (AllAbove(Abs(plain), 0)) return plain;
   const Floats redone_below = IfAbove(kLimit, Abs(value), 2, kLimit);
   const Floats redone = TimesSignOf(TimesSignOf(TinyProduct(value, factor), value), factor);
   return IfAbove(redone_below, Abs(factor), redone, plain);

@@ -74,7 +74,7 @@ Kernel Prepare() {
     const Table* const fresh = Build(kCurve, kType).release();
     if (!built_table<kCurve, kType>.compare_exchange_strong(table, fresh)) delete fresh;
   }
-  return LookUp<kCurve, kType>;
+  return {LookUp<kCurve, kType>};
 }
 
 template <DType kType>

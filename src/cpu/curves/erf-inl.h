@@ -98,11 +98,15 @@ struct ErfStandard {
 
 template <Subnormals kMode>
 struct Formulas<Curve::kErf, kMode> {
+  // Beside the side path for subnormals, four vectors would spill.
+  using StandardPack =
+      std::conditional_t<kMode == Subnormals::kKept, LargePack<kMode>, SmallPack<kMode>>;
+
   using Fast = ErfFast<SmallPack<kMode>>;
   using Standard =
-      std::conditional_t<kHasFma, ErfStandard<LargePack<kMode>>, ErfPrecise<SmallPack<kMode>>>;
+      std::conditional_t<kHasFma, ErfStandard<StandardPack>, ErfPrecise<SmallPack<kMode>>>;
   using Precise = WithFma<ErfPrecise<SmallPack<kMode>>>;
-  using Float64 = WithFma<ErfPrecise<SmallPack<kMode, double>>>;
+  using Float64 = WithFma<ErfPrecise<PiecewisePack<kMode, double>>>;
 };
 
 }  // namespace ogive::cpu::HWY_NAMESPACE

@@ -50,14 +50,25 @@ template <class Floats>
 struct GeluPrecise {
   using Tail = NormalTail<Floats>;
 
+  // For AVX-512, where division is slow and permutes are not:
+  //   a * Phi(-a) = P(a) * 2^(-a^2 / period) = P(a) * 2^(-r / period) * 2^n
+  // with r = a^2 + n * period, rounded once, and a polynomial P for each of 32 pieces.
+  static HWY_INLINE Floats RaisedTailFromPieces(const Floats& a) {
+    static_assert(Headroom<Floats>::kBits == 32, "the coefficients hold this factor");
+    constexpr float kRounder = 0x1.8p23f;
+    const Floats rounded = NegMulAdd(a * a, 1 / avx512::kGeluPeriod, kRounder);
+    const Floats r =
+        MulAdd(a, a, MulAdd(rounded, avx512::kGeluPeriod, -kRounder * avx512::kGeluPeriod));
+    // The exponent field of 2 (a + 1) starts at 128, so its low bits count binades from 0.
+    const Floats piece = MulAdd(a, 2, 2).template LeadingBits<3>();
+    const Floats p = Piecewise(a, piece, avx512::kGeluPieces);
+    return AddBits(MulAdd(p * r, Polynomial(r, avx512::kGeluPower), p), LowBitsAsExponent(rounded));
+  }
+
   static HWY_INLINE Floats Value(const Floats& x) {
     const Floats a = MagnitudeUpTo(x, Tail::kEnd);
     if constexpr (HWY_TARGET <= HWY_AVX3 && sizeof(typename Floats::Lane) == 4) {
-      // Division is slow on vectors this wide, and permutes are not. The exponent field of 2 (a +
-      // 1) starts at 128, so its low bits count binades from 0.
-      const Floats piece = MulAdd(a, 2, 2).template LeadingBits<3>();
-      const Floats t = a - LookUp(avx512::kGeluCentres, piece);
-      return LessTail(x, Tail::Gaussian(a).RaisedTimes(Piecewise(t, piece, avx512::kGeluPieces)));
+      return LessTail(x, RaisedTailFromPieces(a));
     } else {
       return LessTail(x, Tail::Gaussian(a).RaisedOver(Tail::Divisor(a), a));
     }
@@ -76,7 +87,7 @@ struct Formulas<Curve::kGelu, kMode> {
   using Fast = GeluFast<SmallPack<kMode>>;
   using Standard =
       std::conditional_t<kHasFma, GeluStandard<SmallPack<kMode>>, GeluPrecise<SmallPack<kMode>>>;
-  using Precise = WithFma<GeluPrecise<SmallPack<kMode>>>;
+  using Precise = WithFma<GeluPrecise<PiecewisePack<kMode>>>;
   using Float64 = WithFma<GeluPrecise<SmallPack<kMode, double>>>;
 };
 

@@ -1,6 +1,7 @@
 """Piecewise polynomials for AVX-512, where one permute picks a coefficient from two registers."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any
 
 import mpmath as mp
@@ -29,32 +30,35 @@ def _piece(f: Function, low: float, high: float, centre: Any, degree: int) -> Fi
 def _write(h: Header, name: str, about: str, pieces: Sequence[Fit], ctype: str = "float") -> None:
     h.comment(
         f"{about} The {len(pieces)} pieces' constant terms come first, then their linear terms, and"
-        f" so on. Absolute error of the fit: {max(piece.error for piece in pieces):.1e}."
+        f" so on. Error of the fit: {max(piece.error for piece in pieces):.1e}."
     )
     by_power = zip(*(piece.coefficients for piece in pieces), strict=True)
     h.array(name, [coefficient for power in by_power for coefficient in power], ctype)
 
 
 def _precise_gelu(h: Header) -> None:
+    # The Gaussian is taken as 2^(-a^2 / period). The period is 2 ln 2 cut short, so that its
+    # multiples are exact, and the pieces make up the difference.
+    period = float(mp.nint(mp.ldexp(2 * mp.ln2, 14))) / 2**14
+    r = grid(-0.5002 * period, 0.5002 * period, 240)
+    y = sample(lambda t: mp.power(2, -t / period), r)
+    power = fit_polynomial(r, (y - 1) / r, 5, weight=r / y)
+    h.comment(f"(2^(-r / period) - 1) / r. Relative error of the fit: {power.error:.1e}.")
+    h.array("kGeluPower", power.coefficients)
+    h.constant("kGeluPeriod", period)
+
     def scaled_tail(a: Any) -> Any:
-        return a * normal_tail(a) * mp.exp(a * a / 2)
+        return a * normal_tail(a) * mp.power(2, 32 + a * a / period)
 
-    def rounding_at(a: float) -> Any:
-        value = scaled_tail(mp.mpf(a))
-        return abs(value - float(np.float32(float(value))))
-
-    edges = [2 ** (k // 8) * (1 + k % 8 / 8) - 1 for k in range(33)]
-    # Each centre is moved a little, to where the constant term needs almost no rounding.
-    centres = [0.0] + [
-        min(
-            ((edges[k] + edges[k + 1]) / 2 + step / 2**14 for step in range(1, 17)), key=rounding_at
-        )
-        for k in range(1, 32)
-    ]
-    pieces = [_piece(scaled_tail, edges[k], edges[k + 1], centres[k], 5) for k in range(32)]
-    about = "a * Phi(-a) * exp(a^2 / 2) in powers of a - centre; eight pieces to a binade of a + 1."
+    pieces = []
+    for low, high in pairwise(2 ** (k // 8) * (1 + k % 8 / 8) - 1 for k in range(33)):
+        a = grid(low, high, 40)
+        y = sample(scaled_tail, a)
+        # Far from 0 the terms cancel, and the highest adds more rounding error than it removes.
+        fixed = {0: 0.0} if low == 0 else {5: 0.0} if low >= 1 else None
+        pieces.append(fit_polynomial(a, y, 5, weight=1 / y, fixed=fixed))
+    about = "a * Phi(-a) * 2^(32 + a^2 / period), in 8 pieces to each binade of a + 1."
     _write(h, "kGeluPieces", about, pieces)
-    h.array("kGeluCentres", centres)
 
 
 def _float64_erf(h: Header) -> None:
