@@ -14,7 +14,7 @@ inline constexpr uint32_t kL2LineBytes = 512;
 inline constexpr uint32_t kCacheLineBytes = 64;
 // [guess] Instructions that wait for one pipe: enough for the scalar unit to run some tiles ahead.
 inline constexpr uint32_t kQueueDepth = 32;
-// The copy whose latency and data take about as long as each other, by the figures of either chip.
+// [guess] Below this mean size, the profile advises longer copies.
 inline constexpr double kEfficientCopyBytes = 8192;
 // Nine in ten calibration rows lie within the larger of these of the card.
 inline constexpr double kErrorShare = 0.08;

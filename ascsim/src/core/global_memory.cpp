@@ -86,7 +86,8 @@ void GlobalMemory::Free(const void* address) {
       by_reach_end_.extract(by_reach_end_.upper_bound(reinterpret_cast<uintptr_t>(address)));
   const Allocation& allocation = node.mapped();
   const auto total = bytes_by_owner_.find(allocation.owner);
-  if ((total->second -= allocation.buffer.bytes) == 0) bytes_by_owner_.erase(total);
+  total->second -= allocation.buffer.bytes;
+  if (total->second == 0) bytes_by_owner_.erase(total);
   if (allocation.own_pages) {
     --guarded_count_;
   } else {
