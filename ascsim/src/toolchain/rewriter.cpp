@@ -176,6 +176,20 @@ void MakeKeyBranchesOrdinary(const std::vector<Token>& tokens, Edits& edits) {
   }
 }
 
+void MoveLambdaKeywords(const std::vector<Token>& tokens, Edits& edits) {
+  for (size_t at = 1; at + 1 < tokens.size(); ++at) {
+    const Token& keyword = tokens[at];
+    if (!tokens[at - 1].Is("]") || !tokens[at + 1].Is("(") ||
+        !(keyword.Is("__aicore__") || keyword.Is("__simd_callee__"))) {
+      continue;
+    }
+    const size_t closer = FindCloser(tokens, at + 1);
+    if (closer == tokens.size()) return;
+    edits.Replace(keyword.text, "");
+    edits.Replace(tokens[closer].text, ") " + std::string(keyword.text));
+  }
+}
+
 bool IsCLibraryName(const std::string& name) {
   static void* const math_library = dlopen("libm.so.6", RTLD_LAZY);  // It brings libc along.
   return dlsym(math_library != nullptr ? math_library : RTLD_DEFAULT, name.c_str()) != nullptr;
@@ -219,6 +233,7 @@ std::string RewriteAscendC(std::string_view preprocessed) {
   FreeKernelsFromTheCLibrary(tokens, edits);
   RewriteLaunches(tokens, edits);
   MakeKeyBranchesOrdinary(tokens, edits);
+  MoveLambdaKeywords(tokens, edits);
   return edits.ApplyTo(preprocessed);
 }
 

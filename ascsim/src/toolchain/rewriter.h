@@ -10,6 +10,7 @@ namespace ascsim::toolchain {
 //   kernel<<<...>>>(...)     a call of launch::Configure, from ascsim/host/launch.h
 //   extern "C" kernel erf    C++ linkage, so that it overloads the C library's function
 //   if constexpr (key test)  an ordinary `if`
+//   [&] __aicore__ (int n)   the keyword after the parameters
 std::string RewriteAscendC(std::string_view preprocessed);
 
 bool HasDeviceCode(std::string_view preprocessed);

@@ -41,7 +41,7 @@ def test_each_marked_line_is_told_why_and_what_to_write(source, line, severity, 
     here = [each for each in findings if each["line"] == line and words in each["message"]]
     assert [each["severity"] for each in here] == [severity], findings
     assert here[0]["file"].endswith(source)
-    assert here[0]["fix"]
+    assert here[0]["fix"] or here[0]["id"] == "compile-error"  # Clang's own have none.
 
 
 @pytest.mark.parametrize("source", CHIPS)
