@@ -5,7 +5,7 @@ option(OGIVE_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(OGIVE_BUILD_BENCHMARKS "Build the benchmarks" OFF)
 option(OGIVE_BUILD_PYTHON "Build the Python extension" OFF)
 
-include(cmake/BuildSettings.cmake)
+include(ascsim/cmake/BuildSettings.cmake)
 include(cmake/CheckDependencies.cmake)
 if(NOT SKBUILD)
   include(cmake/FitLauncher.cmake)

@@ -1,3 +1,12 @@
+if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
+  cmake_minimum_required(VERSION 3.25)
+  project(ascsim VERSION 0.1.0 DESCRIPTION "A model of the Ascend AI Core" LANGUAGES C CXX)
+  option(ASCSIM_BUILD_TESTS "Build the tests" ON)
+  include(cmake/BuildSettings.cmake)
+  enable_testing()
+  add_subdirectory(../tensorio tensorio)
+endif()
+
 list(APPEND CMAKE_MODULE_PATH ${CMAKE_CURRENT_SOURCE_DIR}/cmake)
 find_package(ClangForPlugins REQUIRED)
 find_package(fmt REQUIRED)
