@@ -34,12 +34,20 @@ class DefaultTilingPragma : public PragmaHandler {
   std::string& name_;
 };
 
+// The keywords are macros, which a later Clang would leave alone in preprocessed text.
+void KeepExpandingMacros(auto& preprocessor) {
+  if constexpr (requires { preprocessor.SetEnableMacroExpansion(); }) {
+    preprocessor.SetEnableMacroExpansion();
+  }
+}
+
 class Consumer : public ASTConsumer {
  public:
   Consumer(CompilerInstance& compiler, Options options)
       : compiler_(compiler), options_(std::move(options)), spaces_(compiler.getPreprocessor()) {
     Preprocessor& preprocessor = compiler.getPreprocessor();
     preprocessor.setPredefines(preprocessor.getPredefines() + KeywordDefinitions());
+    KeepExpandingMacros(preprocessor);
     preprocessor.AddPragmaHandler(new DefaultTilingPragma(default_tiling_));
     compiler.getFrontendOpts().SkipFunctionBodies =
         options_.pass == Pass::kHost || options_.pass == Pass::kScan;

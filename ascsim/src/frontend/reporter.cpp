@@ -44,7 +44,7 @@ std::string Reporter::Quoted(const NamedDecl& declaration) const {
 
 std::string Reporter::Spelled(QualType type) const {
   type = type.getNonReferenceType().getCanonicalType().getUnqualifiedType();
-  const std::string name = type.getAsString(ast_.getPrintingPolicy());
+  std::string name = type.getAsString(ast_.getPrintingPolicy());
   if (name == "ascsim::Float16<5>") return "half";
   if (name == "ascsim::Float16<8>") return "bfloat16_t";
   if (!type->isBuiltinType() || !type->isIntegerType() || type->isBooleanType()) return name;

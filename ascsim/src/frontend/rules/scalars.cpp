@@ -124,6 +124,7 @@ void CheckOperation(Context& context, const Body& body, const Node& node,
                     const Operation& operation) {
   if (node.is_constant || IsConstant(*cast<Expr>(node.statement), context.ast)) return;
   const std::string what = operation.is_comparison ? "comparison" : "arithmetic";
+  const std::string lacks = context.options.target.ChipName() + " has no scalar " + what + " on ";
   for (const Expr* operand : operation.operands) {
     const Expr& written = AsWritten(*operand);
     const std::string type = context.reporter.Spelled(written.getType());
@@ -138,7 +139,7 @@ void CheckOperation(Context& context, const Body& body, const Node& node,
     if (type == "half" || (type == "bfloat16_t" && body.is_reached && node.is_executed())) {
       return context.Refuse(
           node,
-          {context.options.target.ChipName() + " has no scalar " + what + " on " + type,
+          {lacks + type,
            type == "half" ? "cast to float, compute, and cast back"
                           : "compute in float, by AscendC::ToFloat and AscendC::ToBfloat16",
            CertainIf(context.is_910b() && (!operation.is_comparison || type != "half")), kOnChip});
