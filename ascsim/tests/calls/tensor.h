@@ -38,4 +38,8 @@ GLOBAL_ROW(Ints, (Note(y, DivCeil(9, 4), DivCeil(8, 4), AlignUp(9, 4), Ceil(9, 4
 GLOBAL_ROW(Ints, (Note(y, SupportType<T, half, int32_t>(), SupportType<T, half, float>(), IsSameType<T, int32_t>::value,
                        sizeof(typename Conditional<false, T, half>::type), min(3, 2), max(3, 2))),
            at.Starts({1, 0, 1, 2, 2, 3}));
+GLOBAL_ROW(Ints, (Std::tuple<int, bool> pair = Std::make_tuple(7, true); int first = 0, second = 0;
+                  auto both = Std::tie(first, second); Std::get<1>(both) = 9;
+                  Note(y, Std::get<0>(pair), Std::get<1>(pair), first, second, Std::min(3, 2), Std::max(3, 2))),
+           at.Starts({7, 1, 0, 9, 2, 3}));
 // clang-format on
