@@ -56,7 +56,7 @@ def test_a_lost_stream_is_an_ordinary_error(command):
 
 
 @pytest.mark.parametrize(
-    "setting", ["ulimit -f 100;", "ulimit -v 150000;", "ulimit -n 6;", "ASCSIM_CXX=no", "TMPDIR=no"]
+    "setting", ["ulimit -f 100;", "ulimit -v 70000;", "ulimit -n 6;", "ASCSIM_CXX=no", "TMPDIR=no"]
 )
 def test_what_the_machine_lacks_is_no_failed_trial(setting):
     done = shell(f"{setting} {JUDGE}")
