@@ -13,4 +13,7 @@ target_link_libraries(ogive_cli PRIVATE ogive_export ogive_contest CLI11::CLI11 
 target_compile_options(ogive_cli PRIVATE -O0)
 # A log may have half a million rows.
 set_source_files_properties(log_command.cpp PROPERTIES COMPILE_OPTIONS -O1)
+# The linker keeps its first copy of a template, and the log's parser needs the optimised ones.
+target_link_options(ogive_cli PRIVATE
+                    "LINKER:--whole-archive,$<TARGET_FILE:ascsim_judge>,--no-whole-archive")
 install(TARGETS ogive_cli)

@@ -25,7 +25,7 @@ std::string WithPlainCommas(std::string_view text) {
   constexpr std::string_view kFullWidth = "\xef\xbc\x8c";
   std::string plain(text);
   for (auto at = plain.find(kFullWidth); at != plain.npos; at = plain.find(kFullWidth)) {
-    plain.replace(at, kFullWidth.size(), ",");
+    plain.erase(at, kFullWidth.size() - 1)[at] = ',';
   }
   return plain;
 }

@@ -35,6 +35,10 @@ Reply Worker::Ask(const Request& request, double seconds,
       reply.message = fmt::format("the host code passed the memory limit of {} GiB",
                                   limits_.memory_bytes >> 30);
     }
+    // As when the loader has no room for the library.
+    if (!FindShortage(reply.message).empty() && HasLessMemoryThan(limits_.memory_bytes)) {
+      throw Unavailable(reply.message);
+    }
     if (reply.finished && request.has_values()) receive_outputs(channel, reply);
     return reply;
   } catch (const Channel::Broken& broken) {
