@@ -92,6 +92,10 @@ def test_python_reaches_every_back_end_that_is_here(installed):
         assert float(printed) == pytest.approx(0.841344746, abs=5e-7)
 
 
+def test_the_ufuncs_are_installed(installed):
+    assert installed("python", "-c", "import ogive; print(ogive.special.ndtr(0))") == "0.5\n"
+
+
 def test_an_exported_kernel_is_judged(installed):
     installed("ogive", "export", "gelu", "--form", "direct", "-o", "entry")
     verdict = installed("ogive", "judge", "entry", "--op", "gelu", "--shape", "1000", "--json")
