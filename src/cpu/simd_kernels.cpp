@@ -36,8 +36,8 @@ HWY_BEFORE_NAMESPACE();
 namespace ogive::cpu::HWY_NAMESPACE {
 namespace {
 
-static_assert(PiecewisePack<Subnormals::kKept>::kSize <= kMaxStep &&
-              LargePack<Subnormals::kKept>::kSize <= kMaxStep);
+static_assert(PiecewisePack<Subnormals::kKept>::kSize <= kMaxStep);
+static_assert(LargePack<Subnormals::kKept>::kSize <= kMaxStep);
 
 // The hardware's prefetcher does not cover main memory's latency across page boundaries.
 template <class Floats>
