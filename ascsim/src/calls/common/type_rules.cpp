@@ -56,9 +56,14 @@ constexpr Support SupportOf(Operation operation) {
     case kReciprocal:
     case kFusedMulAddRelu:
       return {kFloats, kFloats | kIntegers64};
-    default:
-      return {kFloats, kFloats};
+    case kExp:
+    case kLn:
+    case kSqrt:
+    case kRsqrt:
+    case kLeakyRelu:
+      break;
   }
+  return {kFloats, kFloats};
 }
 
 constexpr const char* kRoundingNames[] = {"CAST_NONE",  "CAST_RINT",  "CAST_FLOOR", "CAST_CEIL",
