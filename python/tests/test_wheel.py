@@ -96,8 +96,9 @@ def test_the_ufuncs_are_installed(installed):
     assert installed("python", "-c", "import ogive; print(ogive.special.ndtr(0))") == "0.5\n"
 
 
-def test_an_exported_kernel_is_judged(installed):
+def test_an_exported_kernel_is_checked_and_judged(installed):
     installed("ogive", "export", "gelu", "--form", "direct", "-o", "entry")
+    assert "accepted" in installed("ascsim", "check", "entry", "--cann", "8.5")
     verdict = installed("ogive", "judge", "entry", "--op", "gelu", "--shape", "1000", "--json")
     assert json.loads(verdict)["passes_judge"]
 
