@@ -24,8 +24,8 @@ judge::Settings SettingsOf(const Arguments& arguments) {
   if (!arguments.chip.empty()) model.chip = arguments.chip;
   if (arguments.time_limit > 0) model.time_limit_s = arguments.time_limit;
   if (!arguments.numerics.empty()) {
-    using enum decltype(model.numerics);
-    model.numerics = arguments.numerics == "worst-case" ? kWorstCase : kNominal;
+    using Numerics = decltype(model.numerics);
+    model.numerics = arguments.numerics == "worst-case" ? Numerics::kWorstCase : Numerics::kNominal;
   }
   settings.cann = arguments.cann;
   for (const DType dtype : DTypesOf(arguments))

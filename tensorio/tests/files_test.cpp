@@ -35,6 +35,7 @@ class Files : public testing::Test {
     sample.bytes.resize(sample.info.count() * SizeOf(sample.info.type));
     for (std::size_t i = 0; i < sample.bytes.size(); ++i)
       sample.bytes[i] = static_cast<char>(i % 251);
+    std::filesystem::remove(sample.path);  // A writer keeps the file that the last trial damaged.
     Writer writer(sample.path, sample.info);
     writer.Append(sample.bytes.data(), sample.info.count());
     writer.Commit();

@@ -119,7 +119,7 @@ int RunProgram(const ModelFlags& flags, const std::vector<std::string>& command,
     error = fmt::format("{} {}", title, HowItEnded(outcome));
   }
   WriteReport(flags, record, error);
-  if (!record.is_whole) throw std::runtime_error(*error);
+  if (!record.is_whole) throw Unavailable(*error);
   if (outcome.signal != 0) fmt::print(stderr, "ascsim: {}\n", *error);
 
   if (profiles && record.profiles.empty()) {

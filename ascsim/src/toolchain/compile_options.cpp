@@ -162,7 +162,8 @@ class Parser {
     const std::string& flag = arguments_[at_];
     if (!flag.starts_with(name)) return std::nullopt;
     if (flag.size() == name.size()) {
-      if (++at_ == arguments_.size() || arguments_[at_].empty()) {
+      ++at_;
+      if (at_ == arguments_.size() || arguments_[at_].empty()) {
         throw std::invalid_argument(flag + " needs a value");
       }
       return AsPath(arguments_[at_]);
