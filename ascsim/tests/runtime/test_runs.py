@@ -123,7 +123,7 @@ def test_no_old_profile_outlives_a_run_without_one(ascsim):
 def test_a_profile_is_whole_or_absent(ascsim, most_bytes):
     ascsim("prof", "-o", "p", PROGRAM, "clean")
     limit = limited(resource.RLIMIT_FSIZE, most_bytes)
-    assert "File too large" in ascsim("prof", "-o", "p", PROGRAM, "other", status=2, **limit).stderr
+    assert "File too large" in ascsim("prof", "-o", "p", PROGRAM, "other", status=3, **limit).stderr
     assert os.listdir(ascsim.folder / "p") == []
 
 
