@@ -6,6 +6,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "ascsim/finding.h"
@@ -13,9 +14,15 @@
 namespace ascsim {
 
 enum class CacheState : uint8_t {
-  kWarm,  // A repeated launch: data is in L2 where it fits.
-  kCold,  // None of the data is in L2.
+  kWarm,    // A repeated launch: data is in L2 where it fits.
+  kCold,    // None of the data is in L2.
+  kReplay,  // As the contest's profiler measures a launch.
 };
+
+// As --cache spells it.
+std::string_view Name(CacheState state);
+// Throws std::invalid_argument for an unknown name.
+CacheState CacheStateNamed(std::string_view name);
 
 // Where Exp, Ln, Div and the like fall within their documented error allowance.
 enum class Numerics : uint8_t { kNominal, kWorstCase };

@@ -52,8 +52,10 @@ void AddProfileFlags(CLI::App& command, ModelFlags& flags) {
   command.add_option("--mhz", flags.mhz, "The core clock, if not the chip's own")
       ->check(CLI::Range(1.0, 1e5).description("MHZ"));
   command
-      .add_option("--cache", flags.cache, "warm: a repeated launch (default); cold: a first one")
-      ->check(CLI::IsMember({"warm", "cold"}));
+      .add_option("--cache", flags.cache,
+                  "warm: a repeated launch (default); cold: a first one; replay: as the contest's "
+                  "profiler measures")
+      ->check(CLI::IsMember({"warm", "cold", "replay"}));
   command.add_flag("--no-values", flags.no_values,
                    "Skip arithmetic and bulk data, to time very large tensors");
 }

@@ -1,6 +1,7 @@
 # The plug-in takes Clang's and LLVM's symbols from the program that loads it.
-add_library(ascsim_frontend MODULE
-  address_spaces.cpp body.cpp code_split.cpp kernel_list.cpp keywords.cpp marks.cpp plugin.cpp
+set(llvm_passes code_split.cpp instruction_counts.cpp passes.cpp pointer_accesses.cpp)
+add_library(ascsim_frontend MODULE ${llvm_passes}
+  address_spaces.cpp body.cpp kernel_list.cpp keywords.cpp marks.cpp plugin.cpp
   reporter.cpp rules/api.cpp rules/calls.cpp rules/kernels.cpp rules/language.cpp rules/pointers.cpp
   rules/rules.cpp rules/scalars.cpp rules/storage.cpp rules/vector_code.cpp)
 target_link_libraries(ascsim_frontend PRIVATE ascsim_vendor)
@@ -9,7 +10,7 @@ target_include_directories(ascsim_frontend SYSTEM PRIVATE ${ASCSIM_CLANG_INCLUDE
 # once. Clang itself is never built with a sanitizer.
 target_compile_options(ascsim_frontend PRIVATE -O1 -fno-rtti -fno-sanitize=all -Wno-nonnull)
 target_link_options(ascsim_frontend PRIVATE -fno-sanitize=all)
-set_source_files_properties(code_split.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(${llvm_passes} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 set_target_properties(ascsim_frontend PROPERTIES
   UNITY_BUILD ON
   UNITY_BUILD_BATCH_SIZE 0

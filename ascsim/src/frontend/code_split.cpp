@@ -5,13 +5,10 @@
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Transforms/IPO/GlobalDCE.h>
 #include <llvm/Transforms/Utils/ModuleUtils.h>
-#if LLVM_VERSION_MAJOR >= 22
-#include <llvm/Plugins/PassPlugin.h>
-#else
-#include <llvm/Passes/PassPlugin.h>
-#endif
 
 #include <set>
+
+#include "frontend/passes.h"
 
 namespace ascsim::frontend {
 namespace {
@@ -98,14 +95,14 @@ struct SplitPass : llvm::PassInfoMixin<SplitPass> {
   }
 };
 
-void RegisterPasses(llvm::PassBuilder& builder) {
+}  // namespace
+
+void RegisterCodeSplit(llvm::PassBuilder& builder) {
   builder.registerPipelineStartEPCallback([](llvm::ModulePassManager& passes, auto /*level*/) {
     passes.addPass(SplitPass());
     passes.addPass(llvm::GlobalDCEPass());
   });
 }
-
-}  // namespace
 
 CodeSplit& TheCodeSplit() {
   static CodeSplit split;
@@ -113,8 +110,3 @@ CodeSplit& TheCodeSplit() {
 }
 
 }  // namespace ascsim::frontend
-
-extern "C" __attribute__((visibility("default"))) llvm::PassPluginLibraryInfo
-llvmGetPassPluginInfo() {  // NOLINT(readability-identifier-naming): LLVM looks for this name.
-  return {LLVM_PLUGIN_API_VERSION, "ascsim", "1", ascsim::frontend::RegisterPasses};
-}

@@ -40,7 +40,7 @@ NamedValues Departures(const Problem& problem, const Settings& settings) {
     if (departs) values[name] = fmt::to_string(value);
   };
   add_if(!settings.cann.empty(), "cann", settings.cann);
-  add_if(model.cache == CacheState::kCold, "cache", "cold");
+  add_if(model.cache != CacheState::kWarm, "cache", Name(model.cache));
   add_if(model.numerics == Numerics::kWorstCase, "numerics", "worst-case");
   add_if(model.mhz > 0, "mhz", model.mhz);
   add_if(model.vector_cores > 0, "vector_cores", model.vector_cores);

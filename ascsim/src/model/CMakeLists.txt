@@ -1,2 +1,2 @@
 target_sources(ascsim_objects PRIVATE
-  finding.cpp)
+  cache_state.cpp finding.cpp)

@@ -1,5 +1,5 @@
 // The calling thread's Session, or else the one that these variables set up:
-//   ASCSIM_CHIP=name   ASCSIM_CHECK=0|1   ASCSIM_VALUES=0|1   ASCSIM_CACHE=warm|cold
+//   ASCSIM_CHIP=name   ASCSIM_CHECK=0|1   ASCSIM_VALUES=0|1   ASCSIM_CACHE=warm|cold|replay
 //   ASCSIM_NUMERICS=nominal|worst-case   ASCSIM_MHZ=M   ASCSIM_VECTOR_CORES=N
 //   ASCSIM_TIME_LIMIT=seconds
 // `ascsim run` adds ASCSIM_JOURNAL=file, and `ascsim prof` ASCSIM_PROFILE=1 as well. That session

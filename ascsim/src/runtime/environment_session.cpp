@@ -154,7 +154,9 @@ SessionOptions OptionsFromEnvironment() {
   options.compute_values = !IsSetTo("ASCSIM_VALUES", "0", "1");
   options.check = options.compute_values ? !IsSetTo("ASCSIM_CHECK", "0", "1")
                                          : IsSetTo("ASCSIM_CHECK", "1", "0");
-  if (IsSetTo("ASCSIM_CACHE", "cold", "warm")) options.cache = CacheState::kCold;
+  if (const std::string cache = Variable("ASCSIM_CACHE"); !cache.empty()) {
+    options.cache = CacheStateNamed(cache);
+  }
   if (IsSetTo("ASCSIM_NUMERICS", "worst-case", "nominal")) options.numerics = Numerics::kWorstCase;
   options.mhz = Number("ASCSIM_MHZ");
   options.vector_cores = static_cast<int>(Number("ASCSIM_VECTOR_CORES"));
