@@ -97,7 +97,8 @@ def test_the_judge_outlives_each_fault_of_the_host_code(ogive):
 @pytest.mark.parametrize(("statement", "finding", "words"), FAULTS)
 def test_op_reports_each_fault_of_the_host_code(statement, finding, words):
     project_with(statement)
-    done = shell(f"{OP} --report r.json --time-limit 0.2")
+    limit = "--time-limit 0.2" if finding == "deadlock" else ""
+    done = shell(f"{OP} --report r.json {limit}")
     assert (done.returncode, words in done.stderr) == (1, True), done.stderr
     assert [entry["id"] for entry in json.loads(Path("r.json").read_text())["findings"]] == [
         finding

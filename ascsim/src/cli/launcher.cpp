@@ -41,6 +41,7 @@ void WriteProfile(const fs::path& folder, Launches launches) {
 
 // A process that ends in good health in the middle of a launch was ended by the kernel.
 void ExplainUnfinished(RunRecord& record, const Outcome& outcome) {
+  if (outcome.timed_out) return;  // We ended it, at whatever point it had reached.
   for (const UnfinishedLaunch& launch : record.unfinished) {
     const std::string what =
         fmt::format("the process ended while kernel {} was running", launch.kernel);

@@ -144,7 +144,9 @@ int RunOperator(const BuiltOperator& built, const OpRequest& request, const Mode
       death = died;
       // The worker has said what it lacked.
       if (died.outcome.status == kExitNotModelled) throw Unavailable(title + " cannot go on");
-      return Outcome();  // If that was in a kernel, the launcher makes a finding of it.
+      Outcome outcome;  // If it ended itself in a kernel, the launcher makes a finding of that.
+      outcome.timed_out = died.outcome.timed_out;
+      return outcome;
     }
     if (reply.refusal == worker::Reply::Refusal::kBadUsage)
       throw std::invalid_argument(reply.message);
