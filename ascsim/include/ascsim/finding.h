@@ -20,6 +20,9 @@ namespace ascsim {
   ROW(kUninitialized, "uninitialized")           \
   ROW(kOverlap, "overlap")                       \
   ROW(kCoreConflict, "core-conflict")            \
+  ROW(kCacheCoherence, "cache-coherence")        \
+  ROW(kLeftoverState, "leftover-state")          \
+  ROW(kNarrowing, "narrowing")                   \
   ROW(kUnwrittenOutput, "unwritten-output")      \
   ROW(kUnsupportedOnChip, "unsupported-on-chip") \
   ROW(kNotModelled, "not-modelled")              \

@@ -5,8 +5,8 @@
 
 namespace ascsim {
 
-BlockScheduler::BlockScheduler(uint32_t cores, std::function<void()> worker)
-    : cores_(cores), worker_(std::move(worker)) {}
+BlockScheduler::BlockScheduler(const Launch& launch, std::function<void()> worker)
+    : launch_(launch), worker_(std::move(worker)) {}
 
 bool BlockScheduler::Run() {
   Work();
@@ -16,22 +16,37 @@ bool BlockScheduler::Run() {
 }
 
 bool BlockScheduler::TakeCore(uint32_t& core) {
-  if (aborted_ || next_core_ == cores_ || FirstReady() != waiting_.end()) return false;
+  if (!CanStartCore() || FirstReady(/*yields=*/false) != waiting_.end()) return false;
   core = next_core_++;
   return true;
 }
 
 bool BlockScheduler::WaitUntil(uint32_t core, const std::function<bool()>& is_ready) {
-  waiting_.push_back({core, is_ready});
-  PassTurn();
-  AwaitTurn(core);
-  if (aborted_) throw Cancelled{};
-  return is_ready();
+  return Wait({core, is_ready});
 }
 
-std::list<BlockScheduler::Waiter>::iterator BlockScheduler::FirstReady() {
-  return std::find_if(waiting_.begin(), waiting_.end(),
-                      [](const Waiter& waiter) { return waiter.is_ready(); });
+bool BlockScheduler::Yield(uint32_t core, const std::function<bool()>& is_ready) {
+  return Wait({core, is_ready, true});
+}
+
+bool BlockScheduler::Wait(const Waiter& waiter) {
+  waiting_.push_back(waiter);
+  PassTurn();
+  AwaitTurn(waiter.core);
+  if (aborted_) throw Cancelled{};
+  return waiter.is_ready();
+}
+
+bool BlockScheduler::CanStartCore() const {
+  if (aborted_ || next_core_ == launch_.cores()) return false;
+  // As on a card, a block cannot start while waiting blocks hold all the cores.
+  return launch_.CoreInBlock(next_core_) != 0 ||
+         waiting_.size() < size_t{launch_.BlocksAtOnce()} * launch_.mix.size();
+}
+
+std::list<BlockScheduler::Waiter>::iterator BlockScheduler::FirstReady(bool yields) {
+  return std::ranges::find_if(
+      waiting_, [&](const Waiter& waiter) { return waiter.yields == yields && waiter.is_ready(); });
 }
 
 void BlockScheduler::Work() {
@@ -50,8 +65,8 @@ void BlockScheduler::PassTurn() {
   });
 
   const std::lock_guard lock(mutex_);
-  auto next = FirstReady();
-  if (next == waiting_.end() && !aborted_ && next_core_ < cores_) {
+  auto next = FirstReady(/*yields=*/false);
+  if (next == waiting_.end() && CanStartCore()) {
     turn_ = kNobody;
     threads_.emplace_back([this] {
       AwaitTurn(kNobody);
@@ -61,6 +76,8 @@ void BlockScheduler::PassTurn() {
     });
     return;
   }
+  if (next == waiting_.end()) next = FirstReady(/*yields=*/true);
+  if (next == waiting_.end()) next = std::ranges::find_if(waiting_, &Waiter::yields);
   if (next == waiting_.end()) next = waiting_.begin();  // It is stranded, or to be cancelled.
   turn_ = next == waiting_.end() ? kFinished : next->core;
   if (next != waiting_.end()) waiting_.erase(next);

@@ -8,6 +8,8 @@
 #include <thread>
 #include <vector>
 
+#include "model/observer.h"
+
 namespace ascsim {
 
 // Runs a launch's cores one at a time, in a fixed order, on the calling thread. Only when a core
@@ -19,7 +21,7 @@ class BlockScheduler {
   struct Cancelled {};
 
   // `worker` runs cores for as long as TakeCore gives one.
-  BlockScheduler(uint32_t cores, std::function<void()> worker);
+  BlockScheduler(const Launch& launch, std::function<void()> worker);
 
   // True if every core ran to its end.
   bool Run();
@@ -28,6 +30,9 @@ class BlockScheduler {
   bool HasStarted(uint32_t core) const { return core < next_core_; }
   // Lets the cores that have waited longer go first. False if `is_ready` can never become true.
   bool WaitUntil(uint32_t core, const std::function<bool()>& is_ready);
+  // For a core that has something to do even if `is_ready` stays false. It comes after every core
+  // that is ready or can start, and before any is told that it waits for ever.
+  bool Yield(uint32_t core, const std::function<bool()>& is_ready);
   // Starts no more cores, and cancels those that wait.
   void Abort() { aborted_ = true; }
 
@@ -38,14 +43,17 @@ class BlockScheduler {
   struct Waiter {
     uint32_t core;
     std::function<bool()> is_ready;
+    bool yields = false;
   };
 
-  std::list<Waiter>::iterator FirstReady();
+  bool Wait(const Waiter& waiter);
+  bool CanStartCore() const;
+  std::list<Waiter>::iterator FirstReady(bool yields);
   void Work();
   void PassTurn();
   void AwaitTurn(int64_t turn);
 
-  const uint32_t cores_;
+  const Launch& launch_;
   const std::function<void()> worker_;
   // The thread whose turn it is owns these.
   uint32_t next_core_ = 0;

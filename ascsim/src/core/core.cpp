@@ -11,6 +11,10 @@
 #include "core/crash_guard.h"
 #include "core/global_memory.h"
 #include "core/guarded_memory.h"
+#include "core/held_pipes.h"
+#include "core/narrowings.h"
+#include "core/poller.h"
+#include "core/state_watch.h"
 
 thread_local int64_t block_idx = 0;
 thread_local int64_t block_num = 0;
@@ -64,7 +68,11 @@ Core::Core(LaunchContext& context, uint32_t index, const CrashGuard& crash_guard
                   .flushes_subnormals = features().flushes_subnormals,
                   .coarse_reciprocal = features().has_coarse_reciprocal,
                   .worst_case = context.options.numerics == Numerics::kWorstCase},
-      last_line_(context.launch.where) {
+      last_line_(context.launch.where),
+      state_(std::make_unique<StateWatch>(*this, context.leftovers)),
+      narrowings_(std::make_unique<Narrowings>(*this)),
+      poller_(std::make_unique<Poller>(*this, context)),
+      held_pipes_(std::make_unique<HeldPipes>(*this)) {
   if (!block_memory_) std::memset(unified_, static_cast<int>(kPoison), chip().unified_bytes);
   for (LaunchObserver* observer : context.observers) {
     observers_.push_back(observer->ObserveCore(index));
@@ -114,8 +122,18 @@ uint64_t Core::UnifiedOffset(const void* pointer) const {
 }
 
 void Core::Issue(const Instruction& instruction) {
-  if (!references_.empty()) IssueReferences(references_.size());
+  if (!references_.empty()) IssueReferences();
+  narrowings_->OnInstruction(instruction);
+  state_->OnInstruction(instruction);
+  if (held_pipes_->Takes(instruction)) return;
+  poller_->YieldIfSpinning(instruction.accesses, instruction.where);
   Notify(instruction);
+}
+
+void Core::Raise(const Doubt& doubt) {
+  IssueReferences();
+  Report(doubt.warning);
+  for (const auto& observer : observers_) observer->OnDoubt(doubt);
 }
 
 void Core::IssueScalarWork(Call call, ScalarWork work) {
@@ -131,7 +149,14 @@ void Core::Notify(const Instruction& instruction) {
     return;
   }
   context_.lines.Add(instruction.where);
-  for (const auto& observer : observers_) observer->OnInstruction(instruction);
+  poller_->CountWrites(instruction);
+  if (poller_->polling() == Polling::kNone) {
+    for (const auto& observer : observers_) observer->OnInstruction(instruction);
+    return;
+  }
+  Instruction poll = instruction;
+  poll.polling = poller_->polling();
+  for (const auto& observer : observers_) observer->OnInstruction(poll);
 }
 
 void Core::Announce(const LocalBuffer& buffer) {
@@ -193,11 +218,21 @@ const GlobalBuffer* Core::GlobalBufferAt(const void* address, bool for_writing) 
 }
 
 void Core::NoteReference(const Access& access, const std::byte* element, SourceLine where) {
+  if (access.space == Space::kGlobal && poller_->polling() != Polling::kNone) {
+    IssueReferences();  // What another core writes meanwhile would look like this core's doing.
+    poller_->YieldIfSpinning({&access, 1}, where);
+  }
   // The newest references may belong to a statement that has not finished.
   if (references_.size() == kMostReferences) IssueReferences(kMostReferences / 2);
   ElementReference& reference =
       references_.emplace_back(ElementReference{access, element, 0, where});
   std::memcpy(&reference.old_bits, element, std::min(access.run_bytes, sizeof reference.old_bits));
+}
+
+bool Core::IsReference(const void* element) const {
+  return std::any_of(
+      references_.rbegin(), references_.rend(),
+      [&](const ElementReference& reference) { return reference.element == element; });
 }
 
 void Core::IssueReferences(size_t count) {
@@ -237,8 +272,7 @@ void Core::FailAsHung() const {
        fmt::format("kernel {} is still running after {:.3g} s of CPU time; this is the last line "
                    "that it is known to have reached",
                    launch().kernel, context_.time_limit_s),
-       "check the loop's exit condition; if the kernel is just long, raise ASCSIM_TIME_LIMIT",
-       {"blocks run one after another, so one that polls memory for a later one never ends"});
+       "check the loop's exit condition; if the kernel is just long, raise ASCSIM_TIME_LIMIT");
 }
 
 void Core::Report(Finding finding) { context_.findings.Report(std::move(finding)); }
@@ -250,7 +284,9 @@ void Core::Report(FindingId id, Severity severity, SourceLine where, std::string
 }
 
 void Core::Finish() {
-  IssueReferences(references_.size());
+  IssueReferences();
+  held_pipes_->Drain();
+  state_->Finish();
   for (const auto& observer : observers_) observer->OnCoreEnd();
 }
 

@@ -41,7 +41,12 @@ class BlockMemory;
 class BlockScheduler;
 class CrashGuard;
 class GlobalMemory;
+class HeldPipes;
+class Leftovers;
+class Narrowings;
 class PipeState;
+class Poller;
+class StateWatch;
 
 // What the cores of one launch share.
 struct LaunchContext {
@@ -56,6 +61,9 @@ struct LaunchContext {
   LinesReached lines{};
   Signals signals{};
   std::shared_ptr<BlockMemory> newest_block{};
+  Leftovers* leftovers = nullptr;  // Of earlier launches.
+  uint64_t global_writes = 0;
+  uint64_t idle_polls = 0;  // Since the last of those.
 };
 
 // The special registers that outlive an instruction.
@@ -125,6 +133,11 @@ class Core {
   // The bookkeeping of TPipe and its queues. Null until a TPipe is made.
   std::shared_ptr<PipeState>& pipe() { return pipe_; }
 
+  StateWatch& state() { return *state_; }
+  Narrowings& narrowings() { return *narrowings_; }
+  Poller& poller() { return *poller_; }
+  HeldPipes& held_pipes() { return *held_pipes_; }
+
   GlobalMemory& global_memory() const { return context_.memory; }
   FindingSink& findings() const { return context_.findings; }
   BlockScheduler& scheduler() const { return context_.scheduler; }
@@ -148,6 +161,8 @@ class Core {
   // Shows the instruction to the observers. Throws KernelFault when the launch must end.
   void Issue(const Instruction& instruction);
   void IssueScalarWork(Call call, ScalarWork work);
+  // Reports the warning, and has the checker find out whether it matters.
+  void Raise(const Doubt& doubt);
   void Announce(const LocalBuffer& buffer);
   void Forget(Space space, uint32_t address);
   // The latest announced buffer that holds any of these offsets, or null.
@@ -161,6 +176,8 @@ class Core {
   // For an element handed out by reference, which the kernel may read or write. It is issued, as
   // whichever it turned out to be, before the next instruction.
   void NoteReference(const Access& access, const std::byte* element, SourceLine where);
+  bool IsReference(const void* element) const;
+  void IssueReferences() { IssueReferences(references_.size()); }
 
   // Fails the launch unless values are being computed: `call` hands one to the kernel's own code.
   void RequireValues(const char* call, SourceLine where) const;
@@ -207,6 +224,10 @@ class Core {
   std::optional<LibraryCallState> library_call_;
   SourceLine last_line_;
   std::shared_ptr<PipeState> pipe_;
+  std::unique_ptr<StateWatch> state_;
+  std::unique_ptr<Narrowings> narrowings_;
+  std::unique_ptr<Poller> poller_;
+  std::unique_ptr<HeldPipes> held_pipes_;
   std::vector<LocalBuffer> buffers_;
   std::vector<KnownGlobal> globals_;
   std::vector<ElementReference> references_;

@@ -89,6 +89,7 @@ struct VectorWork {
   uint32_t repeats = 0;  // Passes of 256 bytes.
   uint64_t elements = 0;
   VectorForm form = VectorForm::kCount;
+  bool is_approximate = false;  // A step of a library call whose instructions are our own.
 };
 
 // One executed register instruction. Each result gets a fresh value number, so the numbers give
@@ -141,7 +142,30 @@ struct Signal {
   bool spans_blocks = false;
 };
 
-enum class ScalarWork : uint8_t { kPipeSetUp, kBufferSetUp, kQueueCall, kSetState, kTilingLoad };
+enum class ScalarWork : uint8_t {
+  kPipeSetUp,
+  kBufferSetUp,
+  kQueueCall,
+  kSetState,
+  kTilingLoad,
+  kCleanLine,    // Writes back and drops the line of the data cache that holds `line_address`.
+  kCleanCache,   // Every line.
+  kDataBarrier,  // Waits for the scalar unit's accesses to global memory.
+};
+
+// How a scalar access reaches memory. For global memory, the first two go through the data cache.
+enum class ScalarPath : uint8_t {
+  kTensor,    // The only one that auto-sync sees.
+  kPointer,   // A raw `__gm__` or `__ubuf__` pointer.
+  kUncached,  // ReadGmByPassDCache and its kin. An atomic one sets copy.is_atomic.
+};
+
+// Whether a read of global memory is part of a loop that waits for another core's flag.
+enum class Polling : uint8_t {
+  kNone,
+  kWithoutClean,  // The loop never cleans the data cache.
+  kWithClean,
+};
 
 struct Flag {
   Pipe from = Pipe::kScalar;
@@ -160,6 +184,9 @@ struct Instruction {
   VectorFunctionWork function;
   CopyWork copy;
   ScalarWork scalar_work = ScalarWork::kSetState;
+  ScalarPath scalar_path = ScalarPath::kTensor;
+  Polling polling = Polling::kNone;
+  uint64_t line_address = 0;
   Flag flag;
   uint8_t unit_flag = 0;
   ProductWork product;

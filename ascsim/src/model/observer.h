@@ -71,6 +71,20 @@ struct LocalBuffer {
   SourceLine where;
 };
 
+// A broken rule that does harm only if some bytes turn out to be used.
+struct Doubt {
+  enum Kind : uint8_t {
+    kReadPastBuffer,  // The next instruction reads these bytes of the Unified Buffer.
+    kNotCopiedIn,     // A copy was asked to write these bytes of the Unified Buffer, and did not.
+    kNotCopiedOut,    // The same in global memory. `values` are those that it would have written.
+  };
+  Kind kind;
+  uint64_t address;
+  uint64_t bytes;
+  const Finding& warning;  // Already reported.
+  const std::byte* values = nullptr;
+};
+
 class FindingSink {
  public:
   virtual ~FindingSink() = default;
@@ -90,10 +104,11 @@ class CoreObserver {
   virtual void OnCoreStart(const std::byte* /*unified*/) {}
   virtual void OnBuffer(const LocalBuffer& buffer) = 0;
   virtual void OnInstruction(const Instruction& instruction) = 0;
+  virtual void OnDoubt(const Doubt& /*doubt*/) {}
   virtual void OnCoreEnd() = 0;
 };
 
-// Cores run one after another, never two at once, and take turns only at signals.
+// Cores run one after another, never two at once, and take turns only where one waits.
 class LaunchObserver {
  public:
   virtual ~LaunchObserver() = default;

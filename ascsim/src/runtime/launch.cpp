@@ -169,9 +169,11 @@ bool Run(const KernelCall& call, CoreMix mix, Session::State& session, LaunchSum
   const SessionOptions options = session.options;
 
   std::function<void()> worker;
-  BlockScheduler scheduler(launch.cores(), [&] { worker(); });
+  BlockScheduler scheduler(launch, [&] { worker(); });
   LaunchContext context{launch,  call.build, options, TheDevice().memory(),
                         session, scheduler,  {},      TimeLimit(session, launch)};
+  session.leftovers.StartLaunch();
+  context.leftovers = &session.leftovers;
   worker = [&] { RunCores(call, context); };
 
   std::unique_ptr<LaunchObserver> checker;

@@ -6,6 +6,7 @@
 
 #include "ascsim/kernel_call.h"
 #include "ascsim/session.h"
+#include "core/leftovers.h"
 #include "model/observer.h"
 #include "timing/launch_profile.h"
 
@@ -30,6 +31,7 @@ struct Session::State : FindingSink {
 
   SessionReport report;
   double modelled_us = 0;
+  Leftovers leftovers;
   std::set<std::tuple<FindingId, Severity, std::string, int>> sites;
 };
 

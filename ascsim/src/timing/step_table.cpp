@@ -112,6 +112,9 @@ double CyclesOf(ScalarWork work, const ScalarParameters& scalar) {
     case ScalarWork::kTilingLoad:
       return scalar.tiling_load;
     case ScalarWork::kSetState:
+    case ScalarWork::kCleanLine:
+    case ScalarWork::kCleanCache:
+    case ScalarWork::kDataBarrier:
       break;
   }
   return scalar.state_change;

@@ -1,0 +1,53 @@
+// Lets other cores run while this one waits in a loop for a flag in global memory.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "core/core.h"
+
+namespace ascsim {
+
+class Poller {
+ public:
+  struct Loop {
+    Polling polling = Polling::kNone;
+    bool is_bounded = false;  // It gives up after some number of tries.
+  };
+
+  Poller(Core& core, LaunchContext& context) : core_(core), context_(context) {}
+
+  Polling polling() const { return loop_.polling; }
+  // Gives the loop that was in force until now.
+  Loop Enter(Loop loop);
+
+  // Before the accesses take effect. Fails the launch if no core will ever write again.
+  void YieldIfSpinning(std::span<const Access> accesses, SourceLine where) {
+    if (loop_.polling != Polling::kNone) Poll(accesses, where);
+  }
+  void CountWrites(const Instruction& instruction) {
+    for (const Access& access : instruction.accesses) {
+      if (access.space != Space::kGlobal || !access.is_write) continue;
+      ++context_.global_writes;
+      context_.idle_polls = 0;
+    }
+  }
+
+ private:
+  struct Read {
+    uint64_t address;
+    int line;
+    bool operator==(const Read&) const = default;
+  };
+
+  void Poll(std::span<const Access> accesses, SourceLine where);
+
+  Core& core_;
+  LaunchContext& context_;
+  Loop loop_;
+  std::vector<Read> reads_;  // Since it last gave way.
+  uint64_t next_yield_ = 0;  // A value of the launch's idle_polls.
+};
+
+}  // namespace ascsim
