@@ -4,6 +4,7 @@
 // which chip it is. So kernels compile quickly, and no inline code differs between architectures.
 #pragma once
 
+#include "ascsim/capacities.h"
 #include "ascsim/cube/operands.h"
 #include "ascsim/cube/product.h"
 #include "ascsim/keywords.h"

@@ -7,7 +7,30 @@
 #include "ascsim/float16.h"
 #include "ascsim/source_line.h"
 
-// `ascsim cc` defines ASCSIM_ARCH in both of its passes, and __NPU_ARCH__ only for the device. Its
+// `ascsim cc` builds a kernel for each kind of core, as the vendor's compiler does. Another
+// compiler's one build asks, as under the vendor's CPU debugger.
+#ifndef ASCSIM_ARCH
+#define g_coreType (::ascsim::IsCubeCore() ? ::AscendC::AIC : ::AscendC::AIV)
+#define ASCSIM_CORE_TEST(condition) (condition)
+#else
+#define ASCSIM_CORE_TEST(condition) constexpr(condition)
+#if defined(__DAV_CUBE__)
+#define SPLIT_CORE_CUBE
+#define g_coreType (::AscendC::AIC)
+#elif defined(__DAV_VEC__)
+#define SPLIT_CORE_VEC
+#define g_coreType (::AscendC::AIV)
+#else
+#define g_coreType (::AscendC::MIX)
+#endif
+#endif
+
+#define ASCEND_IS_AIC ASCSIM_CORE_TEST(g_coreType == ::AscendC::AIC)
+#define ASCEND_IS_AIV ASCSIM_CORE_TEST(g_coreType == ::AscendC::AIV)
+#define ASCEND_IS_NOT_AIC ASCSIM_CORE_TEST(g_coreType != ::AscendC::AIC)
+#define ASCEND_IS_NOT_AIV ASCSIM_CORE_TEST(g_coreType != ::AscendC::AIV)
+
+// `ascsim cc` defines ASCSIM_ARCH in all of its passes, and __NPU_ARCH__ only for the device. Its
 // preprocessor leaves the keywords in the text, for the front end. Another compiler drops them.
 #ifdef ASCSIM_ARCH
 #define ASCSIM_KEYWORD(word, otherwise) word
@@ -50,16 +73,10 @@
 #endif
 
 namespace ascsim {
-// The vendor's compiler builds a kernel once for each kind of core. Here one build asks.
 bool IsCubeCore();
 // The front end starts the body of a __cube__ or __mix__ kernel with this.
 void DeclareCores(uint32_t cube_cores, uint32_t vector_cores, SourceLine where = Here());
 }  // namespace ascsim
-
-#define ASCEND_IS_AIC (::ascsim::IsCubeCore())
-#define ASCEND_IS_AIV (!::ascsim::IsCubeCore())
-#define ASCEND_IS_NOT_AIV ASCEND_IS_AIC
-#define ASCEND_IS_NOT_AIC ASCEND_IS_AIV
 
 #ifndef likely
 #define likely(condition) __builtin_expect(!!(condition), 1)

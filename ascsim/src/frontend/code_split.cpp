@@ -1,5 +1,6 @@
 #include "frontend/code_split.h"
 
+#include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Passes/PassBuilder.h>
@@ -72,6 +73,57 @@ void KeepOnlyDeviceCode(llvm::Module& module, const Constants& entry_points) {
   }
 }
 
+std::string NameInCubeBuild(const llvm::Function& function) {
+  return function.getName().str() + ".cube";
+}
+
+// Starts a function with `if (twin && IsCubeCore()) return twin(arguments...)`. The twin is weak,
+// since the cube build may lack a function.
+void SendCubeCoresOn(llvm::Function& function) {
+  llvm::Module& module = *function.getParent();
+  llvm::Function* twin =
+      llvm::Function::Create(function.getFunctionType(), llvm::GlobalValue::ExternalWeakLinkage,
+                             NameInCubeBuild(function), module);
+  twin->setVisibility(llvm::GlobalValue::HiddenVisibility);
+
+  llvm::BasicBlock& entry = function.getEntryBlock();
+  llvm::BasicBlock* rest = entry.splitBasicBlock(llvm::find_if(
+      entry, [](const llvm::Instruction& each) { return !llvm::isa<llvm::AllocaInst>(each); }));
+  entry.getTerminator()->eraseFromParent();
+  llvm::BasicBlock* on_cube = llvm::BasicBlock::Create(module.getContext(), "", &function);
+  llvm::IRBuilder<> builder(&entry);
+  llvm::Value* is_cube = builder.CreateCall(
+      module.getOrInsertFunction("_ZN6ascsim10IsCubeCoreEv", builder.getInt1Ty()));
+  builder.CreateCondBr(builder.CreateAnd(is_cube, builder.CreateIsNotNull(twin)), on_cube, rest);
+
+  builder.SetInsertPoint(on_cube);
+  std::vector<llvm::Value*> arguments;
+  for (llvm::Argument& argument : function.args()) arguments.push_back(&argument);
+  llvm::CallInst* call = builder.CreateCall(twin, arguments);
+  call->setAttributes(function.getAttributes().removeFnAttributes(module.getContext()));
+  if (call->getType()->isVoidTy()) {
+    builder.CreateRetVoid();
+  } else {
+    builder.CreateRet(call);
+  }
+}
+
+void JoinBuilds(llvm::Function& function, Cores cores) {
+  if (function.isDeclaration()) return;
+  switch (cores) {
+    case Cores::kAny:
+      break;
+    case Cores::kVector:
+      SendCubeCoresOn(function);
+      break;
+    case Cores::kCube:
+      function.setName(NameInCubeBuild(function));
+      function.setComdat(nullptr);
+      function.setVisibility(llvm::GlobalValue::HiddenVisibility);
+      break;
+  }
+}
+
 struct SplitPass : llvm::PassInfoMixin<SplitPass> {
   static bool isRequired() { return true; }  // NOLINT(readability-identifier-naming): LLVM's name.
 
@@ -83,12 +135,13 @@ struct SplitPass : llvm::PassInfoMixin<SplitPass> {
     Constants entry_points;
     for (const CodeSplit::Symbol& symbol : split.entry_points) {
       llvm::Function* function = module.getFunction(symbol.name);
-      if (function == nullptr) continue;
-      entry_points.insert(function);
-      if (!symbol.is_local) continue;
-      function->setName(symbol.name + split.suffix);
-      if (!function->isDeclaration()) function->setLinkage(llvm::GlobalValue::WeakAnyLinkage);
-      function->setVisibility(llvm::GlobalValue::HiddenVisibility);
+      if (function == nullptr || !entry_points.insert(function).second) continue;
+      if (symbol.is_local) {
+        function->setName(symbol.name + split.suffix);
+        if (!function->isDeclaration()) function->setLinkage(llvm::GlobalValue::WeakAnyLinkage);
+        function->setVisibility(llvm::GlobalValue::HiddenVisibility);
+      }
+      JoinBuilds(*function, split.cores);
     }
     if (split.keeps_only_device_code) KeepOnlyDeviceCode(module, entry_points);
     return llvm::PreservedAnalyses::none();

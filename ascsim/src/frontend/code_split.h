@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "frontend/options.h"
+
 namespace ascsim::frontend {
 
 // What the syntax tree tells the LLVM pass that follows it.
@@ -16,6 +18,7 @@ struct CodeSplit {
   };
 
   bool keeps_only_device_code = false;
+  Cores cores = Cores::kAny;
   std::vector<Symbol> entry_points;
   std::string suffix;  // For the local symbols.
 };

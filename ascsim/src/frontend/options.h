@@ -15,8 +15,13 @@ enum class Pass : uint8_t {
   kScan,    // Prints the kernels' declarations.
 };
 
+// Device code that depends on the kind of core is built twice. The vector build has the symbols
+// that others call, and sends a cube core on to the cube build.
+enum class Cores : uint8_t { kAny, kVector, kCube };
+
 struct Options {
   Pass pass = Pass::kWhole;
+  Cores cores = Cores::kAny;
   vendor::Target target;
   bool only_warns = false;        // As under --run-mode=cpu.
   bool is_operator = false;       // A project's kernel, whose build supplies the core type.

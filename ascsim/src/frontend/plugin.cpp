@@ -72,7 +72,9 @@ class Consumer : public ASTConsumer {
       case Pass::kScan:
         return PrintKernels(written_kernels_, default_tiling_);
       case Pass::kWhole:
-        return CheckDeviceCode(context, definitions_);
+        CheckDeviceCode(context, definitions_);
+        if (options_.cores == Cores::kAny) return;
+        break;
       case Pass::kDevice:
         CheckDeviceCode(context, definitions_);
         break;
@@ -120,6 +122,7 @@ class Consumer : public ASTConsumer {
   void PlanCodeSplit(ASTContext& ast) const {
     CodeSplit& split = TheCodeSplit();
     split.keeps_only_device_code = options_.pass == Pass::kDevice;
+    split.cores = options_.cores;
     split.suffix = "." + options_.unit;
     ASTNameGenerator symbols(ast);
     for (const FunctionDecl* function : definitions_.functions) {
@@ -155,6 +158,7 @@ class Action : public PluginASTAction {
     for (const StringRef argument : arguments) {
       const auto [name, value] = argument.split('=');
       if (name == "pass") options_.pass = static_cast<Pass>(std::stoi(value.str()));
+      if (name == "cores") options_.cores = static_cast<Cores>(std::stoi(value.str()));
       if (name == "architecture") options_.target.architecture = std::stoi(value.str());
       if (name == "release") options_.target.release = vendor::ParseRelease(value);
       if (name == "only_warns") options_.only_warns = true;

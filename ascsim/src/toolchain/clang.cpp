@@ -41,7 +41,7 @@ Clang::Arguments Clang::Common(const Input& source) const {
   return command;
 }
 
-Clang::Arguments Clang::Macros(Pass pass) const {
+Clang::Arguments Clang::Macros(Pass pass, Cores cores) const {
   const vendor::Target target = options_.target();
   const bool is_2201 = target.architecture == 2201;
   Arguments flags = {fmt::format("-DASCSIM_ARCH={}", target.architecture),
@@ -52,19 +52,24 @@ Clang::Arguments Clang::Macros(Pass pass) const {
     Append(flags, {"-D__NPU_HOST__", "-D__ASC_NPU_HOST__"});
     return flags;
   }
-  Append(flags, {fmt::format("-D__NPU_ARCH__={}", target.architecture),
-                 is_2201 ? "-D__CCE_AICORE__=220" : "-D__CCE_AICORE__=310",
-                 is_2201 ? "-D__DAV_C220_VEC__" : "-D__DAV_C310_VEC__", "-D__DAV_VEC__"});
+  const int core_version = is_2201 ? 220 : 310;
+  const char* kind = cores == Cores::kCube ? "CUBE" : "VEC";
+  Append(flags,
+         {fmt::format("-D__NPU_ARCH__={}", target.architecture),
+          fmt::format("-D__CCE_AICORE__={}", core_version),
+          fmt::format("-D__DAV_C{}_{}__", core_version, kind), fmt::format("-D__DAV_{}__", kind)});
+  if (!is_2201) flags.emplace_back("-D__DAV_C310__");
   if (pass == Pass::kDevice) flags.emplace_back("-D__NPU_DEVICE__");
   return flags;
 }
 
-Clang::Arguments Clang::Plugin(const Input& source, Pass pass) const {
+Clang::Arguments Clang::Plugin(const Input& source, Pass pass, Cores cores) const {
   std::string unit = AbsolutePath(source.text);
   for (const std::string& flag : options_.preprocessor_flags) {
     if (flag.find('/') == std::string::npos) unit += flag;  // A temporary path would defeat ccache.
   }
   Arguments settings = {fmt::format("pass={}", static_cast<int>(pass)),
+                        fmt::format("cores={}", static_cast<int>(cores)),
                         fmt::format("architecture={}", options_.target().architecture),
                         "release=" + options_.release.Name(),
                         "include_directory=" + installation_.include_directory,
@@ -79,10 +84,10 @@ Clang::Arguments Clang::Plugin(const Input& source, Pass pass) const {
   return flags;
 }
 
-Clang::Arguments Clang::Preprocess(const Input& source, Pass pass) const {
+Clang::Arguments Clang::Preprocess(const Input& source, Pass pass, Cores cores) const {
   Arguments command = Common(source);
   if (source.language == Language::kAscendC) {
-    Append(command, Macros(pass));
+    Append(command, Macros(pass, cores));
     // Only with these does Clang's output have the macros of `#pragma unroll N` expanded.
     Append(command, {"-fms-extensions", "-Werror=microsoft"});
   }
@@ -92,18 +97,18 @@ Clang::Arguments Clang::Preprocess(const Input& source, Pass pass) const {
   return command;
 }
 
-Clang::Arguments Clang::Translate(const Input& source, Pass pass) const {
+Clang::Arguments Clang::Translate(const Input& source, Pass pass, Cores cores) const {
   Arguments command = Common(source);
-  if (source.language == Language::kAscendC) Append(command, Plugin(source, pass));
+  if (source.language == Language::kAscendC) Append(command, Plugin(source, pass, cores));
   Append(command, {"-x", source.language == Language::kC ? "cpp-output" : "c++-cpp-output"});
   return command;
 }
 
 Clang::Arguments Clang::Scan(const Input& source) const {
   Arguments command = Common(source);
-  Append(command, Macros(Pass::kScan));
+  Append(command, Macros(Pass::kScan, Cores::kAny));
   Append(command, options_.preprocessor_flags);
-  Append(command, Plugin(source, Pass::kScan));
+  Append(command, Plugin(source, Pass::kScan, Cores::kAny));
   Append(command, {"-isystem", installation_.include_directory, "-fsyntax-only", "-x", "c++"});
   return command;
 }

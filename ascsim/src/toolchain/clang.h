@@ -15,25 +15,26 @@ class Clang {
   using Arguments = std::vector<std::string>;
   using Input = CompileOptions::Input;
   using Pass = frontend::Pass;
+  using Cores = frontend::Cores;
 
   // Throws Unavailable, with the command that installs Clang, if there is none.
   explicit Clang(const CompileOptions& options);
 
-  // These lack the input and the output. `pass` matters to Ascend C alone.
-  Arguments Preprocess(const Input& source, Pass pass) const;
-  Arguments Translate(const Input& source, Pass pass) const;
+  // These lack the input and the output. `pass` and `cores` matter to Ascend C alone.
+  Arguments Preprocess(const Input& source, Pass pass, Cores cores = Cores::kAny) const;
+  Arguments Translate(const Input& source, Pass pass, Cores cores = Cores::kAny) const;
   Arguments Scan(const Input& source) const;
 
   Arguments Link(const Arguments& parts, const std::string& output) const;
-  // Makes one object of a source's two.
+  // Makes one object of a source's several.
   Arguments Join(const Arguments& objects, const std::string& output) const;
 
   const std::string& include_directory() const { return installation_.include_directory; }
 
  private:
   Arguments Common(const Input& source) const;
-  Arguments Macros(Pass pass) const;
-  Arguments Plugin(const Input& source, Pass pass) const;
+  Arguments Macros(Pass pass, Cores cores) const;
+  Arguments Plugin(const Input& source, Pass pass, Cores cores) const;
 
   const CompileOptions& options_;
   const Installation installation_ = FindInstallation();

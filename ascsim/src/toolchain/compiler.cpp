@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cstdlib>
 #include <future>
+#include <list>
 #include <map>
 #include <stdexcept>
 
@@ -27,6 +28,7 @@ using Goal = CompileOptions::Goal;
 using Input = CompileOptions::Input;
 using Language = CompileOptions::Language;
 using Pass = frontend::Pass;
+using Cores = frontend::Cores;
 
 // One pass over one source. Its files are `stem` with .ii, .d and .o.
 struct Job {
@@ -34,6 +36,8 @@ struct Job {
   Pass pass;
   std::string stem;
   bool shows_warnings = true;
+  Cores cores = Cores::kAny;
+  bool may_fail = false;
   std::string stubs = {};  // Follows the source's text.
   CompileResult result = {};
 };
@@ -135,8 +139,8 @@ class Driver {
     return flags;
   }
 
-  void WriteDependencies(const std::vector<Job>& jobs) const {
-    std::string path = ReplaceExtension(OutputFor(jobs[0].source), ".d");
+  void WriteDependencies(const std::list<Job>& jobs) const {
+    std::string path = ReplaceExtension(OutputFor(jobs.front().source), ".d");
     const Arguments& given = options_.preprocessor_flags;
     for (size_t at = 0; at + 1 < given.size(); ++at) {
       if (given[at] == "-MF") path = given[at + 1];
@@ -154,16 +158,16 @@ class Driver {
   }
 
   void Preprocess(Job& job) const {
-    Arguments command = clang_.Preprocess(job.source, job.pass);
+    Arguments command = clang_.Preprocess(job.source, job.pass, job.cores);
     Append(command, DependencyFlags(job));
     Append(command, {MainFile(job), "-o", job.stem + ".ii"});
-    if (job.pass == Pass::kHost) command.emplace_back("-w");
+    if (!job.shows_warnings) command.emplace_back("-w");
     if (!Execute(command, job.result) || job.source.language != Language::kAscendC) return;
     WriteFile(job.stem + ".ii", RewriteAscendC(ReadFile(job.stem + ".ii")) + job.stubs);
   }
 
   void Compile(Job& job) const {
-    Arguments command = clang_.Translate(job.source, job.pass);
+    Arguments command = clang_.Translate(job.source, job.pass, job.cores);
     const char* launcher = std::getenv("ASCSIM_CXX_LAUNCHER");
     if (launcher != nullptr && *launcher != '\0') command.insert(command.begin(), launcher);
     command.push_back(job.stem + ".ii");
@@ -176,12 +180,14 @@ class Driver {
     Execute(command, job.result);
   }
 
-  // Runs the passes side by side. Both read most of the text, so only the first failure is told.
-  bool RunAll(std::vector<Job>& jobs, void (Driver::*step)(Job&) const) {
+  // Runs the passes side by side. All read most of the text, so only the first failure is told.
+  bool RunAll(std::list<Job>& jobs, void (Driver::*step)(Job&) const) {
     std::vector<std::future<void>> running;
     for (Job& job : jobs)
       running.push_back(std::async(std::launch::async, step, this, std::ref(job)));
     for (std::future<void>& each : running) each.get();
+    std::erase_if(jobs,
+                  [](const Job& job) { return job.may_fail && job.result.status != kExitFine; });
     for (Job& job : jobs) {
       const bool is_fine = job.result.status == kExitFine;
       result_.Add(std::exchange(job.result, {}));
@@ -190,29 +196,52 @@ class Driver {
     return true;
   }
 
-  // The vendor too builds a source whole for a CPU, and an operator's kernel has no host half.
-  bool HasTwoPasses(const Input& source) const {
-    return source.language == Language::kAscendC && !options_.runs_on_cpu &&
-           !options_.is_device_only && options_.goal != Goal::kAssembly &&
-           options_.goal != Goal::kText;
-  }
-
-  // The files that were made.
-  Arguments Translate(const Input& source, const std::string& stem) {
-    std::vector<Job> jobs;
-    if (HasTwoPasses(source)) {
+  // The passes that a source may need. The device's is first, and the cube cores' last.
+  std::list<Job> PlanJobs(const Input& source, const std::string& stem) {
+    std::list<Job> jobs;
+    const bool has_passes = source.language == Language::kAscendC &&
+                            options_.goal != Goal::kAssembly && options_.goal != Goal::kText;
+    // The vendor too builds a source whole for a CPU, and an operator's kernel has no host half.
+    if (has_passes && !options_.runs_on_cpu && !options_.is_device_only) {
       jobs.push_back({source, Pass::kDevice, stem + "-device"});
       jobs.push_back({source, Pass::kHost, stem + "-host", /*shows_warnings=*/false});
     } else {
       jobs.push_back({source, Pass::kWhole, stem});
     }
     jobs.back().stubs = stubs_[source.text];
+    if (has_passes) {
+      jobs.push_back({source, Pass::kDevice, stem + "-cube", /*shows_warnings=*/false, Cores::kCube,
+                      /*may_fail=*/true});
+    }
+    return jobs;
+  }
+
+  // Once the source is preprocessed, its texts say which passes it needs.
+  static void DropNeedlessJobs(std::list<Job>& jobs) {
+    Job& first = jobs.front();
+    const std::string text = ReadFile(first.stem + ".ii");
+    if (Job& cube = jobs.back(); cube.cores == Cores::kCube) {
+      if (!HasDeviceCode(text) || ReadFile(cube.stem + ".ii") + first.stubs == text) {
+        jobs.pop_back();
+      } else {
+        first.cores = Cores::kVector;
+        // Code for vector cores alone need not make sense on a cube core.
+        cube.may_fail = !AsksForCubeCores(text);
+      }
+    }
+    if (first.pass == Pass::kDevice && !HasDeviceCode(text)) {
+      jobs.pop_front();
+      jobs.front().shows_warnings = true;
+    }
+  }
+
+  // The files that were made.
+  Arguments Translate(const Input& source, const std::string& stem) {
+    std::list<Job> jobs = PlanJobs(source, stem);
     if (!RunAll(jobs, &Driver::Preprocess)) return {};
     if (WritesDependencies()) WriteDependencies(jobs);
     if (options_.goal == Goal::kText) return {stem + ".ii"};
-    if (jobs.size() == 2 && !HasDeviceCode(ReadFile(jobs[0].stem + ".ii"))) {
-      jobs = std::vector<Job>{{source, Pass::kHost, jobs[1].stem}};
-    }
+    DropNeedlessJobs(jobs);
     if (!RunAll(jobs, &Driver::Compile)) return {};
     Arguments objects;
     for (const Job& job : jobs) objects.push_back(job.stem + ".o");

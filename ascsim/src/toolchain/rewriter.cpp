@@ -2,6 +2,7 @@
 
 #include <dlfcn.h>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <optional>
@@ -138,6 +139,73 @@ std::optional<size_t> FindConfigurationEnd(const std::vector<Token>& tokens, siz
   return std::nullopt;
 }
 
+// The word before the parameters of the kernel whose `__global__` is at `marker`.
+std::string_view KernelName(const std::vector<Token>& tokens, size_t marker) {
+  for (size_t at = marker + 1; at < tokens.size() && !tokens[at].Is(";"); ++at) {
+    if (!tokens[at].Is("(")) continue;
+    if (!tokens[at - 1].text.starts_with("__")) return tokens[at - 1].text;
+    at = FindCloser(tokens, at);  // As of __mix__(1, 2).
+  }
+  return {};
+}
+
+bool IsKernelTemplate(const std::vector<Token>& tokens, std::string_view name) {
+  bool is_template = false;
+  for (size_t at = 0; at < tokens.size(); ++at) {
+    if (tokens[at].Is(";") || tokens[at].Is("}")) is_template = false;
+    if (tokens[at].Is("template")) is_template = true;
+    if (is_template && tokens[at].Is("__global__") && KernelName(tokens, at) == name) return true;
+  }
+  return false;
+}
+
+// The first token and the end of each argument. None where a comma may be a template's, or there
+// may be a pack.
+std::vector<std::pair<size_t, size_t>> SplitArguments(const std::vector<Token>& tokens,
+                                                      size_t open) {
+  const size_t close = FindCloser(tokens, open);
+  std::vector<std::pair<size_t, size_t>> spans = {{open + 1, close}};
+  int angles = 0;
+  for (size_t at = open + 1; at < close; ++at) {
+    const Token& token = tokens[at];
+    if (token.Is("(") || token.Is("[") || token.Is("{")) at = FindCloser(tokens, at);
+    angles = std::max(0, angles + (token.Is("<") ? 1 : 0) - (token.Is(">") ? 1 : 0));
+    if (IsTriple(tokens, at, ".") || (token.Is(",") && angles > 0)) return {};
+    if (!token.Is(",")) continue;
+    spans.back().second = at;
+    spans.emplace_back(at + 1, close);
+  }
+  return spans;
+}
+
+// A launch's arguments are evaluated once, and then passed to the kernel for each block.
+struct Forwarding {
+  std::string parameters = "auto&... ascsim_arguments";
+  std::string arguments = "ascsim_arguments...";
+};
+
+// A null constant or a braced list has no type by which it could be forwarded to a template. It
+// moves into the call of the kernel, and a zero keeps its place.
+Forwarding MoveUntypedArguments(const std::vector<Token>& tokens, size_t open, Edits& edits) {
+  std::vector<std::string> parameters, arguments;
+  bool has_moved = false;
+  for (const auto& [first, end] : SplitArguments(tokens, open)) {
+    if (first >= end) return {};
+    const Token& start = tokens[first];
+    const bool moves = start.Is("{") || (end == first + 1 && (start.Is("__null") || start.Is("0")));
+    const std::string name = fmt::format("ascsim_argument{}", arguments.size());
+    parameters.push_back(moves ? "int" : "auto& " + name);
+    arguments.push_back(moves ? Spell(tokens, first, end) : name);
+    for (size_t at = first; moves && at < end; ++at) {
+      edits.Replace(tokens[at].text, at == first ? "0" : "");
+    }
+    has_moved = has_moved || moves;
+  }
+  if (!has_moved) return {};
+  parameters.push_back(Forwarding().parameters);  // It is empty, but marks the lambda as a launch.
+  return {fmt::to_string(fmt::join(parameters, ", ")), fmt::to_string(fmt::join(arguments, ", "))};
+}
+
 void RewriteLaunches(const std::vector<Token>& tokens, Edits& edits) {
   for (size_t open = 1; open < tokens.size(); ++open) {
     if (!IsTriple(tokens, open, "<") || tokens[open - 1].Is("operator")) continue;
@@ -145,22 +213,24 @@ void RewriteLaunches(const std::vector<Token>& tokens, Edits& edits) {
     const std::optional<size_t> close = FindConfigurationEnd(tokens, open + 3);
     if (!start || !close) continue;  // The compiler will say what is wrong, and where.
     const std::string callee = Spell(tokens, *start, open);
+    const Forwarding forwarding = IsKernelTemplate(tokens, tokens[open - 1].text)
+                                      ? MoveUntypedArguments(tokens, *close + 3, edits)
+                                      : Forwarding();
     edits.InsertBefore(
         tokens[*start],
         fmt::format(" ::ascsim::launch::Configure(::ascsim::kThisBuild, {}, "
                     "[](auto ascsim_signature) -> decltype(ascsim_signature({})) {{ return {{}}; }}"
-                    ", [&](auto&... ascsim_arguments) {{ ",
-                    Quoted(callee), callee));
+                    ", [&]({}) {{ ",
+                    Quoted(callee), callee, forwarding.parameters));
     for (size_t i = 0; i < 3; ++i) {
-      edits.Replace(tokens[open + i].text, i == 0 ? "(ascsim_arguments...); }, " : "");
+      edits.Replace(tokens[open + i].text, i == 0 ? "(" + forwarding.arguments + "); }, " : "");
       edits.Replace(tokens[*close + i].text, i == 0 ? ")" : "");
     }
     open = *close;
   }
 }
 
-// The vendor's compiler builds a kernel once for each tiling key and kind of core, so there both
-// are constants.
+// The vendor's compiler builds a kernel once for each tiling key, so there it is a constant.
 void MakeKeyBranchesOrdinary(const std::vector<Token>& tokens, Edits& edits) {
   for (size_t at = 1; at + 1 < tokens.size(); ++at) {
     if (!tokens[at].Is("constexpr") || !tokens[at - 1].Is("if")) continue;
@@ -168,7 +238,7 @@ void MakeKeyBranchesOrdinary(const std::vector<Token>& tokens, Edits& edits) {
     for (size_t inside = at + 4; inside < end; ++inside) {
       const bool is_key = (tokens[inside].Is("BranchFor") || tokens[inside].Is("TilingKey")) &&
                           tokens[inside - 3].Is("op");
-      if (is_key || tokens[inside].Is("IsCubeCore")) {
+      if (is_key) {
         edits.Replace(tokens[at].text, std::string(tokens[at].text.size(), ' '));
         break;
       }
@@ -190,19 +260,23 @@ void MoveLambdaKeywords(const std::vector<Token>& tokens, Edits& edits) {
   }
 }
 
+// Clang has a __bf16 of its own, and `[aicore]` is not C++.
+void ModerniseSpellings(const std::vector<Token>& tokens, Edits& edits) {
+  for (size_t at = 2; at + 2 < tokens.size(); ++at) {
+    if (tokens[at].Is("__bf16")) edits.Replace(tokens[at].text, "bfloat16_t");
+    // An array's index is followed by punctuation, and a qualifier by the rest of a declaration.
+    if (tokens[at].Is("aicore") && tokens[at - 1].Is("[") && tokens[at + 1].Is("]") &&
+        (tokens[at + 2].kind == Token::Kind::kWord || tokens[at + 2].Is("~"))) {
+      edits.Replace(tokens[at - 1].text, " ");
+      edits.Replace(tokens[at].text, "__aicore__");
+      edits.Replace(tokens[at + 1].text, " ");
+    }
+  }
+}
+
 bool IsCLibraryName(const std::string& name) {
   static void* const math_library = dlopen("libm.so.6", RTLD_LAZY);  // It brings libc along.
   return dlsym(math_library != nullptr ? math_library : RTLD_DEFAULT, name.c_str()) != nullptr;
-}
-
-// The word before the parameters of the kernel whose `__global__` is at `marker`.
-std::string_view KernelName(const std::vector<Token>& tokens, size_t marker) {
-  for (size_t at = marker + 1; at < tokens.size() && !tokens[at].Is(";"); ++at) {
-    if (!tokens[at].Is("(")) continue;
-    if (!tokens[at - 1].text.starts_with("__")) return tokens[at - 1].text;
-    at = FindCloser(tokens, at);  // As of __mix__(1, 2).
-  }
-  return {};
 }
 
 void GiveCppLinkage(const std::vector<Token>& tokens, size_t marker, Edits& edits) {
@@ -224,6 +298,11 @@ void FreeKernelsFromTheCLibrary(const std::vector<Token>& tokens, Edits& edits) 
   }
 }
 
+bool HasAnyOf(std::string_view text, std::initializer_list<const char*> words) {
+  return std::ranges::any_of(
+      words, [&](const char* word) { return text.find(word) != std::string_view::npos; });
+}
+
 }  // namespace
 
 std::string RewriteAscendC(std::string_view preprocessed) {
@@ -234,13 +313,17 @@ std::string RewriteAscendC(std::string_view preprocessed) {
   RewriteLaunches(tokens, edits);
   MakeKeyBranchesOrdinary(tokens, edits);
   MoveLambdaKeywords(tokens, edits);
+  ModerniseSpellings(tokens, edits);
   return edits.ApplyTo(preprocessed);
 }
 
 bool HasDeviceCode(std::string_view preprocessed) {
-  return std::ranges::any_of(
-      std::initializer_list<const char*>{"__global__", "__aicore__", "__simd_"},
-      [&](const char* keyword) { return preprocessed.find(keyword) != std::string_view::npos; });
+  return HasAnyOf(preprocessed, {"__global__", "__aicore__", "__simd_"});
+}
+
+bool AsksForCubeCores(std::string_view preprocessed) {
+  return HasAnyOf(preprocessed,
+                  {"__cube__", "__mix__", "(KERNEL_TYPE_AIC_", "(KERNEL_TYPE_MIX_AIC_"});
 }
 
 }  // namespace ascsim::toolchain

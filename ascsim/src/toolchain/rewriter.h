@@ -11,8 +11,10 @@ namespace ascsim::toolchain {
 //   extern "C" kernel erf    C++ linkage, so that it overloads the C library's function
 //   if constexpr (key test)  an ordinary `if`
 //   [&] __aicore__ (int n)   the keyword after the parameters
+//   [aicore], __bf16         today's names for them
 std::string RewriteAscendC(std::string_view preprocessed);
 
 bool HasDeviceCode(std::string_view preprocessed);
+bool AsksForCubeCores(std::string_view preprocessed);
 
 }  // namespace ascsim::toolchain

@@ -6,7 +6,8 @@
 namespace ascsim::toolchain {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelDefinition, name, qualified_name, line, is_template,
-                                   stub_types)
+                                   stub_types, template_parameters, template_arguments, instances,
+                                   structs)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SourceScan, kernels, default_tiling)
 
 SourceScan ScanSource(const Clang& clang, const CompileOptions::Input& source,

@@ -15,6 +15,11 @@ struct KernelDefinition {
   int line = 0;
   bool is_template = false;
   std::vector<std::string> stub_types;  // Each parameter, as ACLRT_LAUNCH_KERNEL takes it.
+  // Of a template:
+  std::vector<std::string> template_parameters;  // As declared: "typename T".
+  std::vector<std::string> template_arguments;   // Their names.
+  std::vector<std::string> instances;            // Those that are spelled out: "<float, 3>".
+  std::vector<std::string> structs;              // Which its stub takes by reference.
 };
 
 struct SourceScan {

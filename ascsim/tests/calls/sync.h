@@ -11,11 +11,11 @@
              at.Below(64, fabsl(a[i])))
 
 // Core `from` stores 64 elements of a. After `meet`, core `to` copies them to the next 64 of y.
-#define HANDED_OVER(cores, blocks, from, to, meet)                                           \
-  KERNEL_ROW(                                                                                \
-      cores, Setup().Blocks(blocks), Float,                                                  \
-      (const auto x = Local<T>(kA); const int64_t core = ASCEND_IS_AIV ? GetBlockIdx() : -1; \
-       if (core == from) Relay(y, x, a); UNWRAP meet; if (core == to) Relay(y[64], x, y)),   \
+#define HANDED_OVER(cores, blocks, from, to, meet)                                               \
+  KERNEL_ROW(                                                                                    \
+      cores, Setup().Blocks(blocks), Float,                                                      \
+      (const auto x = Local<T>(kA); const int64_t core = g_coreType == AIV ? GetBlockIdx() : -1; \
+       if (core == from) Relay(y, x, a); UNWRAP meet; if (core == to) Relay(y[64], x, y)),       \
       at.Below(128, a[i % 64]))
 
 __aicore__ inline void Relay(GlobalTensor<float> to, LocalTensor<float> x,

@@ -1,4 +1,4 @@
-"""A source is built twice, for the device and for the host, and the halves are joined."""
+"""A source is built for the device and for the host, and the parts are joined."""
 
 import os
 
@@ -12,7 +12,7 @@ int main() {
   aclInit(nullptr);
   aclrtSetDevice(0);
   void* memory;
-  aclrtMalloc(&memory, 32, ACL_MEM_MALLOC_HUGE_FIRST);
+  aclrtMalloc(&memory, 512, ACL_MEM_MALLOC_HUGE_FIRST);
   GM_ADDR y = (GM_ADDR)memory;
   const auto show = [&] {
     int value;
@@ -74,6 +74,63 @@ def test_a_kernel_that_a_macro_defines_gets_its_launch_stub(ascsim):
     declarations = '#include "aclrtlaunch_Store.h"\n#define DEFINE(value) ' + STORES.format("value")
     body = "ACLRT_LAUNCH_KERNEL(Store)(1, nullptr, y); show();"
     assert run(ascsim, declarations + "DEFINE(9)", body) == ["9"]
+
+
+def test_a_kernel_template_gets_its_launch_stub_in_another_source(ascsim):
+    (ascsim.folder / "kernel.asc").write_text("""#include "kernel_operator.h"
+struct Tiling { int step; };
+template <class T, int kBase>
+__global__ __vector__ void Store(GM_ADDR y, T factor, Tiling tiling) {
+  *(__gm__ int*)y = kBase + factor * tiling.step;
+}
+template __global__ __vector__ void Store<int, 100>(GM_ADDR, int, Tiling);
+""")
+    declarations = '#include "aclrtlaunch_Store.h"\nstruct Tiling { int step; };'
+    body = "Tiling t{7}; ACLRT_LAUNCH_KERNEL(Store)<int, 100>(1, nullptr, y, 3, t); show();"
+    assert run(ascsim, declarations, body, "kernel.asc") == ["121"]
+
+
+def test_a_launch_of_a_template_converts_its_arguments_as_a_call_does(ascsim):
+    declarations = """struct Line { int slope, offset; };
+template <class T> [aicore] T At(Line line, T x) { return line.slope * x + line.offset; }
+static_assert(sizeof(__bf16) == 2 && std::is_same_v<__bf16, bfloat16_t>);
+template <class T>
+__global__ __vector__ void Store(__gm__ T* y, GM_ADDR none, GM_ADDR zero, Line line, T x) {
+  *y = none == zero ? At(line, x) + ASC_UB_SIZE : 0;
+}"""
+    body = "int x = 4; Store<<<1>>>((int*)y, NULL, 0, {2, 1}, x++); show();"
+    assert run(ascsim, declarations, body) == [str(9 + 192 * 1024 - 256)]
+
+
+EACH_KIND = """template <int kCore> struct Part { static constexpr int kValue = 1; };
+template <> struct Part<AscendC::AIC> { static constexpr int kValue = 20; };
+__aicore__ int Elsewhere();
+__global__ __mix__(1, 1) void Store(GM_ADDR y) {
+#ifdef __DAV_C220_CUBE__
+  *(__gm__ int*)(y + 256) = Part<g_coreType>::kValue + Elsewhere();
+#endif
+  if ASCEND_IS_AIV { *(__gm__ int*)y = Part<g_coreType>::kValue + Elsewhere(); }
+}
+"""
+
+
+@pytest.mark.parametrize("flag", ["-O0", "--run-mode=cpu"])
+def test_each_kind_of_core_has_a_build_of_its_own(ascsim, flag):
+    (ascsim.folder / "other.asc").write_text(
+        '#include "kernel_operator.h"\n'
+        "__aicore__ int Elsewhere() { if ASCEND_IS_AIC { return 300; } else { return 4000; } }\n"
+    )
+    body = LAUNCH + "y += 256; show();"
+    assert run(ascsim, EACH_KIND, body, flag, "other.asc") == ["4001", "320"]
+
+
+def test_code_for_vector_cores_need_not_build_for_a_cube_core(ascsim):
+    declarations = "#ifdef __DAV_VEC__\nconstexpr int kValue = 8;\n#endif\n"
+    declarations += STORES.format("kValue")
+    assert run(ascsim, declarations, LAUNCH) == ["8"]
+    mixed = '#include "kernel_operator.h"\n' + declarations.replace("__vector__", "__mix__(1, 2)")
+    (ascsim.folder / "mixed.asc").write_text(mixed)
+    assert "kValue" in ascsim("cc", "-c", "mixed.asc", "--npu-arch=dav-2201", status=1).stderr
 
 
 def test_unroll_takes_a_macro(ascsim):

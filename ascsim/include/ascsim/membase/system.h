@@ -107,7 +107,6 @@ inline void ICachePreLoad(int64_t /*length*/) {}
 // The compiler's built-in variables.
 extern __attribute__((visibility("default"))) thread_local int64_t block_idx, block_num;
 
-#define g_coreType (::ascsim::IsCubeCore() ? AscendC::AIC : AscendC::AIV)
 inline int64_t get_block_idx() { return block_idx; }
 inline int64_t get_block_num() { return AscendC::GetBlockNum(); }
 inline int64_t get_ctrl() { return static_cast<int64_t>(ascsim::ControlBits(0, 63)); }
