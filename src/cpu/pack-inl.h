@@ -156,6 +156,11 @@ struct Pack {
     }
   }
 
+  // max(a, b), of numbers.
+  friend HWY_INLINE Pack AtLeast(const Pack& a, const Pack& b) {
+    OGIVE_FOR_EACH_VECTOR(hn::Max(a.v[i], b.v[i]));
+  }
+
   // min(abs(x), limit), for formulas that also use PositivePart: one of the two keeps a NaN.
   friend HWY_INLINE Pack MagnitudeUpTo(const Pack& x, const Pack& limit) {
 #if HWY_TARGET <= HWY_AVX3
@@ -194,10 +199,10 @@ struct Pack {
     return !hn::AllTrue(Tag(), none);
   }
 
-  friend HWY_INLINE bool AllAbove(const Pack& x, const Pack& limit) {
-    auto all = hn::Gt(x.v[0], limit.v[0]);
-    for (int i = 1; i < kVectors; ++i) all = hn::And(all, hn::Gt(x.v[i], limit.v[i]));
-    return hn::AllTrue(Tag(), all);
+  friend HWY_INLINE bool AnyNan(const Pack& x) {
+    auto none = hn::Eq(x.v[0], x.v[0]);
+    for (int i = 1; i < kVectors; ++i) none = hn::And(none, hn::Eq(x.v[i], x.v[i]));
+    return !hn::AllTrue(Tag(), none);
   }
 
   friend HWY_INLINE bool AnyBelow(const Pack& x, const Pack& limit) {
@@ -207,6 +212,60 @@ struct Pack {
   }
 
   // The rest work on the bits as integers, so they see subnormals whatever the floating-point mode.
+
+  struct Mask {
+    hn::Mask<Tag> m[kVectors];
+
+    friend HWY_INLINE bool Any(const Mask& mask) {
+#if HWY_TARGET <= HWY_AVX3
+      if constexpr (kVectors == 2 && sizeof(T) == 4) {
+        return _kortestz_mask16_u8(mask.m[0].raw, mask.m[1].raw) == 0;
+      }
+#endif
+      auto any = mask.m[0];
+      for (int i = 1; i < kVectors; ++i) any = hn::Or(any, mask.m[i]);
+      return !hn::AllFalse(Tag(), any);
+    }
+  };
+
+  // Where this product is zero, or with kOrNan a NaN, though `value` is normal or infinite and
+  // `factor` has a bit of magnitude.
+  template <bool kOrNan>
+  HWY_INLINE Mask LostInFlush(const Pack& value, const Pack& factor) const {
+    const auto zero = hn::Zero(Tag());
+    const auto magnitude = hn::Set(Unsigned(), ~kSignBit);
+    Mask lost;
+    for (int i = 0; i < kVectors; ++i) {
+#if HWY_TARGET <= HWY_AVX3
+      constexpr int kEqual = kOrNan ? _CMP_EQ_UQ : _CMP_EQ_OQ;
+      if constexpr (sizeof(T) == 8) {
+        auto mask = _mm512_test_epi64_mask(factor.bits(i).raw, magnitude.raw);
+        mask = _mm512_mask_cmp_pd_mask(mask, value.v[i].raw, zero.raw, _CMP_NEQ_OQ);
+        lost.m[i] = {_mm512_mask_cmp_pd_mask(mask, v[i].raw, zero.raw, kEqual)};
+      } else {
+        auto mask = _mm512_test_epi32_mask(factor.bits(i).raw, magnitude.raw);
+        mask = _mm512_mask_cmp_ps_mask(mask, value.v[i].raw, zero.raw, _CMP_NEQ_OQ);
+        lost.m[i] = {_mm512_mask_cmp_ps_mask(mask, v[i].raw, zero.raw, kEqual)};
+      }
+#else
+      const auto is_empty = hn::Eq(hn::And(factor.bits(i), magnitude), hn::Zero(Unsigned()));
+      const auto should_remain =
+          hn::AndNot(hn::RebindMask(Tag(), is_empty), hn::Ne(value.v[i], zero));
+      lost.m[i] = kOrNan ? hn::AndNot(hn::Gt(hn::Abs(v[i]), zero), should_remain)
+                         : hn::And(hn::Eq(v[i], zero), should_remain);
+#endif
+    }
+    return lost;
+  }
+
+  // a, with the bits of b added in the mask's lanes.
+  friend HWY_INLINE Pack OrBits(const Mask& mask, const Pack& a, const Pack& b) {
+#if HWY_TARGET <= HWY_AVX3
+    OGIVE_FOR_EACH_VECTOR(hn::IfThenElse(mask.m[i], hn::Or(a.v[i], b.v[i]), a.v[i]));
+#else
+    OGIVE_FOR_EACH_VECTOR(hn::Or(a.v[i], hn::IfThenElseZero(mask.m[i], b.v[i])));
+#endif
+  }
 
   // Whether 0 < abs(x) < limit in any lane.
   friend HWY_INLINE bool AnyTiny(const Pack& x, T limit) {

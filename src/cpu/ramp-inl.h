@@ -24,6 +24,16 @@ HWY_INLINE Floats LadderUpTo(const Floats& x, float end, const Steps& steps,
   return NegMulAdd(a, Ladder(a, steps, constants), PositivePart(x));
 }
 
+// On AVX-512, for float16: a * Q is one of 32 straight lines, of which the last is zero.
+template <class Floats, const auto& kLines>
+struct RampFromLines {
+  static HWY_INLINE Floats Value(const Floats& x) {
+    const Floats a = MagnitudeUpTo(x, 31 / avx512::kLinesPerUnit);
+    const Floats line = MulAdd(a, avx512::kLinesPerUnit, 0x1.8p23f);
+    return PositivePart(x) - Piecewise(a, line, kLines);
+  }
+};
+
 // D changes sign once, at `root`; what is left of it is a ladder in a. Here a is clamped to `end`,
 // where the fit is so near zero that 1/2 - D rounds to 1/2.
 template <class Floats, class Steps, class Constants>

@@ -144,12 +144,24 @@ struct Float64Loops {
   }
 };
 
+// The fast tier's formula, unless a curve has a coarser one that float16's wider bound allows.
+template <Curve kCurve, Subnormals kMode, class Type>
+constexpr auto PickShortFormula() {
+  using All = Formulas<kCurve, kMode>;
+  if constexpr (HWY_TARGET <= HWY_AVX3 && std::is_same_v<Type, Float16> &&
+                requires { typename All::FastFloat16; }) {
+    return std::type_identity<typename All::FastFloat16>();
+  } else {
+    return std::type_identity<typename All::Fast>();
+  }
+}
+
 // Only a formula of the fast tier's own, on wide vectors, is quicker than a table of all results.
 template <Subnormals kMode, class Type>
 struct FastShortLoops {
   template <Curve kCurve, Form kForm>
   static constexpr Kernel Of() {
-    using Fast = typename Formulas<kCurve, kMode>::Fast;
+    using Fast = typename decltype(PickShortFormula<kCurve, kMode, Type>())::type;
     if constexpr (kForm == Form::kForward && kLanes >= 8 &&
                   !std::is_same_v<Fast, typename Formulas<kCurve, kMode>::Standard>) {
       return {ShortLoop<Fast, Type>, PackOf<Fast>::kSize};

@@ -57,21 +57,35 @@ HWY_INLINE Floats LoweredSubnormal(const Floats& raised) {
   return SubtractBits(raised + kLeast, kLeast);
 }
 
-// abs(value * factor), for a small factor.
+// The inverse of Raised, for any finite, positive number.
 template <class Floats>
-HWY_INLINE Floats TinyProduct(const Floats& value, const Floats& factor) {
-  const Floats raised = Abs(value) * Raised(Abs(factor));
-  return IfAbove(Headroom<Floats>::kRaisedLeastNormal, raised, LoweredSubnormal(raised),
-                 raised * Headroom<Floats>::kUndo);
+HWY_INLINE Floats Lowered(const Floats& raised) {
+  constexpr auto kHalf = Headroom<Floats>::kRaisedLeastNormal / 2;
+  return SubtractBits(AtLeast(MulAdd(raised, 0.5f, kHalf), raised), kHalf);
 }
+
+// Redoes the lanes of plain = value * factor that flushing has spoilt.
+template <bool kMayBeInfinite, class Floats>
+HWY_INLINE Floats Restored(const Floats& plain, const Floats& value, const Floats& factor) {
+  const auto lost = plain.template LostInFlush<kMayBeInfinite>(value, factor);
+  if (!Any(lost)) return plain;
+  const Floats y = OrBits(lost, plain, Lowered(Abs(value) * Raised(Abs(factor))));
+  if (!kMayBeInfinite || HWY_LIKELY(!AnyNan(plain))) return y;
+  // An infinity may have met a subnormal, which any normal number of that sign can stand for.
+  constexpr auto kLeastNormal = std::numeric_limits<typename Floats::Lane>::min();
+  return IfAbove(Abs(plain), -1, y, value * OrBits(lost, factor, kLeastNormal));
+}
+
+// Without mask registers the exact test of Restored is dear, so a rough one goes before it.
+inline constexpr bool kTestsRoughly = HWY_TARGET > HWY_AVX3;
 
 // slope * dy. The bound is per unit of dy, so only a tiny dy makes an underflow matter.
 template <class Floats>
 HWY_INLINE Floats SlopeTimes(const Floats& slope, const Floats& dy) {
   constexpr auto kLimit = Headroom<Floats>::kAbsorbs;
   const Floats plain = slope * dy;
-  if (!Floats::kFlushes || HWY_LIKELY(!AnyTiny(dy, kLimit))) return plain;
-  return IfAbove(kLimit, Abs(dy), TimesSignOf(TinyProduct(slope, dy), plain), plain);
+  if (!Floats::kFlushes || (kTestsRoughly && HWY_LIKELY(!AnyTiny(dy, kLimit)))) return plain;
+  return Restored<false>(plain, slope, kTestsRoughly ? IfAbove(kLimit, Abs(dy), dy, 0) : dy);
 }
 
 // value * factor, with gradual underflow. A subnormal `value` counts as zero, as its bound allows.
@@ -79,12 +93,11 @@ template <class Floats>
 HWY_INLINE Floats ValueTimes(const Floats& value, const Floats& factor) {
   constexpr auto kLimit = Headroom<Floats>::kRootOfLeastNormal;
   const Floats plain = value * factor;
-  if (!Floats::kFlushes || HWY_LIKELY(!AnyTiny(value, kLimit) && !AnyTiny(factor, kLimit)))
+  if (!Floats::kFlushes ||
+      (kTestsRoughly && HWY_LIKELY(!AnyTiny(value, kLimit) && !AnyTiny(factor, kLimit)))) {
     return plain;
-  if (AllAbove(Abs(plain), 0)) return plain;
-  const Floats redone_below = IfAbove(kLimit, Abs(value), 2, kLimit);
-  const Floats redone = TimesSignOf(TimesSignOf(TinyProduct(value, factor), value), factor);
-  return IfAbove(redone_below, Abs(factor), redone, plain);
+  }
+  return Restored<true>(plain, value, factor);
 }
 
 // slope * a * b, in an order in which no partial product overflows or underflows to any effect.

@@ -85,6 +85,7 @@ struct GeluPrecise {
 template <Subnormals kMode>
 struct Formulas<Curve::kGelu, kMode> {
   using Fast = GeluFast<SmallPack<kMode>>;
+  using FastFloat16 = RampFromLines<SmallPack<kMode>, avx512::kGeluLines>;
   using Standard =
       std::conditional_t<kHasFma, GeluStandard<SmallPack<kMode>>, GeluPrecise<SmallPack<kMode>>>;
   using Precise = WithFma<GeluPrecise<PiecewisePack<kMode>>>;

@@ -65,6 +65,7 @@ using GeluTanhPrecise = LogisticPrecise<Floats, GeluTanhArgument<Floats>>;
 template <Subnormals kMode>
 struct Formulas<Curve::kGeluTanh, kMode> {
   using Fast = GeluTanhFast<SmallPack<kMode>>;
+  using FastFloat16 = RampFromLines<SmallPack<kMode>, avx512::kGeluTanhLines>;
   using Standard = std::conditional_t<kHasFma, GeluTanhStandard<SmallPack<kMode>>,
                                       GeluTanhPrecise<SmallPack<kMode>>>;
   using Precise = WithFma<GeluTanhPrecise<LargePack<kMode>>>;
