@@ -144,6 +144,7 @@ void Model::Evaluate(const Kernel& kernel, const void* x, void* y, uint64_t coun
     Check(aclrtMemcpy(input, length * size, static_cast<const std::byte*>(x) + done * size,
                       piece * size, ACL_MEMCPY_HOST_TO_DEVICE));
     kernel.launch({input, nullptr, output, length, length});
+    aclrtSynchronizeStream(nullptr);  // Finish names any fault.
     Check(aclrtMemcpy(static_cast<std::byte*>(y) + done * size, piece * size, output, piece * size,
                       ACL_MEMCPY_DEVICE_TO_HOST));
     visit.Finish(kernel);

@@ -4,6 +4,16 @@
 #include <stddef.h>
 #include <stdint.h>
 
+// Findings name the line of a call by its return address, which the optimiser must leave it.
+#ifdef __clang__
+#define ASCSIM_KEEP_CALL_SITES_BEGIN \
+  _Pragma("clang attribute push(__attribute__((not_tail_called)), apply_to = function)")
+#define ASCSIM_KEEP_CALL_SITES_END _Pragma("clang attribute pop")
+#else
+#define ASCSIM_KEEP_CALL_SITES_BEGIN
+#define ASCSIM_KEEP_CALL_SITES_END
+#endif
+
 #ifdef __cplusplus
 extern "C" {
 #endif

@@ -26,6 +26,8 @@ namespace ascsim {
   ROW(kUnwrittenOutput, "unwritten-output")      \
   ROW(kUnsupportedOnChip, "unsupported-on-chip") \
   ROW(kNotModelled, "not-modelled")              \
+  ROW(kWrongMemory, "wrong-memory")              \
+  ROW(kCallRefused, "call-refused")              \
   ROW(kAssertion, "assertion")                   \
   ROW(kCrash, "crash")                           \
   ROW(kCompileError, "compile-error")            \

@@ -27,11 +27,9 @@ struct KernelCall {
   // Runs the kernel function once. It is called for each block.
   void (*body)(void* context) = nullptr;
   void* context = nullptr;
+  // Where `body` keeps each argument, so that the run-time can replace a stray pointer. May be
+  // null.
+  void* const* variables = nullptr;
 };
-
-// Runs every block before it returns, and gives findings to the calling thread's session. False
-// means that a fault, a crash or the time limit cut the launch short. It does not throw for
-// anything that a kernel does.
-bool RunKernel(const KernelCall& call);
 
 }  // namespace ascsim

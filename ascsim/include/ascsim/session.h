@@ -14,9 +14,11 @@
 namespace ascsim {
 
 enum class CacheState : uint8_t {
-  kWarm,    // A repeated launch: data is in L2 where it fits.
-  kCold,    // None of the data is in L2.
-  kReplay,  // As the contest's profiler measures a launch.
+  kWarm,  // A repeated launch: data is in L2 where it fits.
+  kCold,  // The first launch: neither data nor code is in any cache.
+  // As the contest's profiler measures: L2 is cleared, and code stays only on the cores that a
+  // warm-up ran on.
+  kReplay,
 };
 
 // As --cache spells it.
@@ -27,21 +29,38 @@ CacheState CacheStateNamed(std::string_view name);
 // Where Exp, Ln, Div and the like fall within their documented error allowance.
 enum class Numerics : uint8_t { kNominal, kWorstCase };
 
+// Factors on the least certain timing parameters, to see whether a choice depends on them.
+struct TimingScales {
+  double dispatch = 1;
+  double code_fetch = 1;
+  double memory_latency = 1;
+  double scalar = 1;
+};
+
+inline constexpr int kMostWarmUps = 500;
+
 struct SessionOptions {
   std::string chip;  // A SoC name, "910b" or "950". Empty: the kernel's architecture decides.
   bool check = true;
   bool time = false;
   bool compute_values = true;
   CacheState cache = CacheState::kWarm;
+  int warm_ups = 5;  // Under kReplay, the launches before the timed one.
   Numerics numerics = Numerics::kNominal;
   double mhz = 0;        // Zero: the chip's own clock.
   int vector_cores = 0;  // What the platform queries answer. Zero: all that the chip has.
   // CPU seconds before a launch counts as hung. Zero: 10, plus 1 for each 4 MB of device memory.
   double time_limit_s = 0;
+  TimingScales scales = {};
 };
 
 // What the ASCSIM_* variables ask for. Throws std::invalid_argument, naming a bad one.
 SessionOptions OptionsFromEnvironment();
+
+// Makes every checked session of this process report host code that touches device memory, or the
+// pinned memory of a queued copy, as the environment's session does. That takes page protection
+// and a handler of SIGSEGV, so a library that embeds the model should leave it to its program.
+void WatchHostCode();
 
 // Modelled microseconds. Pipe times are busy times, as means over the cores of a kind.
 struct ModelledTime {

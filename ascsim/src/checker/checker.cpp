@@ -30,7 +30,7 @@ class CoreChecker final : public CoreObserver {
       : launch_(launch),
         core_{launch.reporter, index, {}},
         pipes_(core_, launch.newest_block, launch.barriers),
-        uninitialized_(core_, launch.footprints, launch.uninitialized),
+        uninitialized_(core_, launch.uninitialized),
         footprint_(core_, launch.footprints) {}
 
   void OnCoreStart(const std::byte* unified) override {

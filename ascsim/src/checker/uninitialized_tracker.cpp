@@ -86,14 +86,21 @@ void UninitializedTracker::Follow(const Instruction& instruction) {
 
 void UninitializedTracker::FindReads(const Instruction& instruction, const Access& source) {
   if (source.space == Space::kGlobal) {
-    const int index = core_.reporter.GlobalIndex(source.address);
-    if (index < 0 || core_.reporter.launch().buffers[index].was_filled ||
-        footprints_[index].was_written) {
-      return;
-    }
-    const Origin origin{
-        Site::Of(instruction), Space::kGlobal, {source.address, source.address + source.run_bytes}};
-    reads_.push_back({&source, {0, TotalBytes(source)}, {Uninitialized::kSuspect, 0, origin}});
+    const RangeSet& unwritten = *core_.reporter.launch().unwritten;
+    if (unwritten.empty()) return;
+    uint64_t passed = 0;
+    ForEachRun(source, [&](ByteRange run) {
+      unwritten.Visit(run.begin, run.end, [&](uint64_t begin, uint64_t end) {
+        const Origin origin{Site::Of(instruction), Space::kGlobal, {begin, end}};
+        const ByteRange part{passed + begin - run.begin, passed + end - run.begin};
+        if (!reads_.empty() && reads_.back().source == &source) {
+          reads_.back().part.end = part.end;  // The values tell what lies between.
+        } else {
+          reads_.push_back({&source, part, {Uninitialized::kSuspect, 0, origin}});
+        }
+      });
+      passed += run.size();
+    });
   }
   if (source.space != Space::kUnified) return;
   uint64_t passed = 0;
@@ -158,7 +165,7 @@ void UninitializedTracker::Spread(const Instruction& instruction, const Uninitia
   }
   if (destination.space != Space::kUnified) return;
 
-  Landing landing{source.space == Space::kGlobal ? ByteRange{0, to} : read.part,
+  Landing landing{source.space == Space::kGlobal && from != to ? ByteRange{0, to} : read.part,
                   uninitialized.state, uninitialized.element_bytes};
   if (instruction.kind == InstructionKind::kVector) {
     if (!std::string_view(destination.operand).starts_with("dst")) return;

@@ -14,9 +14,8 @@ namespace ascsim {
 
 class UninitializedTracker {
  public:
-  UninitializedTracker(const CoreContext& core, const std::vector<Footprint>& footprints,
-                       UninitializedOutputs& outputs)
-      : core_(core), footprints_(footprints), outputs_(outputs) {}
+  UninitializedTracker(const CoreContext& core, UninitializedOutputs& outputs)
+      : core_(core), outputs_(outputs) {}
 
   // In program order, and only when the launch computes values.
   void Follow(const Instruction& instruction);
@@ -36,7 +35,6 @@ class UninitializedTracker {
   void FollowScalar(const Instruction& instruction);
 
   const CoreContext& core_;
-  const std::vector<Footprint>& footprints_;
   UninitializedOutputs& outputs_;
   IntervalMap<Uninitialized> unified_;
   std::vector<UninitializedRead> reads_;

@@ -22,6 +22,7 @@ constexpr Features kFeatures{
     .queues_use_flag_ids = true,
     .load_data_takes_gap = true,
     .loads_image_windows = true,
+    .pads_allocations = true,
     .platform_counts_reserve = true,
 };
 

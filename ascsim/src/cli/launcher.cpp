@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <filesystem>
 #include <optional>
+#include <stdexcept>
 
 #include "chips/chip.h"
 #include "model/fault.h"
@@ -64,6 +65,12 @@ std::vector<std::pair<std::string, std::string>> ModelEnvironment(const ModelFla
   };
   if (!flags.chip.empty()) set_if(true, "ASCSIM_CHIP", FindChip(flags.chip).name);
   set_if(!flags.cache.empty(), "ASCSIM_CACHE", flags.cache);
+  if (flags.warm_ups) {
+    const CacheState cache =
+        flags.cache.empty() ? OptionsFromEnvironment().cache : CacheStateNamed(flags.cache);
+    if (cache != CacheState::kReplay) throw std::invalid_argument("--warm-up needs --cache replay");
+    set_if(true, "ASCSIM_WARM_UPS", *flags.warm_ups);
+  }
   set_if(!flags.numerics.empty(), "ASCSIM_NUMERICS", flags.numerics);
   set_if(flags.mhz > 0, "ASCSIM_MHZ", flags.mhz);
   set_if(flags.time_limit_s > 0, "ASCSIM_TIME_LIMIT", flags.time_limit_s);

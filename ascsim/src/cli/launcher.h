@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -18,6 +19,7 @@ struct ModelFlags {
   double mhz = 0;
   double time_limit_s = 0;
   int vector_cores = 0;
+  std::optional<int> warm_ups;
   bool no_check = false;
   bool no_values = false;
   std::string report;

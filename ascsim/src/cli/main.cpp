@@ -56,6 +56,11 @@ void AddProfileFlags(CLI::App& command, ModelFlags& flags) {
                   "warm: a repeated launch (default); cold: a first one; replay: as the contest's "
                   "profiler measures")
       ->check(CLI::IsMember({"warm", "cold", "replay"}));
+  command
+      .add_option("--warm-up", flags.warm_ups,
+                  "With --cache replay: the launches before the timed one; default: 5")
+      ->check(tensorio::CheckDecimal)
+      ->check(CLI::Range(0, kMostWarmUps));
   command.add_flag("--no-values", flags.no_values,
                    "Skip arithmetic and bulk data, to time very large tensors");
 }

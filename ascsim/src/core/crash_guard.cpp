@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "core/global_memory.h"
 #include "core/process_lock.h"
 
 namespace ascsim {
@@ -94,6 +95,7 @@ std::optional<Crash> CrashGuard::Run(const std::function<void()>& body) {
 }
 
 void CrashGuard::OnSignal(int signal, siginfo_t* info, void* context) {
+  if (signal == SIGSEGV && GlobalMemory::OpenAfterFault(info->si_addr)) return;
   CrashGuard* self = current_guard;
   const bool is_running = self != nullptr && self->is_running_ != 0;
   if (signal == SIGXCPU) {

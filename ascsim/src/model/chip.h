@@ -46,6 +46,7 @@ struct Features {
   bool left_operand_is_nz = false;  // In L0A; otherwise ZZ.
 
   // What the vendor's tools say.
+  bool pads_allocations = false;  // aclrtMalloc adds a block, after rounding up to whole ones.
   bool platform_counts_reserve = false;  // In the size of the Unified Buffer that it states.
   bool has_newer_profiler_columns = false;
 };

@@ -12,6 +12,7 @@
 #include "ascsim/source_line.h"
 #include "model/chip.h"
 #include "model/instruction.h"
+#include "model/range_set.h"
 
 namespace ascsim {
 
@@ -25,6 +26,7 @@ struct GlobalBuffer {
   int argument = -1;          // Its position among the kernel's arguments, if it was one.
   bool was_filled = false;    // The host or an earlier launch wrote to it.
   bool host_visible = false;  // From GmAlloc: the host reads it without a copy.
+  uint64_t padded_bytes = 0;  // With what a card adds to it.
 };
 
 // The cores that run each block. The cube core comes first.
@@ -61,6 +63,8 @@ struct Launch {
   bool vf_fusion = true;              // --cce-simd-vf-fusion
   std::vector<GlobalBuffer> buffers;  // Those that its arguments point to.
   CoreMix mix;
+  // The bytes of its buffers that neither the host nor any launch has written, this one included.
+  const RangeSet* unwritten = nullptr;
 };
 
 // An on-chip buffer, announced when the kernel makes it so that reports can name it.

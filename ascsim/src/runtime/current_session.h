@@ -1,7 +1,7 @@
 // The calling thread's Session, or else the one that these variables set up:
 //   ASCSIM_CHIP=name   ASCSIM_CHECK=0|1   ASCSIM_VALUES=0|1   ASCSIM_CACHE=warm|cold|replay
 //   ASCSIM_NUMERICS=nominal|worst-case   ASCSIM_MHZ=M   ASCSIM_VECTOR_CORES=N
-//   ASCSIM_TIME_LIMIT=seconds
+//   ASCSIM_TIME_LIMIT=seconds   ASCSIM_WARM_UPS=N
 // `ascsim run` adds ASCSIM_JOURNAL=file, and `ascsim prof` ASCSIM_PROFILE=1 as well. That session
 // prints findings on stderr, and after an error makes the process exit with 1, or with 3 if all
 // errors are `not-modelled`. A bad value ends the process with 2.

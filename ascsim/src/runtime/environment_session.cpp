@@ -52,6 +52,7 @@ class Environment final : public Session::State {
  public:
   Environment() {
     keeps_launches = false;
+    owns_process = true;
     options = OptionsFromEnvironment();
     if (!options.chip.empty()) chip = &FindChip(options.chip);
     if (const std::string path = Variable(kJournalVariable); !path.empty()) journal_.emplace(path);
@@ -156,6 +157,14 @@ SessionOptions OptionsFromEnvironment() {
                                          : IsSetTo("ASCSIM_CHECK", "1", "0");
   if (const std::string cache = Variable("ASCSIM_CACHE"); !cache.empty()) {
     options.cache = CacheStateNamed(cache);
+  }
+  if (const std::string text = Variable("ASCSIM_WARM_UPS"); !text.empty()) {
+    const double count = Number("ASCSIM_WARM_UPS");
+    if (count > kMostWarmUps || count != std::floor(count)) {
+      throw std::invalid_argument(fmt::format(
+          "ASCSIM_WARM_UPS is '{}'; it takes a whole number from 0 to {}", text, kMostWarmUps));
+    }
+    options.warm_ups = static_cast<int>(count);
   }
   if (IsSetTo("ASCSIM_NUMERICS", "worst-case", "nominal")) options.numerics = Numerics::kWorstCase;
   options.mhz = Number("ASCSIM_MHZ");

@@ -1,4 +1,6 @@
 // The only place that knows both the checker and the timing model.
+#include "runtime/launch.h"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -6,14 +8,16 @@
 #include <cstring>
 #include <optional>
 
-#include "ascsim/kernel_call.h"
 #include "checker/checker.h"
+#include "checker/host/launch_footprint.h"
 #include "core/block_scheduler.h"
 #include "core/core.h"
 #include "core/crash_guard.h"
+#include "core/process_lock.h"
 #include "runtime/current_session.h"
 #include "runtime/device.h"
 #include "runtime/session_state.h"
+#include "runtime/stray_pointers.h"
 #include "timing/timing.h"
 
 namespace ascsim {
@@ -114,7 +118,8 @@ void RunCore(const KernelCall& call, LaunchContext& context, uint32_t index, Cra
   core.Finish();
 }
 
-void RunCores(const KernelCall& call, LaunchContext& context) {
+void RunCores(const KernelCall& call, const StrayPointers& strays, LaunchContext& context) {
+  const GlobalMemory::Access access(context.memory);
   const DefaultFloatingPoint floating_point;
   CrashGuard guard(context.time_limit_s);
   try {
@@ -122,7 +127,7 @@ void RunCores(const KernelCall& call, LaunchContext& context) {
       RunCore(call, context, index, guard);
     }
   } catch (const KernelFault& fault) {
-    context.findings.Report(fault.finding());
+    context.findings.Report(strays.Explain(fault.finding()));
     context.scheduler.Abort();
   } catch (const BlockScheduler::Cancelled&) {
     context.scheduler.Abort();
@@ -154,8 +159,31 @@ void ReportLeftOverSignal(const LaunchContext& context) {
       "give each CrossCoreSetFlag a CrossCoreWaitFlag on every core that it reaches"));
 }
 
+RangeSet UnwrittenIn(const GlobalBuffer& buffer) {
+  const ProcessLock lock;
+  return TheDevice().unwritten().In(buffer);
+}
+
+// What a launch wrote is unknown if it was cut short or unchecked.
+void TellHostChecks(const KernelCall& call, StreamId stream, const LaunchFootprint* footprint) {
+  const ProcessLock lock;
+  Device& device = TheDevice();
+  if (footprint == nullptr) return device.unwritten().AssumeAllWritten();
+  bool is_on_cpu = false;
+  for (const GlobalBuffer& buffer : ArgumentBuffers(call)) {
+    if (buffer.host_visible) device.unwritten().AssumeWritten(buffer);
+    is_on_cpu |= buffer.host_visible;
+  }
+  device.Emit({.call = HostCall::kLaunch,
+               .name = fmt::format("kernel {}", call.name),
+               .site = {.line = call.where},
+               .stream = is_on_cpu ? kOnHost : stream,
+               .uses = footprint->Uses()});
+}
+
 // Throws KernelFault for what goes wrong outside the blocks.
-bool Run(const KernelCall& call, CoreMix mix, Session::State& session, LaunchSummary& summary) {
+bool Run(const KernelCall& call, const StrayPointers& strays, CoreMix mix, Session::State& session,
+         LaunchFootprint& footprint, LaunchSummary& summary) {
   const Chip& chip = CurrentChip(static_cast<Architecture>(call.build.architecture));
   RequireLaunchable(call, chip);
   const Launch launch{call.name,
@@ -165,7 +193,9 @@ bool Run(const KernelCall& call, CoreMix mix, Session::State& session, LaunchSum
                       call.build.auto_sync,
                       call.build.vf_fusion,
                       ArgumentBuffers(call),
-                      mix};
+                      mix,
+                      &footprint.unwritten()};
+  for (const GlobalBuffer& buffer : launch.buffers) footprint.OnGlobalBuffer(buffer);
   const SessionOptions options = session.options;
 
   std::function<void()> worker;
@@ -174,11 +204,12 @@ bool Run(const KernelCall& call, CoreMix mix, Session::State& session, LaunchSum
                         session, scheduler,  {},      TimeLimit(session, launch)};
   session.leftovers.StartLaunch();
   context.leftovers = &session.leftovers;
-  worker = [&] { RunCores(call, context); };
+  worker = [&] { RunCores(call, strays, context); };
 
   std::unique_ptr<LaunchObserver> checker;
   std::unique_ptr<LaunchTimer> timer;
   if (options.check) context.observers.push_back((checker = MakeChecker(launch, session)).get());
+  if (options.check) context.observers.push_back(&footprint);
   if (options.time) context.observers.push_back((timer = MakeLaunchTimer(launch, options)).get());
 
   const bool completed = scheduler.Run();
@@ -197,7 +228,7 @@ bool Run(const KernelCall& call, CoreMix mix, Session::State& session, LaunchSum
 
 }  // namespace
 
-bool RunKernel(const KernelCall& call) {
+bool RunKernel(const KernelCall& call, StreamId stream) {
   if (Core::CurrentOrNull() != nullptr) {
     Fail(FindingId::kUnsupportedOnChip, call.where, "a kernel cannot launch another kernel");
   }
@@ -205,16 +236,20 @@ bool RunKernel(const KernelCall& call) {
   LaunchSummary summary{call.name, call.blocks, std::nullopt,
                         fmt::format("{}:{}", call.where.file, call.where.line)};
   session.OnLaunchStart(call);
+  const GlobalMemory::Access access(TheDevice().memory());
+  const StrayPointers strays(call);
+  LaunchFootprint footprint(UnwrittenIn);
   bool completed = false;
   try {
     try {
-      completed = Run(call, CoreMix{}, session, summary);
+      completed = Run(call, strays, CoreMix{}, session, footprint, summary);
     } catch (const Relaunch& wanted) {
-      completed = Run(call, wanted.mix, session, summary);
+      completed = Run(call, strays, wanted.mix, session, footprint, summary);
     }
   } catch (const KernelFault& fault) {
     session.Report(fault.finding());
   }
+  TellHostChecks(call, stream, completed && session.options.check ? &footprint : nullptr);
   session.Record(std::move(summary));
   session.OnLaunchEnd();
   return completed;

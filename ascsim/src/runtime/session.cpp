@@ -1,6 +1,7 @@
 #include "ascsim/session.h"
 
 #include <algorithm>
+#include <atomic>
 #include <utility>
 
 #include "chips/chip.h"
@@ -13,8 +14,15 @@ namespace ascsim {
 namespace {
 
 thread_local Session::State* innermost_session = nullptr;
+std::atomic<bool> all_watch_host_code = false;
 
 }  // namespace
+
+void WatchHostCode() { all_watch_host_code = true; }
+
+bool Session::State::WatchesHostCode() const {
+  return options.check && (owns_process || all_watch_host_code);
+}
 
 void Session::State::Report(Finding finding) {
   const ProcessLock lock;
@@ -24,7 +32,8 @@ void Session::State::Report(Finding finding) {
 }
 
 void Session::State::ReportIfCopiedBack(uint64_t address, uint64_t bytes, Finding finding) {
-  TheDevice().ReportIfReadBack(address, bytes, std::move(finding));
+  const ProcessLock lock;
+  TheDevice().unwritten().Hold(address, bytes, std::move(finding));
 }
 
 void Session::State::Record(LaunchSummary launch) {

@@ -16,6 +16,7 @@ namespace ascsim {
 struct Session::State : FindingSink {
   void Report(Finding finding) override;
   void ReportIfCopiedBack(uint64_t address, uint64_t bytes, Finding finding) override;
+  bool WatchesHostCode() const;
   void Record(LaunchSummary launch);
   virtual void OnLaunchStart(const KernelCall& /*call*/) {}
   virtual void OnLaunchEnd() {}
@@ -28,6 +29,7 @@ struct Session::State : FindingSink {
   const Chip* chip = nullptr;
   State* outer = nullptr;
   bool keeps_launches = true;
+  bool owns_process = false;
 
   SessionReport report;
   double modelled_us = 0;

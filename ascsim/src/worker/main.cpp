@@ -19,6 +19,7 @@ int main() {
   }
   std::signal(SIGXFSZ, SIG_IGN);  // What the user's code prints past the limit is dropped.
   try {
+    WatchHostCode();
     aclInit(nullptr);
     worker::Channel channel(Command::kSocketDescriptor);
     for (;;) worker::Serve(channel, worker::ReceiveRequest(channel));

@@ -25,7 +25,7 @@ namespace ascsim {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Operand, tensors, is_list)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Operands, inputs, outputs, attributes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SessionOptions, chip, check, time, compute_values, cache,
-                                   numerics, mhz, vector_cores, time_limit_s)
+                                   warm_ups, numerics, mhz, vector_cores, time_limit_s)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Finding, id, severity, file, line, message, notes, fix)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ModelledTime, task_us, error_us, vec_us)
 }  // namespace ascsim

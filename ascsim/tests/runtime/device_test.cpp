@@ -3,6 +3,8 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include <bitset>
+#include <random>
 #include <vector>
 
 #include "ascsim/session.h"
@@ -32,6 +34,7 @@ class DeviceTest : public testing::Test {
 
   static void ReadBack(const void* device, size_t bytes) {
     std::vector<char> host(bytes);
+    aclrtSynchronizeDevice();
     aclrtMemcpy(host.data(), bytes, device, bytes, ACL_MEMCPY_DEVICE_TO_HOST);
   }
 
@@ -41,7 +44,8 @@ class DeviceTest : public testing::Test {
 TEST_F(DeviceTest, EmitsARecordForEachHostCall) {
   static struct : HostListener {
     void OnHostCall(const HostRecord& record, FindingSink& /*findings*/) override {
-      calls.emplace_back(record.call, record.bytes);
+      const RangeSet bytes = record.uses.empty() ? RangeSet() : record.uses[0].bytes;
+      calls.emplace_back(record.call, bytes.empty() ? 0 : bytes.limit() - bytes.lowest());
     }
     std::vector<std::pair<HostCall, uint64_t>> calls;
   } listener;
@@ -53,15 +57,14 @@ TEST_F(DeviceTest, EmitsARecordForEachHostCall) {
   aclrtEvent event = nullptr;
   aclrtCreateEvent(&event);
   aclrtRecordEvent(event, nullptr);
-  aclrtSynchronizeStream(nullptr);
   ReadBack(memory, 8);
   aclrtFree(memory);
 
   using enum HostCall;
   using testing::Pair;
-  EXPECT_THAT(listener.calls, ElementsAre(Pair(kAllocate, 64), Pair(kWrite, 48), Pair(kLaunch, 0),
+  EXPECT_THAT(listener.calls, ElementsAre(Pair(kAllocate, 64), Pair(kCopy, 48), Pair(kLaunch, 0),
                                           Pair(kRecordEvent, 0), Pair(kSynchronize, 0),
-                                          Pair(kReadBack, 8), Pair(kFree, 64)));
+                                          Pair(kCopy, 8), Pair(kFree, 64)));
 }
 
 TEST_F(DeviceTest, UnwrittenBytesAreAFaultOnlyOnceTheHostReadsThem) {
@@ -76,8 +79,9 @@ TEST_F(DeviceTest, UnwrittenBytesAreAFaultOnlyOnceTheHostReadsThem) {
 TEST_F(DeviceTest, AFreedAllocationTakesItsFindingWithIt) {
   void* memory = Allocate(64);
   LaunchAs("kernel", memory, [=] { TensorAt(memory).SetValue(0, 1); });
-  aclrtFree(memory);
+  aclrtFreeWithDevSync(memory);
   void* next = Allocate(64);
+  aclrtMemset(next, 64, 0xFF, 64);
   ReadBack(next, 64);
   EXPECT_THAT(Found(), IsEmpty());
 }
@@ -102,8 +106,23 @@ TEST_F(DeviceTest, AnAllocationInASlabIsStillWatched) {
   EXPECT_THAT(Found(), ElementsAre(FindingId::kOutOfBounds));
   LaunchAs("kernel", memory, [=] { TensorAt(memory).SetValue(128, 1); });
   EXPECT_THAT(Found(), ElementsAre(FindingId::kOutOfBounds));
-  EXPECT_EQ(aclrtFree(memory), ACL_SUCCESS);
+  EXPECT_EQ(aclrtFreeWithDevSync(memory), ACL_SUCCESS);
   EXPECT_NE(aclrtFree(memory), ACL_SUCCESS);
+}
+
+TEST(RangeSet, AgreesWithASetOfEveryAddress) {
+  std::mt19937 random(1);
+  RangeSet ranges;
+  std::bitset<64> bits;
+  for (int step = 0; step < 5000; ++step) {
+    const uint64_t begin = random() % 56;
+    const uint64_t end = begin + random() % 9;
+    const bool adds = random() % 2 == 0;
+    adds ? ranges.Add(begin, end) : ranges.Remove(begin, end);
+    for (uint64_t at = begin; at < end; ++at) bits[at] = adds;
+    for (uint64_t at = 0; at < 64; ++at) ASSERT_EQ(ranges.Contains(at), bits[at]) << step;
+    ASSERT_EQ(ranges.size(), (bits & ~(bits << 1)).count()) << step;
+  }
 }
 
 }  // namespace

@@ -18,7 +18,7 @@ namespace {
 void Store(const char* name, int element) {
   void* memory = Allocate(64);
   LaunchAs(name, memory, [=] { TensorAt(memory).SetValue(element, 1); });
-  aclrtFree(memory);
+  aclrtFreeWithDevSync(memory);
 }
 
 // The child takes the remaining steps.

@@ -80,8 +80,10 @@ struct Deduced {
   template <class... Arguments>
   void operator()(Arguments... arguments) {
     const void* const addresses[] = {AddressIfPointer(arguments)..., nullptr};
+    void* const variables[] = {static_cast<void*>(__builtin_addressof(arguments))..., nullptr};
     auto block = [&] { kernel(arguments...); };
     call.arguments = addresses;
+    call.variables = variables;
     call.argument_count = sizeof...(Arguments);
     call.body = [](void* context) { (*static_cast<decltype(block)*>(context))(); };
     call.context = &block;

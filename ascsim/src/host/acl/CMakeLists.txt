@@ -1,2 +1,2 @@
 target_sources(ascsim_objects PRIVATE
-  data_types.cpp device.cpp memory.cpp platform.cpp status.cpp stream.cpp)
+  copy.cpp data_types.cpp device.cpp event.cpp memory.cpp platform.cpp status.cpp stream.cpp)

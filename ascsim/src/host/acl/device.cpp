@@ -4,21 +4,29 @@
 #include <fmt/format.h>
 
 #include <atomic>
+#include <fstream>
+#include <nlohmann/json.hpp>
 
 #include "acl/acl.h"
 #include "ascsim/host/launch.h"
 #include "host/acl/handles.h"
 #include "host/acl/status.h"
+#include "host/acl/stream.h"
 #include "runtime/current_session.h"
 
 namespace ascsim {
 namespace acl {
 namespace {
 
-struct Context {};
+struct Context {
+  StreamId default_stream = kOnHost;
+};
+
+std::atomic<StreamId> contexts_made = 0;
 
 std::atomic<Architecture> program_architecture = Architecture::kDav2201;
 std::atomic<bool> initialized = false;
+std::atomic<bool> has_default_device = false;  // By the file that aclInit was given.
 
 // aclrtSetDevice makes the default context, and the last matching aclrtResetDevice ends it.
 struct DefaultContext {
@@ -26,7 +34,31 @@ struct DefaultContext {
   int64_t users = 0;
 } default_context;
 
-thread_local void* current_context = nullptr;
+thread_local void* chosen_context = nullptr;
+// A thread that has used the default context finds it again once another thread has remade it.
+thread_local bool chose_default_context = false;
+
+void* CreateContext() { return Table<Context>().Create({-++contexts_made}); }
+
+void Choose(void* context) {
+  const ProcessLock lock;
+  chosen_context = context;
+  chose_default_context = context == default_context.handle;
+}
+
+// Null if the thread has none.
+void* CurrentContext() {
+  const ProcessLock lock;
+  if (chose_default_context) chosen_context = default_context.handle;
+  if (!Table<Context>().Contains(chosen_context) && has_default_device) aclrtSetDevice(0);
+  return Table<Context>().Contains(chosen_context) ? chosen_context : nullptr;
+}
+
+bool NamesDefaultDevice(const char* path) {
+  if (path == nullptr) return false;
+  const auto settings = nlohmann::json::parse(std::ifstream(path), nullptr, false);
+  return settings.is_object() && settings.contains("defaultDevice");
+}
 
 aclError RequireDevice(const char* function, int64_t device) {
   if (device == 0) return ACL_SUCCESS;
@@ -38,6 +70,7 @@ aclError ResetDevice(const char* function, int32_t device, bool for_every_user) 
   if (const aclError error = RequireDevice(function, device)) return error;
   const ascsim::ProcessLock lock;
   if (for_every_user || --default_context.users <= 0) {
+    Synchronize(kOnHost);
     Table<Context>().Destroy(default_context.handle);
     default_context.users = 0;
   }
@@ -57,10 +90,18 @@ uint32_t StatedUnifiedBytes() {
          (chip.features.platform_counts_reserve ? 0 : chip.reserved_unified_bytes);
 }
 
+StreamId DefaultStream() {
+  StreamId stream = kOnHost;
+  Table<Context>().With(CurrentContext(),
+                        [&](const Context& context) { stream = context.default_stream; });
+  return stream;
+}
+
 aclError RequireContext(const char* function) {
-  if (Table<Context>().Contains(current_context)) return ACL_SUCCESS;
+  if (CurrentContext() != nullptr) return ACL_SUCCESS;
   return RefuseAloud(ACL_ERROR_RT_CONTEXT_NULL,
-                     fmt::format("{}: this thread has no context; call aclrtSetDevice", function));
+                     fmt::format("{}: this thread has no context", function),
+                     "call aclrtSetDevice or aclrtSetCurrentContext in each thread");
 }
 
 }  // namespace acl
@@ -73,9 +114,12 @@ void NoteArchitecture(int architecture) {
 
 using namespace ascsim::acl;
 
-aclError aclInit(const char* /*configPath*/) {
-  if (!initialized.exchange(true)) return ACL_SUCCESS;
-  return Refuse(ACL_ERROR_REPEAT_INITIALIZE, "aclInit was called twice");
+aclError aclInit(const char* configPath) {
+  if (initialized.exchange(true)) {
+    return Refuse(ACL_ERROR_REPEAT_INITIALIZE, "aclInit was called twice");
+  }
+  has_default_device = NamesDefaultDevice(configPath);
+  return ACL_SUCCESS;
 }
 
 aclError aclFinalize() {
@@ -86,8 +130,8 @@ aclError aclFinalize() {
 aclError aclrtSetDevice(int32_t deviceId) {
   if (const aclError error = RequireDevice(__func__, deviceId)) return error;
   const ascsim::ProcessLock lock;
-  if (default_context.users++ == 0) default_context.handle = Table<Context>().Create();
-  current_context = default_context.handle;
+  if (default_context.users++ == 0) default_context.handle = CreateContext();
+  Choose(default_context.handle);
   return ACL_SUCCESS;
 }
 
@@ -156,7 +200,8 @@ aclError aclrtGetResInCurrentThread(aclrtDevResLimitType type, uint32_t* value) 
 aclError aclrtCreateContext(aclrtContext* context, int32_t deviceId) {
   if (const aclError error = RequireDevice(__func__, deviceId)) return error;
   if (context == nullptr) return RefuseNull(__func__);
-  *context = current_context = Table<Context>().Create();
+  *context = CreateContext();
+  Choose(*context);
   return ACL_SUCCESS;
 }
 
@@ -165,7 +210,8 @@ aclError aclrtDestroyContext(aclrtContext context) {
     return Refuse(ACL_ERROR_RT_CONTEXT_NULL, "aclrtDestroyContext: no such context");
   }
   const ascsim::ProcessLock lock;
-  if (current_context == context) current_context = default_context.handle;
+  Synchronize(ascsim::kOnHost);
+  if (chosen_context == context) Choose(default_context.handle);
   return ACL_SUCCESS;
 }
 
@@ -173,15 +219,15 @@ aclError aclrtSetCurrentContext(aclrtContext context) {
   if (!Table<Context>().Contains(context)) {
     return Refuse(ACL_ERROR_RT_CONTEXT_NULL, "aclrtSetCurrentContext: no such context");
   }
-  current_context = context;
+  Choose(context);
   return ACL_SUCCESS;
 }
 
 aclError aclrtGetCurrentContext(aclrtContext* context) {
   if (context == nullptr) return RefuseNull(__func__);
-  if (!Table<Context>().Contains(current_context)) {
+  if (CurrentContext() == nullptr) {
     return Refuse(ACL_ERROR_RT_CONTEXT_NULL, "this thread has no context");
   }
-  *context = current_context;
+  *context = CurrentContext();
   return ACL_SUCCESS;
 }

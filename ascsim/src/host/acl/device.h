@@ -2,6 +2,7 @@
 
 #include "acl/acl_base.h"
 #include "chips/chip.h"
+#include "model/host_record.h"
 
 namespace ascsim::acl {
 
@@ -13,6 +14,9 @@ uint32_t VisibleCubeCores();
 
 // The size that the platform states. On the 910B that still includes the compiler's reserve.
 uint32_t StatedUnifiedBytes();
+
+// That of the calling thread's context, or kOnHost if it has none.
+StreamId DefaultStream();
 
 // An error unless the calling thread has chosen a device or a context, as a card requires.
 aclError RequireContext(const char* function);

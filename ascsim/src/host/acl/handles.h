@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <map>
+#include <utility>
 
 #include "core/process_lock.h"
 
@@ -11,10 +12,10 @@ namespace ascsim::acl {
 template <class Object>
 class Handles {
  public:
-  void* Create() {
+  void* Create(Object object = {}) {
     const ProcessLock lock;
     next_ += alignof(std::max_align_t);
-    return objects_.emplace(reinterpret_cast<void*>(next_), Object{}).first->first;
+    return objects_.emplace(reinterpret_cast<void*>(next_), std::move(object)).first->first;
   }
 
   bool Destroy(void* handle) {

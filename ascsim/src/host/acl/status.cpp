@@ -5,6 +5,9 @@
 #include <utility>
 
 #include "acl/acl.h"
+#include "checker/host/host_site.h"
+#include "core/process_lock.h"
+#include "runtime/session_state.h"
 
 namespace ascsim::acl {
 namespace {
@@ -21,8 +24,12 @@ aclError Refuse(aclError code, std::string reason) {
   return last_error = code;
 }
 
-aclError RefuseAloud(aclError code, const std::string& reason) {
-  fmt::print(stderr, "ascsim: {} (ACL error {})\n", reason, code);
+aclError RefuseAloud(aclError code, const std::string& reason, std::string fix) {
+  const ProcessLock lock;
+  CurrentSession().Report(
+      MakeFinding(FindingId::kCallRefused, Severity::kWarning, CurrentHostSite(),
+                  fmt::format("{} (ACL error {})", reason, code), std::move(fix),
+                  {"the call does nothing, and returns that code"}));
   return Refuse(code, reason);
 }
 

@@ -1,0 +1,21 @@
+// Finds the source lines of the host's code. Call these under the process lock.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "model/host_record.h"
+
+namespace ascsim {
+
+// The calls that are under way on this thread.
+HostSite CurrentHostSite();
+
+// "main.cpp:12, from main.cpp:40". Without line tables, the name of the program.
+std::string Place(const HostSite& site);
+
+// At the innermost line that is the program's own.
+Finding MakeFinding(FindingId id, Severity severity, const HostSite& site, std::string message,
+                    std::string fix, std::vector<std::string> notes = {});
+
+}  // namespace ascsim
