@@ -53,6 +53,7 @@
 #define __simd_vf__ ASCSIM_KEYWORD(__simd_vf__, )
 #define __simd_callee__ ASCSIM_KEYWORD(__simd_callee__, )
 #define __BLOCK_LOCAL__ ASCSIM_KEYWORD(__BLOCK_LOCAL__, thread_local)
+#define __kfc_workspace__ ASCSIM_KEYWORD(__kfc_workspace__, )
 #define __gm__ ASCSIM_KEYWORD(__gm__, )
 #define __ubuf__ ASCSIM_KEYWORD(__ubuf__, )
 #define __cbuf__ ASCSIM_KEYWORD(__cbuf__, )
@@ -76,6 +77,8 @@ namespace ascsim {
 bool IsCubeCore();
 // The front end starts the body of a __cube__ or __mix__ kernel with this.
 void DeclareCores(uint32_t cube_cores, uint32_t vector_cores, SourceLine where = Here());
+// And with this, that of one which names no kind of core, but has work for a cube core.
+void DeduceCores();
 }  // namespace ascsim
 
 #ifndef likely

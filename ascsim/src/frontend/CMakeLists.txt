@@ -1,5 +1,5 @@
 # The plug-in takes Clang's and LLVM's symbols from the program that loads it.
-set(llvm_passes code_split.cpp instruction_counts.cpp passes.cpp pointer_accesses.cpp)
+set(llvm_passes code_split.cpp cube_build.cpp instruction_counts.cpp passes.cpp pointer_accesses.cpp)
 add_library(ascsim_frontend MODULE ${llvm_passes}
   address_spaces.cpp body.cpp kernel_list.cpp keywords.cpp marks.cpp plugin.cpp
   reporter.cpp rules/api.cpp rules/calls.cpp rules/kernels.cpp rules/language.cpp rules/pointers.cpp

@@ -1,6 +1,5 @@
 #include "frontend/code_split.h"
 
-#include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Passes/PassBuilder.h>
@@ -9,6 +8,7 @@
 
 #include <set>
 
+#include "frontend/cube_build.h"
 #include "frontend/passes.h"
 
 namespace ascsim::frontend {
@@ -73,57 +73,6 @@ void KeepOnlyDeviceCode(llvm::Module& module, const Constants& entry_points) {
   }
 }
 
-std::string NameInCubeBuild(const llvm::Function& function) {
-  return function.getName().str() + ".cube";
-}
-
-// Starts a function with `if (twin && IsCubeCore()) return twin(arguments...)`. The twin is weak,
-// since the cube build may lack a function.
-void SendCubeCoresOn(llvm::Function& function) {
-  llvm::Module& module = *function.getParent();
-  llvm::Function* twin =
-      llvm::Function::Create(function.getFunctionType(), llvm::GlobalValue::ExternalWeakLinkage,
-                             NameInCubeBuild(function), module);
-  twin->setVisibility(llvm::GlobalValue::HiddenVisibility);
-
-  llvm::BasicBlock& entry = function.getEntryBlock();
-  llvm::BasicBlock* rest = entry.splitBasicBlock(llvm::find_if(
-      entry, [](const llvm::Instruction& each) { return !llvm::isa<llvm::AllocaInst>(each); }));
-  entry.getTerminator()->eraseFromParent();
-  llvm::BasicBlock* on_cube = llvm::BasicBlock::Create(module.getContext(), "", &function);
-  llvm::IRBuilder<> builder(&entry);
-  llvm::Value* is_cube = builder.CreateCall(
-      module.getOrInsertFunction("_ZN6ascsim10IsCubeCoreEv", builder.getInt1Ty()));
-  builder.CreateCondBr(builder.CreateAnd(is_cube, builder.CreateIsNotNull(twin)), on_cube, rest);
-
-  builder.SetInsertPoint(on_cube);
-  std::vector<llvm::Value*> arguments;
-  for (llvm::Argument& argument : function.args()) arguments.push_back(&argument);
-  llvm::CallInst* call = builder.CreateCall(twin, arguments);
-  call->setAttributes(function.getAttributes().removeFnAttributes(module.getContext()));
-  if (call->getType()->isVoidTy()) {
-    builder.CreateRetVoid();
-  } else {
-    builder.CreateRet(call);
-  }
-}
-
-void JoinBuilds(llvm::Function& function, Cores cores) {
-  if (function.isDeclaration()) return;
-  switch (cores) {
-    case Cores::kAny:
-      break;
-    case Cores::kVector:
-      SendCubeCoresOn(function);
-      break;
-    case Cores::kCube:
-      function.setName(NameInCubeBuild(function));
-      function.setComdat(nullptr);
-      function.setVisibility(llvm::GlobalValue::HiddenVisibility);
-      break;
-  }
-}
-
 struct SplitPass : llvm::PassInfoMixin<SplitPass> {
   static bool isRequired() { return true; }  // NOLINT(readability-identifier-naming): LLVM's name.
 
@@ -141,7 +90,13 @@ struct SplitPass : llvm::PassInfoMixin<SplitPass> {
         if (!function->isDeclaration()) function->setLinkage(llvm::GlobalValue::WeakAnyLinkage);
         function->setVisibility(llvm::GlobalValue::HiddenVisibility);
       }
-      JoinBuilds(*function, split.cores);
+      if (function->isDeclaration()) continue;
+      if (split.cores == Cores::kVector) SendCubeCoresOn(*function);
+      if (split.cores == Cores::kCube) {
+        Constants reached;
+        if (symbol.is_kernel) Reach(function, reached);
+        if (auto* mark = ExportToVectorBuild(*function, reached)) entry_points.insert(mark);
+      }
     }
     if (split.keeps_only_device_code) KeepOnlyDeviceCode(module, entry_points);
     return llvm::PreservedAnalyses::none();

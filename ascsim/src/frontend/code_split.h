@@ -15,6 +15,7 @@ struct CodeSplit {
   struct Symbol {
     std::string name;
     bool is_local;  // A static kernel, which the other pass must find all the same.
+    bool is_kernel;
   };
 
   bool keeps_only_device_code = false;

@@ -24,6 +24,7 @@ std::string KeywordDefinitions() {
       {"__simd_vf__", Annotation(Keyword::kVectorFunction)},
       {"__simd_callee__", Annotation(Keyword::kVectorCallee)},
       {"__BLOCK_LOCAL__", Annotation(Keyword::kBlockLocal) + " thread_local"},
+      {"__kfc_workspace__", Annotation(Keyword::kSystemWorkspace)},
   };
   std::string text = "#define ASCSIM_HAS_KEYWORDS\n";
   for (const auto& [name, value] : macros) text += "#define " + (name + value) + "\n";

@@ -17,6 +17,7 @@ enum class Keyword : uint8_t {
   kVectorFunction,
   kVectorCallee,
   kBlockLocal,
+  kSystemWorkspace,  // Marks a kernel's parameter.
 };
 
 // The macros that turn the keywords into annotations.

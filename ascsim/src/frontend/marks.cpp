@@ -25,6 +25,11 @@ class Marker {
     Prepend(Call({"ascsim", "DeclareCores"}, counts, Start()));
   }
 
+  void SetSystemWorkspace(ParmVarDecl& parameter) {
+    Expr* address = sema_.BuildDeclRefExpr(&parameter, parameter.getType(), VK_LValue, Start());
+    Prepend(Call({"AscendC", "SetSysWorkspace"}, {address}, Start()));
+  }
+
   void OpenVectorFunction() {
     const std::string name = function_.getNameAsString();
     Expr* text =
@@ -107,6 +112,9 @@ std::optional<uint64_t> UnrollFactor(const Node& loop, const ASTContext& ast) {
 void AddMarks(Sema& sema, FunctionDecl& function) {
   const Body body(function);
   Marker marker(sema, function);
+  for (ParmVarDecl* parameter : function.parameters()) {
+    if (Has(*parameter, Keyword::kSystemWorkspace)) marker.SetSystemWorkspace(*parameter);
+  }
   for (const Node& node : body.nodes) {
     auto* loop = dyn_cast<ForStmt>(node.statement);
     if (loop == nullptr || !(IsVectorCode(function) || node.in_vector_scope)) continue;

@@ -132,11 +132,12 @@ class Consumer : public ASTConsumer {
       if (!is_exported && !Has(*function, Keyword::kGlobal)) continue;
       const bool is_local = !function->isExternallyVisible();
       if (!isa<CXXConstructorDecl, CXXDestructorDecl>(function)) {
-        split.entry_points.push_back({symbols.getName(function), is_local});
+        split.entry_points.push_back(
+            {symbols.getName(function), is_local, Has(*function, Keyword::kGlobal)});
         continue;
       }
       for (std::string& name : symbols.getAllManglings(function)) {
-        split.entry_points.push_back({std::move(name), is_local});
+        split.entry_points.push_back({std::move(name), is_local, false});
       }
     }
   }

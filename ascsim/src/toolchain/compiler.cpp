@@ -221,12 +221,13 @@ class Driver {
     Job& first = jobs.front();
     const std::string text = ReadFile(first.stem + ".ii");
     if (Job& cube = jobs.back(); cube.cores == Cores::kCube) {
-      if (!HasDeviceCode(text) || ReadFile(cube.stem + ".ii") + first.stubs == text) {
+      const std::string cube_text = ReadFile(cube.stem + ".ii");
+      if (!HasDeviceCode(text) || cube_text + first.stubs == text) {
         jobs.pop_back();
       } else {
         first.cores = Cores::kVector;
         // Code for vector cores alone need not make sense on a cube core.
-        cube.may_fail = !AsksForCubeCores(text);
+        cube.may_fail = !AsksForCubeCores(cube_text);
       }
     }
     if (first.pass == Pass::kDevice && !HasDeviceCode(text)) {

@@ -322,8 +322,16 @@ bool HasDeviceCode(std::string_view preprocessed) {
 }
 
 bool AsksForCubeCores(std::string_view preprocessed) {
-  return HasAnyOf(preprocessed,
-                  {"__cube__", "__mix__", "(KERNEL_TYPE_AIC_", "(KERNEL_TYPE_MIX_AIC_"});
+  bool is_users = false;
+  for (const Token& token : Tokenize(preprocessed)) {
+    if (token.kind == Token::Kind::kDirective && token.text.starts_with("# ")) {
+      is_users = !token.text.ends_with(" 3") && !token.text.ends_with(" 3 4");  // A system header.
+    } else if (is_users && HasAnyOf(token.text, {"__cube__", "__mix__", "KERNEL_TYPE_AIC_",
+                                                 "KERNEL_TYPE_MIX_AIC_", "Mmad", "Matmul"})) {
+      return true;
+    }
+  }
+  return false;
 }
 
 }  // namespace ascsim::toolchain

@@ -124,6 +124,17 @@ def test_each_kind_of_core_has_a_build_of_its_own(ascsim, flag):
     assert run(ascsim, EACH_KIND, body, flag, "other.asc") == ["4001", "320"]
 
 
+def test_a_kernel_with_work_for_a_cube_core_gets_one(ascsim):
+    declarations = """__global__ __aicore__ void Store(__kfc_workspace__ GM_ADDR y, bool never) {
+  if ASCEND_IS_AIV { return; }
+  AscendC::LocalTensor<float> sums;
+  AscendC::LocalTensor<half> factors;
+  if (never) AscendC::Mmad(sums, factors, factors, AscendC::MmadParams());
+  *(__gm__ int*)y = GetSysWorkSpacePtr() == y ? 7 : 1;
+}"""
+    assert run(ascsim, declarations, "Store<<<1>>>(y, false); show();") == ["7"]
+
+
 def test_code_for_vector_cores_need_not_build_for_a_cube_core(ascsim):
     declarations = "#ifdef __DAV_VEC__\nconstexpr int kValue = 8;\n#endif\n"
     declarations += STORES.format("kValue")

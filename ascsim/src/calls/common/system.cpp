@@ -38,6 +38,8 @@ void DeclareCores(uint32_t cube_cores, uint32_t vector_cores, SourceLine where) 
   throw Relaunch{mix};
 }
 
+void DeduceCores() { DeclareCores(1, 2, {}); }
+
 void DeclareKernelType(KernelMetaType type, SourceLine where) {
   if (type == KERNEL_TYPE_AIC_ONLY || type == KERNEL_TYPE_MIX_AIC_1_0) DeclareCores(1, 0, where);
   if (type == KERNEL_TYPE_MIX_AIC_1_1) DeclareCores(1, 1, where);
