@@ -15,20 +15,6 @@
 #define ASCSIM_TENSOR const LocalTensor<T>&
 #define ASCSIM_OTHER const LocalTensor<U>&
 
-// A library call may be given scratch before its count.
-#define ASCSIM_LIBRARY_GAP(Name, which, ...)                                  \
-  template <class T, auto... kOptions>                                        \
-  ASCSIM_GAP(Name, which, __VA_ARGS__, const LocalTensor<uint8_t>&, uint32_t) \
-  template <class T, auto... kOptions>                                        \
-  ASCSIM_GAP(Name, which, __VA_ARGS__, uint32_t)
-
-#define ASCSIM_REDUCE_GAP(Name)                                                                  \
-  template <class T, class Axes, bool = false>                                                   \
-  ASCSIM_GAP(Name, " with a pattern", ASCSIM_TENSOR, ASCSIM_TENSOR, const uint32_t*, bool)       \
-  template <class T, class Axes, bool = false>                                                   \
-  ASCSIM_GAP(Name, " with a pattern", ASCSIM_TENSOR, ASCSIM_TENSOR, const LocalTensor<uint8_t>&, \
-             const uint32_t*, bool)
-
 #define ASCSIM_FUSED_GAP(Name)    \
   template <class T, class U = T> \
   ASCSIM_GAP(Name, " of tensors", ASCSIM_TENSOR, ASCSIM_OTHER, ASCSIM_OTHER, uint32_t)
@@ -37,30 +23,11 @@
 // clang-format off
 namespace AscendC {
 
-ASCSIM_LIBRARY_GAP(Ceil, " of a tensor", ASCSIM_TENSOR, ASCSIM_TENSOR)
-ASCSIM_LIBRARY_GAP(Log, " of a tensor", ASCSIM_TENSOR, ASCSIM_TENSOR)
-ASCSIM_LIBRARY_GAP(Truncate, " of a tensor", ASCSIM_TENSOR, ASCSIM_TENSOR)
-ASCSIM_REDUCE_GAP(ReduceAll)
-ASCSIM_REDUCE_GAP(ReduceMax)
-ASCSIM_REDUCE_GAP(ReduceMin)
-ASCSIM_REDUCE_GAP(ReduceSum)
 ASCSIM_FUSED_GAP(AbsSub)
 ASCSIM_FUSED_GAP(ExpSub)
 ASCSIM_FUSED_GAP(FusedAbsSub)
 ASCSIM_FUSED_GAP(FusedExpSub)
 
-template <class T, bool = false>
-ASCSIM_GAP(Log, " of a tensor", ASCSIM_TENSOR, ASCSIM_TENSOR)
-template <class T, uint8_t kTerms, bool = false>
-ASCSIM_GAP(Exp, " by a Taylor series", ASCSIM_TENSOR, ASCSIM_TENSOR, uint32_t)
-template <class T, uint8_t kTerms, bool = false>
-ASCSIM_GAP(Exp, " by a Taylor series", ASCSIM_TENSOR, ASCSIM_TENSOR, const LocalTensor<uint8_t>&,
-           uint32_t)
-template <class T, class U, bool = false>
-ASCSIM_GAP(Axpy, " with scratch", ASCSIM_TENSOR, ASCSIM_OTHER, U, const LocalTensor<uint8_t>&,
-           uint32_t)
-template <class T>
-ASCSIM_GAP(Arange, " of a tensor", ASCSIM_TENSOR, T, T, int32_t)
 template <class T>
 ASCSIM_GAP(Mull, " of tensors", ASCSIM_TENSOR, ASCSIM_TENSOR, ASCSIM_TENSOR, ASCSIM_TENSOR,
            uint32_t)
@@ -86,8 +53,6 @@ ASCSIM_GAP(DataCopyPad, " from ND to NZ", ASCSIM_TENSOR, ASCSIM_TENSOR, const Pa
 // clang-format on
 
 #undef ASCSIM_FUSED_GAP
-#undef ASCSIM_REDUCE_GAP
-#undef ASCSIM_LIBRARY_GAP
 #undef ASCSIM_OTHER
 #undef ASCSIM_TENSOR
 #undef ASCSIM_GAP

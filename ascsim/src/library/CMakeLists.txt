@@ -1,4 +1,7 @@
 target_sources(ascsim_objects PRIVATE
-  activation/gelu.cpp activation/sigmoid.cpp
-  common/frame.cpp
-  math/erf.cpp math/erfc.cpp math/tanh.cpp math/xor.cpp)
+  activation/gated.cpp activation/gelu.cpp activation/sigmoid.cpp
+  common/elementwise_sizes.cpp common/frame.cpp common/routine.cpp common/values.cpp
+  math/arithmetic.cpp math/erf.cpp math/erfc.cpp math/gamma.cpp math/logarithms.cpp math/logic.cpp
+  math/powers.cpp math/tanh.cpp math/trigonometric.cpp math/xor.cpp
+  reduce/reductions.cpp
+  shape/fill.cpp shape/tensor_list.cpp)

@@ -78,4 +78,75 @@ constexpr float kTanhNear[] = {
     0.016437879f,  // [3]
 };
 
+// pi as a sum. Each part but the last has 8 significant bits.
+constexpr float kPiParts[] = {
+    3.140625f,        // [0]
+    9.689331e-04f,    // [1]
+    -1.2814999e-06f,  // [2]
+    1.9790605e-09f,   // [3]
+    5.126688e-12f,    // [4]
+};
+
+// sin(x) = x P(x^2) up to 1.59. Relative error 7.5e-09.
+constexpr float kSine[] = {
+    1.0f,            // [0]
+    -0.16666658f,    // [1]
+    0.00833303f,     // [2]
+    -1.980685e-04f,  // [3]
+    2.599518e-06f,   // [4]
+};
+
+// asin(x) = x + x^3 P(x^2) up to 0.5. Relative error 4.9e-09.
+constexpr float kArcsine[] = {
+    0.16666752f,   // [0]
+    0.074953094f,  // [1]
+    0.04546915f,   // [2]
+    0.02418478f,   // [3]
+    0.0421583f,    // [4]
+};
+
+// atan(x) = x + x^3 P(x^2) up to 1.0. Relative error 1.7e-08.
+constexpr float kArctangent[] = {
+    -0.33333153f,   // [0]
+    0.19993767f,    // [1]
+    -0.14211002f,   // [2]
+    0.1066577f,     // [3]
+    -0.07551664f,   // [4]
+    0.0432048f,     // [5]
+    -0.016363245f,  // [6]
+    0.0029194376f,  // [7]
+};
+
+// lgamma(x) = (x - 1) (x - 2) P(x - 2) from 1 to the split. Relative error 2.2e-08.
+constexpr float kLogGammaSplit = 3.0f;
+constexpr float kLogGammaNear[] = {
+    0.42278433f,      // [0]
+    -0.10031728f,     // [1]
+    0.03296558f,      // [2]
+    -0.012384926f,    // [3]
+    0.0049918317f,    // [4]
+    -0.002102271f,    // [5]
+    9.436745e-04f,    // [6]
+    -4.2517245e-04f,  // [7]
+    1.3125528e-04f,   // [8]
+    -5.2769243e-05f,  // [9]
+    7.794924e-05f,    // [10]
+    -3.861912e-05f,   // [11]
+};
+
+// lgamma(x) = (x - 1/2) ln(x) - x + ln(2 pi)/2 + P(1/x^2)/x above it. Error 3.2e-09.
+constexpr float kStirling[] = {
+    0.08333327f,     // [0]
+    -0.0027728085f,  // [1]
+    6.972338e-04f,   // [2]
+};
+
+// digamma(x) = ln(x) - 1/(2x) - P(1/x^2)/x^2 above the shift. Error 3.9e-09.
+constexpr float kDigammaShift = 3.0f;
+constexpr float kDigammaFar[] = {
+    0.083332606f,   // [0]
+    -0.008291668f,  // [1]
+    0.0032649261f,  // [2]
+};
+
 }  // namespace ascsim::library

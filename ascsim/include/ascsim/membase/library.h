@@ -2,9 +2,17 @@
 // without one, from the Unified Buffer above the TPipe's buffers.
 #pragma once
 
+#include "ascsim/library/arithmetic.h"
 #include "ascsim/library/erf.h"
 #include "ascsim/library/erfc.h"
+#include "ascsim/library/exponential.h"
+#include "ascsim/library/fill.h"
+#include "ascsim/library/gated.h"
 #include "ascsim/library/gelu.h"
+#include "ascsim/library/logic.h"
+#include "ascsim/library/reductions.h"
 #include "ascsim/library/sigmoid.h"
 #include "ascsim/library/tanh.h"
+#include "ascsim/library/tensor_list.h"
+#include "ascsim/library/trigonometric.h"
 #include "ascsim/library/xor.h"

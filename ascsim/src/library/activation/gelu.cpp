@@ -1,7 +1,6 @@
 #include "ascsim/library/gelu.h"
 
 #include "library/common/run.h"
-#include "library/common/scratch_sizes.h"
 
 namespace ascsim::library {
 namespace {
@@ -90,9 +89,6 @@ void RunForm(const Arguments& arguments, GeluOptions options) {
               Form{{options.uses_reciprocal}});
 }
 
-// For float32 temporaries, whatever the source's type.
-constexpr ScratchTiles kGeluTiles{3, 3};
-
 }  // namespace
 
 void Gelu(const Arguments& arguments, GeluOptions options) {
@@ -108,17 +104,3 @@ void FasterGeluV2(const Arguments& arguments, GeluOptions options) {
 }
 
 }  // namespace ascsim::library
-
-uint32_t AscendC::GetGeluMaxTmpSize(const TensorShape& shape, uint32_t /*element_bytes*/) {
-  return ascsim::library::kGeluTiles.Most(shape, sizeof(float));
-}
-
-uint32_t AscendC::GetGeluMinTmpSize(const TensorShape& /*shape*/, uint32_t /*element_bytes*/) {
-  return ascsim::library::kGeluTiles.Least(sizeof(float));
-}
-
-void AscendC::GetGeluMaxMinTmpSize(const TensorShape& shape, uint32_t element_bytes, uint32_t& most,
-                                   uint32_t& least) {
-  most = GetGeluMaxTmpSize(shape, element_bytes);
-  least = GetGeluMinTmpSize(shape, element_bytes);
-}

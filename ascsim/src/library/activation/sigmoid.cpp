@@ -1,7 +1,6 @@
 #include "ascsim/library/sigmoid.h"
 
 #include "library/common/run.h"
-#include "library/common/scratch_sizes.h"
 
 namespace ascsim::library {
 namespace {
@@ -26,5 +25,3 @@ struct Logistic {
 void Sigmoid(const Arguments& arguments) { RunFloating(arguments, {}, Logistic{}); }
 
 }  // namespace ascsim::library
-
-MAX_MIN_TMP_SIZE(Sigmoid, 1, 1)

@@ -21,11 +21,13 @@ bool Overlap(const Access& a, const Access& b) {
 void CheckInPlace(Core& core, Call call, InPlace rule, const Access& dst, const Access& src) {
   const bool is_in_place = dst.address == src.address;
   if (!Overlap(dst, src) || (is_in_place && rule == InPlace::kAllowed)) return;
-  core.Report(FindingId::kOverlap,
-              is_in_place && rule == InPlace::kSurvived ? Severity::kWarning : Severity::kError,
+  const bool survives =
+      rule == InPlace::kSurvived || (rule == InPlace::kSurvivedInRegisters && HasRegisters());
+  core.Report(FindingId::kOverlap, is_in_place && survives ? Severity::kWarning : Severity::kError,
               call.where,
               is_in_place ? fmt::format("{} must not run in place", call.name)
-                          : fmt::format("dst and {} of {} overlap in part", src.operand, call.name),
+                          : fmt::format("{} and {} of {} overlap in part", dst.operand, src.operand,
+                                        call.name),
               "give the destination a buffer of its own");
 }
 
@@ -39,66 +41,131 @@ LocalView ScratchAbovePipe(Call call) {
 
 }  // namespace
 
-void RequireTypes(const Arguments& arguments, TypeSet types) {
-  RequireType(Core::Current(), arguments.call, arguments.dst.type, types, types);
-}
-
-void RequireRegisters(const Arguments& arguments) {
-  Require3510(Core::Current(), arguments.call, " with this config");
-}
-
 bool HasRegisters() { return Core::Current().features().has_vector_registers; }
 
-Frame::Frame(const Arguments& arguments, InPlace in_place)
-    : core_(Core::Current()), arguments_(arguments) {
-  const auto access_of = [&](const char* name, bool is_write, const Operand& operand) {
-    Access access =
-        DenseAccess(name, is_write, operand.view.address, arguments.count * SizeOf(operand.type));
-    access.element_bytes = SizeOf(operand.type);
-    RequireOperand(core_, arguments.call, access, operand.view);
-    return access;
-  };
-  const Access dst = access_of("dst", true, arguments.dst);
-  const bool has_two = arguments.sources[1].kind != Operand::kAbsent;
-  operands_.push_back(access_of(has_two ? "src0" : "src", false, arguments.sources[0]));
-  if (has_two) operands_.push_back(access_of("src1", false, arguments.sources[1]));
-  for (const Access& src : operands_) CheckInPlace(core_, arguments.call, in_place, dst, src);
-  operands_.push_back(dst);
-  core_.library_call() = {arguments.call, operands_};
+bool RunsHere(const Site& site) { return Core::Current().Runs(site.call, Unit::kVector); }
+
+void RequireTypes(const Site& site, Type type, TypeSet on_2201, TypeSet on_3510) {
+  RequireType(Core::Current(), site.call, type, on_2201, on_3510);
+}
+
+void RequireTypes(const Arguments& arguments, TypeSet types) {
+  RequireTypes(arguments, arguments.dst.type, types, types);
+}
+
+void RequireRegisters(const Site& site) {
+  Require3510(Core::Current(), site.call, " with this config");
+}
+
+void Refuse(const Site& site, FindingId id, std::string_view problem, std::string_view fix) {
+  Fail(id, site.call.where, fmt::format("{} {}", site.call.name, problem), std::string(fix));
+}
+
+void RequireWholeBlocks(const Site& site, const char* what, uint32_t count, Type type) {
+  const size_t unit = kBlockBytes / SizeOf(type);
+  if (count % unit == 0) return;
+  Refuse(
+      site, FindingId::kMisaligned,
+      fmt::format("is given {} of {} elements, which is not a multiple of 32 bytes", what, count),
+      fmt::format("pad it to a multiple of {} elements", unit));
+}
+
+void RequireRange(const Site& site, const char* what, int64_t value, int64_t least, int64_t most) {
+  if (least <= value && value <= most) return;
+  Refuse(site, FindingId::kOutOfBounds,
+         fmt::format(
+             "is given {} of {}, which must be {}", what, value,
+             least == most ? fmt::format("{}", least) : fmt::format("from {} to {}", least, most)));
+}
+
+const char* NameOfSource(const Arguments& arguments, size_t index) {
+  constexpr const char* kNames[] = {"src0", "src1", "src2"};
+  return arguments.sources[1].kind == Operand::kAbsent ? "src" : kNames[index];
+}
+
+Frame::Frame(const Site& site) : core_(Core::Current()), site_(site) {}
+
+Frame::Frame(const Arguments& arguments, InPlace in_place) : Frame(arguments) {
+  for (size_t i = 0; i < std::size(arguments.sources); ++i) {
+    if (arguments.sources[i].kind == Operand::kTensor)
+      AddOperand(NameOfSource(arguments, i), false, arguments.sources[i], arguments.count);
+  }
+  AddOperand("dst", true, arguments.dst, arguments.count);
+  Open(in_place);
 }
 
 Frame::~Frame() { core_.library_call().reset(); }
 
+void Frame::AddOperand(const char* name, bool is_write, const Operand& operand, Layout layout,
+                       uint32_t alignment) {
+  if (layout.rows == 0 || layout.columns == 0) return;
+  const uint64_t size = SizeOf(operand.type);
+  Access access = DenseAccess(name, is_write, operand.view.address, layout.columns * size);
+  if (layout.pitch == layout.columns) {
+    access.run_bytes *= layout.rows;
+  } else {
+    access.repeats = layout.rows;
+    access.repeat_stride = layout.pitch * size;
+  }
+  access.element_bytes = size;
+  RequireAligned(core_, site_.call, name, operand.view, alignment);
+  RequireInBuffer(core_, site_.call, access, operand.view);
+  operands_.push_back(access);
+}
+
+void Frame::Open(InPlace in_place) {
+  for (const Access& dst : operands_) {
+    for (const Access& src : operands_) {
+      if (dst.is_write && !src.is_write) CheckInPlace(core_, site_.call, in_place, dst, src);
+    }
+  }
+  core_.library_call() = {site_.call, operands_};
+}
+
 void Frame::StartPass() { core_.library_call()->starts_pass = true; }
 
-uint32_t Frame::SplitScratch(uint32_t arrays, uint32_t element_bytes) {
-  const Call call = arguments_.call;
-  const bool is_given = arguments_.scratch != nullptr;
-  scratch_ = is_given ? *arguments_.scratch : ScratchAbovePipe(call);
+void Frame::FindScratch(ScratchBytes need) {
+  const bool is_given = site_.scratch != nullptr;
+  scratch_ = is_given ? *site_.scratch : ScratchAbovePipe(site_.call);
+  if (scratch_.bytes >= need.least) return;
+  std::vector<std::string> notes;
+  if (need.most > need.least)
+    notes.push_back(fmt::format("{} bytes would let it finish in one pass", need.most));
+  Fail(FindingId::kUbOverflow, site_.call.where,
+       fmt::format("{} needs at least {} bytes of scratch, but has {}", site_.call.name, need.least,
+                   scratch_.bytes),
+       is_given ? "make the scratch tensor larger"
+                : "pass scratch, or leave room above the TPipe's buffers",
+       std::move(notes));
+}
+
+uint32_t Frame::SplitScratch(uint32_t arrays, uint32_t element_bytes, uint32_t count) {
+  if (arrays == 0) return count;
   const uint64_t least_bytes = uint64_t{arrays} * element_bytes * kPassUnit;
+  FindScratch({least_bytes, CeilDiv(count, kPassUnit) * least_bytes});
   const uint32_t length = scratch_.bytes / least_bytes * kPassUnit;
-  if (length == 0) {
-    Fail(FindingId::kUbOverflow, call.where,
-         fmt::format("{} needs at least {} bytes of scratch, but has {}", call.name, least_bytes,
-                     scratch_.bytes),
-         is_given ? "make the scratch tensor larger"
-                  : "pass scratch, or leave room above the TPipe's buffers",
-         {fmt::format("{} bytes would let it finish in one pass",
-                      (arguments_.count + kPassUnit - 1) / kPassUnit * least_bytes)});
-  }
-  array_bytes_ = length * element_bytes;
-  Access used = DenseAccess("the scratch", true, scratch_.address,
-                            uint64_t{std::min(length, arguments_.count)} * element_bytes);
-  used.runs = arrays;
-  used.run_stride = array_bytes_;
-  RequireOperand(core_, call, used, scratch_);
-  CheckScratch(used);
+  used_scratch_ = DenseAccess("the scratch", true, scratch_.address,
+                              uint64_t{std::min(length, count)} * element_bytes);
+  used_scratch_.runs = arrays;
+  used_scratch_.run_stride = int64_t{length} * element_bytes;
+  CheckScratch();
   return length;
 }
 
-void Frame::CheckScratch(const Access& used) const {
-  const Call call = arguments_.call;
-  const bool is_given = arguments_.scratch != nullptr;
+uint32_t Frame::TakeScratch(ScratchBytes need) {
+  if (need.most == 0) return 1;
+  FindScratch(need);
+  used_scratch_ = DenseAccess("the scratch", true, scratch_.address,
+                              std::min<uint64_t>(need.most, scratch_.bytes));
+  CheckScratch();
+  return CeilDiv(need.most, std::max<uint64_t>(used_scratch_.run_bytes, 1));
+}
+
+void Frame::CheckScratch() {
+  const Call call = site_.call;
+  const Access& used = used_scratch_;
+  const bool is_given = site_.scratch != nullptr;
+  RequireOperand(core_, call, used, scratch_);
   for (auto operand = operands_.rbegin(); operand != operands_.rend(); ++operand) {
     if (!Overlap(used, *operand)) continue;
     core_.Report(FindingId::kOverlap, Severity::kError, call.where,

@@ -10,8 +10,8 @@
 //     }
 //   };
 //
-// y and x may be one array. The forms and their lengths are the vendor's, so that errors and times
-// are of the right size; the coefficients are our own.
+// y and x may be one array, unless the formula is an OverwritesEarly. The forms and their lengths
+// are the vendor's, so that errors and times are of the right size; the coefficients are our own.
 #pragma once
 
 #include <algorithm>
@@ -34,6 +34,16 @@ namespace ascsim::library {
 namespace Reg = AscendC::Reg;
 using AscendC::LocalTensor;
 using AscendC::RoundMode;
+
+struct Rules {
+  InPlace in_place = InPlace::kSurvived;
+  bool computes_in_float = false;
+  // From float back to half, where there are no vector registers.
+  RoundMode narrowing = RoundMode::CAST_NONE;
+};
+
+// The base of a formula that writes y before it has finished with its sources.
+struct OverwritesEarly {};
 
 template <class V, size_t kCount>
 using Temporaries = std::array<V, kCount>;
@@ -62,10 +72,11 @@ template <class T, class Working, size_t kSources, class Formula>
 void RunInPasses(const Arguments& arguments, const Rules& rules, Formula formula) {
   constexpr bool kCasts = !std::is_same_v<T, Working>;
   constexpr size_t kTemporaries = Formula::kTemporaries;
-  if (arguments.count == 0) return;
+  constexpr bool kHasOwnResult = kCasts && std::is_base_of_v<OverwritesEarly, Formula>;
+  constexpr uint32_t kArrays = kTemporaries + (kCasts ? kSources : 0) + (kHasOwnResult ? 1 : 0);
+  if (arguments.count == 0 || !RunsHere(arguments)) return;
   Frame frame(arguments, rules.in_place);
-  const uint32_t length =
-      frame.SplitScratch(kTemporaries + (kCasts ? kSources : 0), sizeof(Working));
+  const uint32_t length = frame.SplitScratch(kArrays, sizeof(Working), arguments.count);
   Temporaries<LocalTensor<Working>, kTemporaries> temporaries;
   for (uint32_t i = 0; i < kTemporaries; ++i) temporaries[i] = LocalTensor<Working>(frame.Array(i));
 
@@ -80,8 +91,9 @@ void RunInPasses(const Arguments& arguments, const Rules& rules, Formula formula
       if constexpr (kCasts) Cast(x[i], src, RoundMode::CAST_NONE, count);
     }
     if constexpr (kCasts) {
-      Apply(formula, x[0], x, temporaries, count);
-      Cast(dst, x[0], rules.narrowing, count);
+      auto y = kHasOwnResult ? LocalTensor<Working>(frame.Array(kArrays - 1)) : x[0];
+      Apply(formula, y, x, temporaries, count);
+      Cast(dst, y, rules.narrowing, count);
     } else {
       Apply(formula, dst, x, temporaries, count);
     }
@@ -96,15 +108,15 @@ T* PointerTo(const Operand& operand) {
   return reinterpret_cast<T*>(LocalTensor<T>(operand.view).GetPhyAddr());
 }
 
-// One vector function, with the temporaries in registers. The formula is made inside it, so it may
-// keep constants in registers too.
-template <class T, class Working, size_t kSources, class Formula>
-void RunInRegisters(const Arguments& arguments, const Rules& rules) {
+// One vector function, with the temporaries in registers. The formula is made inside it, from
+// `parameters`, so it may keep constants in registers too.
+template <class T, class Working, size_t kSources, class Formula, class... Parameters>
+void RunInRegisters(const Arguments& arguments, const Rules& rules, Parameters... parameters) {
   constexpr uint32_t kLanes = reg::LanesOf<Working>();
-  if (arguments.count == 0) return;
+  if (arguments.count == 0 || !RunsHere(arguments)) return;
   const Frame frame(arguments, rules.in_place);
   const reg::FunctionScope function(arguments.call.name, arguments.call.where);
-  Formula formula;
+  Formula formula{parameters...};
   Reg::RegTensor<T> narrow;
   Reg::RegTensor<Working> y;
   std::array<Reg::RegTensor<Working>, kSources> x;
@@ -133,10 +145,10 @@ void RunInRegisters(const Arguments& arguments, const Rules& rules) {
   }
 }
 
-// `formula` counts only where there are no registers. Where there are, one is made afresh.
 template <class T, class Working, size_t kSources, class Formula>
 void Run(const Arguments& arguments, const Rules& rules, Formula formula) {
-  if (HasRegisters()) return RunInRegisters<T, Working, kSources, Formula>(arguments, rules);
+  if (HasRegisters())
+    return RunInRegisters<T, Working, kSources, Formula>(arguments, rules, formula);
   RunInPasses<T, Working, kSources>(arguments, rules, formula);
 }
 

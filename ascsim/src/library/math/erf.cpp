@@ -2,7 +2,6 @@
 
 #include "library/coefficients.h"
 #include "library/common/run.h"
-#include "library/common/scratch_sizes.h"
 
 namespace ascsim::library {
 namespace {
@@ -72,5 +71,3 @@ void Erf(const Arguments& arguments, bool in_pieces) {
 }
 
 }  // namespace ascsim::library
-
-MAX_MIN_AND_FACTOR_SIZES(Erf, 3, 8)

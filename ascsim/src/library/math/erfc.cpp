@@ -2,7 +2,6 @@
 
 #include "library/coefficients.h"
 #include "library/common/run.h"
-#include "library/common/scratch_sizes.h"
 
 namespace ascsim::library {
 namespace {
@@ -42,5 +41,3 @@ void Erfc(const Arguments& arguments) {
 }
 
 }  // namespace ascsim::library
-
-MAX_MIN_AND_FACTOR_SIZES(Erfc, 7, 16)

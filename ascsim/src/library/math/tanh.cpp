@@ -2,7 +2,6 @@
 
 #include "library/coefficients.h"
 #include "library/common/run.h"
-#include "library/common/scratch_sizes.h"
 
 namespace ascsim::library {
 namespace {
@@ -71,5 +70,3 @@ void Tanh(const Arguments& arguments, bool in_pieces) {
 }
 
 }  // namespace ascsim::library
-
-MAX_MIN_AND_FACTOR_SIZES(Tanh, 1, 4)

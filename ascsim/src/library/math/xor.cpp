@@ -1,7 +1,6 @@
 #include "ascsim/library/xor.h"
 
 #include "library/common/run.h"
-#include "library/common/scratch_sizes.h"
 
 namespace ascsim::library {
 namespace {
@@ -34,5 +33,3 @@ void Xor(const Arguments& arguments) {
 }
 
 }  // namespace ascsim::library
-
-MAX_MIN_AND_FACTOR_SIZES(Xor, 1, 1)

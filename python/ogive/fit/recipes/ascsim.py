@@ -1,4 +1,4 @@
-"""The fits behind ascsim's Erf, Erfc and Tanh: the vendor's forms, with our own coefficients."""
+"""The fits behind ascsim's library calls. Erf, Erfc and Tanh have the vendor's forms."""
 
 from typing import Any
 
@@ -13,6 +13,10 @@ _ERFC_CLAMP = 10.0
 _ERF_SPLIT = 1.0
 _ERF_FAR_CLAMP = 4.0
 _TANH_SPLIT = 0.55
+_SINE_LIMIT = 1.59  # Past pi/2, since the nearest multiple of pi is found in float32.
+_PI_PART_BITS = 8  # Leaves 16 for a multiple of 1/2 below 65504/pi.
+_LOG_GAMMA_SPLIT = 3.0
+_DIGAMMA_SHIFT = 3.0
 
 
 def _erf_over_x(x: Any) -> Any:
@@ -66,6 +70,67 @@ def _add_pieces(out: Header) -> None:
     out.array("kTanhNear", fit.coefficients)
 
 
+def _add_trigonometry(out: Header) -> None:
+    parts = []
+    with mp.workprec(200):
+        rest = +mp.pi
+        for bits in (_PI_PART_BITS,) * 4 + (24,):
+            with mp.workprec(bits):
+                part = +rest
+            parts.append(float(part))
+            rest -= part
+    out.comment(f"pi as a sum. Each part but the last has {_PI_PART_BITS} significant bits.")
+    out.array("kPiParts", parts)
+
+    x = grid(0, _SINE_LIMIT)
+    y = sample(mp.sinc, x)
+    fit = fit_polynomial(x * x, y, 4, weight=1 / y, fixed={0: 1.0})
+    out.comment(f"sin(x) = x P(x^2) up to {_SINE_LIMIT}. Relative error {fit.error:.1e}.")
+    out.array("kSine", fit.coefficients)
+
+    for name, function, limit, degree, array in (
+        ("asin", mp.asin, 0.5, 4, "kArcsine"),
+        ("atan", mp.atan, 1.0, 7, "kArctangent"),
+    ):
+        x = grid(0, limit)
+        y = sample(lambda v, f=function: (f(v) - v) / v**3, x)  # type: ignore[misc]
+        fit = fit_polynomial(x * x, y, degree, weight=x * x * x / sample(function, x))
+        out.comment(f"{name}(x) = x + x^3 P(x^2) up to {limit}. Relative error {fit.error:.1e}.")
+        out.array(array, fit.coefficients)
+
+
+def _stirling_rest(v: Any) -> Any:
+    return (mp.loggamma(1 / v) + (1 / v - 0.5) * mp.log(v) + 1 / v - mp.log(2 * mp.pi) / 2) / v
+
+
+def _add_gammas(out: Header) -> None:
+    t = grid(-1, _LOG_GAMMA_SPLIT - 2)
+    y = sample(lambda v: mp.loggamma(v + 2) / (v * (v + 1)), t)
+    fit = fit_polynomial(t, y, 11, weight=1 / y)
+    out.comment(
+        f"lgamma(x) = (x - 1) (x - 2) P(x - 2) from 1 to the split. Relative error {fit.error:.1e}."
+    )
+    out.constant("kLogGammaSplit", _LOG_GAMMA_SPLIT)
+    out.array("kLogGammaNear", fit.coefficients)
+
+    u = grid(0, 1 / _LOG_GAMMA_SPLIT)
+    fit = fit_polynomial(u * u, sample(_stirling_rest, u), 2, weight=u)
+    out.comment(
+        "lgamma(x) = (x - 1/2) ln(x) - x + ln(2 pi)/2 + P(1/x^2)/x above it. "
+        f"Error {fit.error:.1e}."
+    )
+    out.array("kStirling", fit.coefficients)
+
+    u = grid(0, 1 / _DIGAMMA_SHIFT)
+    y = sample(lambda v: -(mp.digamma(1 / v) + mp.log(v) + v / 2) / v**2, u)
+    fit = fit_polynomial(u * u, y, 2, weight=u * u)
+    out.comment(
+        f"digamma(x) = ln(x) - 1/(2x) - P(1/x^2)/x^2 above the shift. Error {fit.error:.1e}."
+    )
+    out.constant("kDigammaShift", _DIGAMMA_SHIFT)
+    out.array("kDigammaFar", fit.coefficients)
+
+
 def header() -> Header:
     """ascsim/src/library/coefficients.h"""
     out = Header(
@@ -75,4 +140,6 @@ def header() -> Header:
     )
     _add_rationals(out)
     _add_pieces(out)
+    _add_trigonometry(out)
+    _add_gammas(out)
     return out
