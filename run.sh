@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # ./run.sh              set up, build, compute and verify GELU and Erf, then export and judge a kernel
 # ./run.sh test         set up, build and test
-# ./run.sh test --all   add the slow tests: PyTorch, real models, the wheel, aarch64, ascsim alone
+# ./run.sh test --all   add the slow tests: sanitizers, PyTorch, the wheel, aarch64, ascsim alone
 set -euo pipefail
 cd "$(dirname "$0")"
 source scripts/packages.sh
@@ -58,6 +58,7 @@ run_tests() {
   if [[ $1 == --all ]]; then
     scripts/test_aarch64.sh
     scripts/test_ascsim_alone.sh
+    scripts/test_sanitizers.sh
     scripts/test_pytorch.sh
     pytest --quiet -m wheel python/tests/test_wheel.py
   fi

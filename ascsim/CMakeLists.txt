@@ -41,6 +41,15 @@ foreach(part model system chips numerics core calls library checker timing profi
   add_subdirectory(src/${part})
 endforeach()
 
+get_target_property(sources ascsim_objects SOURCES)
+foreach(source IN LISTS sources)
+  if(source MATCHES "ascsim/src/([a-z_]+(/[a-z_]+)?)/[^/]+$")
+    string(MAKE_C_IDENTIFIER ${CMAKE_MATCH_1} folder)
+    set_property(SOURCE ${source} PROPERTY UNITY_GROUP ${folder})
+  endif()
+endforeach()
+set_target_properties(ascsim_objects PROPERTIES UNITY_BUILD_MODE GROUP)
+
 if(ASCSIM_BUILD_TESTS)
   find_package(GTest REQUIRED)
   include(GoogleTest)

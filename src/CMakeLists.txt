@@ -16,5 +16,7 @@ set_target_properties(ogive PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
 foreach(part formulas cpu cuda ascend sim export lab contest cli)
   add_subdirectory(${part})
 endforeach()
+# The library loads these when it runs, so it can be built and tested without them.
+add_dependencies(ogive_cli ogive_sim_2201 ogive_sim_3510)
 
 include(${PROJECT_SOURCE_DIR}/cmake/InstallLibrary.cmake)

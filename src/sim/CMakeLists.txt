@@ -24,6 +24,5 @@ foreach(arch 2201 3510)
   target_link_libraries(ogive_sim_${arch} PRIVATE ogive_sim_host ogive_ascend_kernels_${arch}
                                                   ascsim_static)
   target_link_options(ogive_sim_${arch} PRIVATE LINKER:--exclude-libs,ALL)
-  add_dependencies(ogive ogive_sim_${arch})
   install(TARGETS ogive_sim_${arch} DESTINATION ${CMAKE_INSTALL_LIBDIR})
 endforeach()

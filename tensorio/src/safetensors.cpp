@@ -12,7 +12,7 @@ namespace {
 using Json = nlohmann::json;
 
 // Room for about 100,000 tensors, while the parsed header stays within a run's memory limit.
-constexpr uint64_t kMaxHeaderBytes = 16 << 20;
+constexpr uint64_t kMaxJsonBytes = 16 << 20;
 constexpr uint64_t kLengthBytes = 8;
 constexpr const char* kMetadata = "__metadata__";
 
@@ -38,7 +38,7 @@ bool NestsTooDeep(std::string_view text) {
 Header ReadHeader(const InputFile& file) {
   uint64_t length = 0;
   file.Read(0, kLengthBytes, &length);
-  if (length > kMaxHeaderBytes || length > file.size() - kLengthBytes) {
+  if (length > kMaxJsonBytes || length > file.size() - kLengthBytes) {
     throw FileError(file.path(),
                     fmt::format("its header claims {} bytes, but the file has {} and the limit is "
                                 "16 MiB; it is damaged or not a .safetensors file",

@@ -11,7 +11,7 @@
 namespace ascsim {
 namespace {
 
-constexpr size_t kDetailedLaunches = 24;
+constexpr size_t kLaunchesOnPage = 24;
 
 std::string Escaped(std::string_view text) {
   std::string html;
@@ -108,7 +108,7 @@ std::string Index(const std::vector<LaunchGroup>& groups) {
   for (size_t index = 0; index < groups.size(); ++index) {
     const LaunchGroup& group = groups[index];
     std::string name = Escaped(group.launch->kernel);
-    if (index < kDetailedLaunches)
+    if (index < kLaunchesOnPage)
       name = fmt::format("<a href=#launch{}>{}</a>", group.first + 1, name);
     html += fmt::format(
         "<tr><td class=number>{}<td>{}<td class=number>{}<td class=number>{}<td "
@@ -126,7 +126,7 @@ std::string HtmlPage(Launches launches) {
   std::string body = groups.empty()      ? "<p>No kernel launch was timed.</p>"
                      : groups.size() > 1 ? Index(groups)
                                          : "";
-  for (size_t index = 0; index < groups.size() && index < kDetailedLaunches; ++index) {
+  for (size_t index = 0; index < groups.size() && index < kLaunchesOnPage; ++index) {
     body += Section(groups[index]);
   }
   return fmt::format(
