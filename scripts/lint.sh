@@ -5,7 +5,7 @@ cd "$(dirname "$0")/.."
 source scripts/packages.sh
 require_packages git clang-format-14 clang-tidy-22 shellcheck
 # Pinned, because a newer release formats and warns differently.
-require_python_packages -r tests/requirements.txt ruff==0.17.8 mypy==2.5.0
+require_python_packages -r tests/requirements.txt ruff==0.17.8 mypy==2.5.0 types-gdb
 
 git ls-files -z '*.h' '*.hpp' '*.c' '*.cpp' '*.cu' '*.cuh' '*.asc' |
   xargs -0 clang-format-14 --dry-run --Werror

@@ -9,6 +9,9 @@ file(MAKE_DIRECTORY ${built_home})
 file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/include ${built_home}/include SYMBOLIC)
 install(DIRECTORY include DESTINATION ${installed_home} COMPONENT ascsim)
 
+configure_file(gdb/ascsim_gdb.py ${built_home} COPYONLY)
+install(FILES gdb/ascsim_gdb.py DESTINATION ${installed_home} COMPONENT ascsim)
+
 # Projects link the vendor's libraries by name. libascsim holds all of them, so these are empty.
 foreach(name acl_rt ascend_dump ascendalog ascendc_acl_stub ascendc_runtime ascendcl c_sec error_manager exe_graph
              ge_common_base graph graph_base mmpa nnopbase platform profapi register runtime

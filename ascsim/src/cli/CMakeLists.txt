@@ -1,7 +1,7 @@
 find_package(CLI11 REQUIRED)
 
 add_executable(ascsim_cli
-  check_command.cpp compile_command.cpp launcher.cpp main.cpp op_command.cpp op_request.cpp
+  check_command.cpp compile_command.cpp debug_command.cpp launcher.cpp main.cpp op_command.cpp op_request.cpp
   op_run.cpp)
 set_target_properties(ascsim_cli PROPERTIES OUTPUT_NAME ascsim)
 target_compile_definitions(ascsim_cli PRIVATE ASCSIM_VERSION="${PROJECT_VERSION}")

@@ -1,6 +1,8 @@
 #include "cli/launcher.h"
 
+#include <fcntl.h>
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include <csignal>
 #include <cstdlib>
@@ -39,6 +41,40 @@ void WriteProfile(const fs::path& folder, Launches launches) {
     throw;
   }
 }
+
+// Read before the run, so that a slip costs no time.
+std::string ReadEarlierProfile(const ModelFlags& flags) {
+  const fs::path folder = flags.earlier_profile_directory;
+  if (folder.empty()) return {};
+  if (fs::weakly_canonical(folder / "") == fs::weakly_canonical(flags.profile_directory + "/")) {
+    throw std::invalid_argument("-o would replace the profile that --against names");
+  }
+  return ReadFile(folder / kProfileJsonName);
+}
+
+void PrintProfile(const ModelFlags& flags, Launches launches, const std::string& earlier) {
+  const std::string json = ReadFile(fs::path(flags.profile_directory) / kProfileJsonName);
+  Comparison shown{"", json};
+  try {
+    if (!flags.earlier_profile_directory.empty()) shown = CompareProfiles(earlier, json);
+  } catch (const std::invalid_argument& error) {
+    throw std::invalid_argument(
+        fmt::format("cannot compare with {}: {}", flags.earlier_profile_directory, error.what()));
+  }
+  fmt::print("{}", flags.prints_json ? shown.json : SummaryText(launches) + shown.text);
+}
+
+// While it lives, what is printed goes to the standard error, and leaves the output to JSON.
+class OutputDiverted {
+ public:
+  OutputDiverted() { dup2(STDERR_FILENO, STDOUT_FILENO); }
+  ~OutputDiverted() { dup2(output_.number(), STDOUT_FILENO); }
+  OutputDiverted(const OutputDiverted&) = delete;
+  OutputDiverted& operator=(const OutputDiverted&) = delete;
+
+ private:
+  const Descriptor output_{fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0)};
+};
 
 // A process that ends in good health in the middle of a launch was ended by the kernel.
 void ExplainUnfinished(RunRecord& record, const Outcome& outcome) {
@@ -95,6 +131,7 @@ int RunProgram(const ModelFlags& flags, const std::vector<std::string>& command,
   if (name.find('/') == std::string::npos && fs::is_regular_file(name)) name = "./" + name;
   const bool profiles = !flags.profile_directory.empty();
   if (!flags.report.empty()) RequireWritable(flags.report);
+  const std::string earlier_profile = ReadEarlierProfile(flags);
   if (profiles) CreateDirectories(flags.profile_directory);
 
   const TemporaryDirectory scratch;
@@ -106,6 +143,8 @@ int RunProgram(const ModelFlags& flags, const std::vector<std::string>& command,
   if (profiles) RemoveProfile(flags.profile_directory);
   Outcome outcome;
   try {
+    std::optional<OutputDiverted> diverted;
+    if (flags.prints_json) diverted.emplace();
     outcome = run(program);
   } catch (const std::exception& error) {
     ReportFailure(flags, error.what());
@@ -132,9 +171,10 @@ int RunProgram(const ModelFlags& flags, const std::vector<std::string>& command,
 
   if (profiles && record.profiles.empty()) {
     fmt::print(stderr, "ascsim: {} finished no kernel, so there is no profile\n", title);
+    if (flags.prints_json) fmt::print("{}", ProfileJson({}));
   } else if (profiles) {
-    fmt::print("{}", SummaryText(record.profiles));
     WriteProfile(flags.profile_directory, record.profiles);
+    PrintProfile(flags, record.profiles, earlier_profile);
   } else if (record.launches == 0) {
     fmt::print(stderr, "ascsim: {} launched no kernel, so nothing was checked\n", title);
   }

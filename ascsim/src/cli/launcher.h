@@ -24,6 +24,8 @@ struct ModelFlags {
   bool no_values = false;
   std::string report;
   std::string profile_directory;
+  std::string earlier_profile_directory;
+  bool prints_json = false;
 };
 
 // Only what was asked for, so that variables which the user has set still count.

@@ -5,6 +5,7 @@
 
 #include "cli/check_command.h"
 #include "cli/compile_command.h"
+#include "cli/debug_command.h"
 #include "cli/launcher.h"
 #include "cli/op_command.h"
 #include "profile/profile.h"
@@ -63,6 +64,25 @@ void AddProfileFlags(CLI::App& command, ModelFlags& flags) {
       ->check(CLI::Range(0, kMostWarmUps));
   command.add_flag("--no-values", flags.no_values,
                    "Skip arithmetic and bulk data, to time very large tensors");
+  command.add_flag("--json", flags.prints_json,
+                   "Print profile.json; the program's own output goes to the standard error");
+  command.add_option("--against", flags.earlier_profile_directory,
+                     "Set this run beside an earlier profile's folder, line by line");
+}
+
+CLI::App* AddDebugCommand(CLI::App& app, DebugFlags& flags, ModelFlags& model,
+                          std::vector<std::string>& program) {
+  CLI::App* command =
+      AddLauncher(app, "debug", "Start gdb on a program that was built with -g, or on a source",
+                  model, program);
+  command->remove_option(command->get_option("--report"));
+  command->add_option("--ex", flags.commands, "A command for gdb")->allow_extra_args(false);
+  command->add_flag("--batch", flags.batch, "Leave gdb after the commands");
+  command
+      ->add_option("--cc", flags.compiler_flags, "A flag for `ascsim cc`, if PROGRAM is a source")
+      ->allow_extra_args(false);
+  command->footer("The exit status is gdb's.");
+  return command;
 }
 
 CLI::App* AddOpCommand(CLI::App& app, OpFlags& flags, ModelFlags& model) {
@@ -137,6 +157,8 @@ int Main(int argc, char** argv) {
   CLI::App* prof = AddLauncher(app, "prof", "Run a program and write its kernels' modelled times",
                                flags, program);
   AddProfileFlags(*prof, flags);
+  DebugFlags debug_flags;
+  const CLI::App* debug = AddDebugCommand(app, debug_flags, flags, program);
   OpFlags op_flags;
   const CLI::App* op = AddOpCommand(app, op_flags, flags);
   for (CLI::App* command : app.get_subcommands({})) {
@@ -151,6 +173,7 @@ int Main(int argc, char** argv) {
     return argc > 1 && app.exit(error) == 0 ? kExitFine : kExitUsage;
   }
   if (check->parsed()) return CheckCommand(check_flags);
+  if (debug->parsed()) return DebugCommand(debug_flags, flags, program);
   if (prof->parsed() && flags.profile_directory.empty())
     flags.profile_directory = DefaultProfileFolder();
   std::vector<std::string> files = op->parsed() ? op_flags.request.inputs : program;

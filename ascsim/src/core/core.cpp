@@ -15,9 +15,9 @@
 #include "core/narrowings.h"
 #include "core/poller.h"
 #include "core/state_watch.h"
+#include "model/debugger.h"
 
-thread_local int64_t block_idx = 0;
-thread_local int64_t block_num = 0;
+extern thread_local int64_t block_idx, block_num;
 
 namespace ascsim {
 namespace {
@@ -81,6 +81,10 @@ Core::Core(LaunchContext& context, uint32_t index, const CrashGuard& crash_guard
   current_core = this;
   block_idx = launch().BlockOf(index);
   block_num = context.launch.blocks;
+  for (const Space space : {Space::kUnified, Space::kL1, Space::kL0A, Space::kL0B, Space::kL0C}) {
+    const bool exists = space == Space::kUnified || block_memory_ != nullptr;
+    debugger::memories[static_cast<size_t>(space)] = exists ? Memory(space) : nullptr;
+  }
 }
 
 Core::~Core() { current_core = nullptr; }

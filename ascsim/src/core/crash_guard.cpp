@@ -8,6 +8,7 @@
 
 #include "core/global_memory.h"
 #include "core/process_lock.h"
+#include "model/debugger.h"
 
 namespace ascsim {
 namespace {
@@ -109,6 +110,7 @@ void CrashGuard::OnSignal(int signal, siginfo_t* info, void* context) {
   }
   self->is_running_ = 0;
   self->crash_ = {signal, info->si_addr, info->si_code != SI_KERNEL};
+  debugger::OnCrash();
   siglongjmp(self->landing_, 1);
 }
 

@@ -7,6 +7,7 @@
 
 #include "ascsim/finding.h"
 #include "ascsim/source_line.h"
+#include "model/debugger.h"
 
 namespace ascsim {
 
@@ -16,7 +17,9 @@ Finding MakeFinding(FindingId id, Severity severity, SourceLine where, std::stri
 // Ends the launch; RunKernel catches it and reports the finding. Observers may throw it too.
 class KernelFault : public std::exception {
  public:
-  explicit KernelFault(Finding finding) : finding_(std::move(finding)) {}
+  explicit KernelFault(Finding finding) : finding_(std::move(finding)) {
+    debugger::OnFinding(finding_);
+  }
   const char* what() const noexcept override { return finding_.message.c_str(); }
   const Finding& finding() const { return finding_; }
 

@@ -7,6 +7,7 @@ configure_file(page_assets.h.in generated/profile/page_assets.h @ONLY)
 target_sources(ascsim_objects PRIVATE
   advice.cpp
   diagnosis.cpp
+  json.cpp
   page.cpp
   profile.cpp
   summary.cpp

@@ -31,4 +31,16 @@ std::vector<OutputFile> VendorCsvFiles(Launches launches);
 std::string TraceJson(Launches launches);
 std::string HtmlPage(Launches launches);
 
+inline constexpr const char* kProfileJsonName = "profile.json";
+std::string ProfileJson(Launches launches);
+
+struct Comparison {
+  std::string text;
+  std::string json;  // The later profile, with "against" added.
+};
+
+// Takes two results of ProfileJson. Throws std::invalid_argument, saying what is amiss with the
+// first.
+Comparison CompareProfiles(const std::string& before, const std::string& after);
+
 }  // namespace ascsim

@@ -19,6 +19,7 @@ void TimelineLimit::Apply(LaunchProfile& launch) {
 
 std::vector<OutputFile> ProfileFiles(Launches launches) {
   std::vector<OutputFile> files = VendorCsvFiles(launches);
+  files.push_back({kProfileJsonName, ProfileJson(launches)});
   files.push_back({"trace.json", TraceJson(launches)});
   files.push_back({"profile.html", HtmlPage(launches)});
   return files;

@@ -19,7 +19,7 @@ class TimelineLimit {
   size_t spans_ = 0;
 };
 
-// The CSV files, trace.json and profile.html.
+// The CSV files, profile.json, trace.json and profile.html.
 std::vector<OutputFile> ProfileFiles(Launches launches);
 
 // "OPPROF_<time>_<id>", as the vendor's profiler names its output.

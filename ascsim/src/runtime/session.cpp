@@ -6,6 +6,7 @@
 
 #include "chips/chip.h"
 #include "core/process_lock.h"
+#include "model/debugger.h"
 #include "runtime/current_session.h"
 #include "runtime/device.h"
 #include "runtime/session_state.h"
@@ -27,6 +28,7 @@ bool Session::State::WatchesHostCode() const {
 void Session::State::Report(Finding finding) {
   const ProcessLock lock;
   if (!sites.emplace(finding.id, finding.severity, finding.file, finding.line).second) return;
+  debugger::OnFinding(finding);
   report.findings.push_back(std::move(finding));
   OnNewFinding();
 }

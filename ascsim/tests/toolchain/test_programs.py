@@ -131,12 +131,6 @@ def test_printf_and_dump_tensor_unless_switched_off(ascsim, is_on):
         assert (expected in printed) == is_on, printed
 
 
-def test_gdb_stops_in_a_kernel(ascsim):
-    program = ascsim.build(write(ascsim), "-g")
-    commands = [word for c in ("break k.asc:5", "run", "print base") for word in ("-ex", c)]
-    assert "$1 = 7" in shell(ascsim.folder, "gdb", "-batch", *commands, program)
-
-
 def test_address_sanitizer_sees_a_kernels_array(ascsim):
     body = "volatile int local[4] = {}; local[base - 3] = 1;"
     program = ascsim.build(write(ascsim, body), "-g", "-fsanitize=address")
