@@ -4,10 +4,10 @@ import os
 import struct
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import gdb
 import gdb.printing
-from gdb.FrameDecorator import FrameDecorator
 
 HEADERS = Path(__file__).parent / "include"
 # The index in debugger::memories, for the positions that are not in the Unified Buffer.
@@ -156,7 +156,7 @@ class OwnFrames:
 
     name, priority, enabled = "ascsim", 100, True
 
-    def filter(self, iterator: Iterator[FrameDecorator]) -> Iterator[FrameDecorator]:
+    def filter(self, iterator: Iterator[Any]) -> Iterator[Any]:
         return (frame for frame in iterator if is_users(frame.inferior_frame()))
 
 

@@ -64,7 +64,8 @@ def test_a_finding_stops_the_program_once_at_its_line(ascsim, built, fault, word
     stop, rest = printed.split(f"$1 = {fault}")
     assert re.search(rf"^{LINE[word]}\t.*// {word}$", stop, re.M), printed
     assert "finished" in rest
-    assert "in Ramp" in rest and "ascsim::RunKernel" not in rest
+    assert "in Ramp" in rest
+    assert "ascsim::RunKernel" not in rest
 
 
 def test_a_missing_program_is_named(ascsim):
