@@ -21,4 +21,4 @@ check() {
 check asan . tensorio ascsim tests/core tests/cpu tests/contract
 # By default ThreadSanitizer ends a forked child that starts a thread.
 export TSAN_OPTIONS=die_after_fork=0
-check tsan '^Process\.|Threads|Device' tests/cpu tests/contract ascsim/tests/runtime
+check tsan '^Process\.|Threads|^DeviceTest' tests/cpu tests/contract ascsim/tests/runtime

@@ -1,9 +1,12 @@
 // The contract, and the faults that libraries of this kind have shipped, on every device.
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cstring>
+#include <thread>
 
 #include "core/elements.h"
 #include "core/names.h"
@@ -285,6 +288,33 @@ TEST_P(EveryDevice, RefusesExactlyWhatItDoesNotOffer) {
         EXPECT_EQ(error.code(), ErrorCode::kUnavailable) << error.what();
       }
     }
+  }
+}
+
+TEST_P(EveryDevice, WorksInAChildThatWasForkedDuringACall) {
+  if (GetParam() == "cuda" || GetParam() == "ascend") GTEST_SKIP() << "drivers do not survive fork";
+#ifdef __SANITIZE_ADDRESS__
+  GTEST_SKIP() << "nor does AddressSanitizer's allocator";
+#endif
+  const auto erf_is_right = [device = GetParam()] {
+    float value = 1;
+    const View view(&value, DType::kFloat32, 1);
+    Erf(view, view, {.device = device});
+    return std::abs(value - 0.84270079F) < 5e-7F;
+  };
+  const std::jthread busy([&](const std::stop_token& token) {
+    while (!token.stop_requested()) erf_is_right();
+  });
+  ASSERT_TRUE(erf_is_right());
+  for (int children = 0; children < 40; ++children) {
+    const pid_t child = fork();
+    if (child == 0) {
+      alarm(60);
+      _exit(erf_is_right() ? 0 : 1);
+    }
+    int status = -1;
+    waitpid(child, &status, 0);
+    ASSERT_EQ(status, 0);
   }
 }
 
