@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <array>
 #include <nlohmann/json.hpp>
 
 #include "model/fault.h"
@@ -11,8 +12,8 @@ namespace ascsim {
 #define NAME_OF(id, name) name,
 
 std::string_view Name(FindingId id) {
-  constexpr std::string_view kNames[] = {ASCSIM_FINDINGS(NAME_OF)};
-  return kNames[static_cast<size_t>(id)];
+  constexpr std::array kNames = {ASCSIM_FINDINGS(NAME_OF)};
+  return kNames.at(static_cast<size_t>(id));  // It may have come from another process.
 }
 
 std::string_view Name(Severity severity) {

@@ -129,34 +129,36 @@ RunRecord ReadJournal(const std::string& entries) {
   std::set<std::string> described;
   TimelineLimit limit;
   for (std::istringstream stream(entries); stream.peek() != EOF;) {
-    const Json entry = Json::from_cbor(stream, /*strict=*/false, /*allow_exceptions=*/false);
-    if (!entry.is_array()) {
+    try {
+      const Json entry = Json::from_cbor(stream, /*strict=*/false);
+      const std::pair<int, int> thread(entry.at(1), entry.at(2));
+      const Json& content = entry.at(3);
+      switch (entry.at(0).get<Entry>()) {
+        case Entry::kStart:
+          ++record.launches;
+          content.at(0).get_to(running[thread]);
+          record.was_checked &= content.at(1).get<bool>();
+          record.has_values &= content.at(2).get<bool>();
+          break;
+        case Entry::kEnd:
+          running.erase(thread);
+          break;
+        case Entry::kFinding:  // A program that is run twice says the same twice.
+          if (auto finding = content.get<Finding>(); described.insert(Describe(finding)).second) {
+            record.findings.push_back(std::move(finding));
+          }
+          break;
+        case Entry::kProfile:
+          limit.Apply(record.profiles.emplace_back(content.get<LaunchProfile>()));
+          break;
+        case Entry::kClose:
+          std::erase_if(running,
+                        [&](const auto& each) { return each.first.first == thread.first; });
+          break;
+      }
+    } catch (const std::exception&) {  // An entry was cut short, and others may follow it.
       record.is_whole = false;
       return record;
-    }
-    const std::pair<int, int> thread(entry.at(1), entry.at(2));
-    const Json& content = entry.at(3);
-    switch (entry.at(0).get<Entry>()) {
-      case Entry::kStart:
-        ++record.launches;
-        content.at(0).get_to(running[thread]);
-        record.was_checked &= content.at(1).get<bool>();
-        record.has_values &= content.at(2).get<bool>();
-        break;
-      case Entry::kEnd:
-        running.erase(thread);
-        break;
-      case Entry::kFinding:  // A program that is run twice says the same twice.
-        if (auto finding = content.get<Finding>(); described.insert(Describe(finding)).second) {
-          record.findings.push_back(std::move(finding));
-        }
-        break;
-      case Entry::kProfile:
-        limit.Apply(record.profiles.emplace_back(content.get<LaunchProfile>()));
-        break;
-      case Entry::kClose:
-        std::erase_if(running, [&](const auto& each) { return each.first.first == thread.first; });
-        break;
     }
   }
   for (auto& [thread, launch] : running) record.unfinished.push_back(std::move(launch));

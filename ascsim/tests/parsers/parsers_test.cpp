@@ -69,8 +69,8 @@ RC_GTEST_PROP(Rewriter, MovesNoLineOfAnyText, ()) {
                                    "\n# 1 \"f\" 3\n",
                                    "'",
                                    "R\"("});
-  // A literal that spans lines is not worth the trouble, in a kernel's name or a braced argument.
   const std::string rewritten = toolchain::RewriteAscendC(text);
+  // A literal that spans lines would be repeated in the kernel's name.
   if (text.find_first_of("\"'") == std::string::npos) {
     RC_ASSERT(std::ranges::count(rewritten, '\n') == std::ranges::count(text, '\n'));
   }
@@ -98,17 +98,13 @@ std::string JournalOf(const std::vector<std::string>& messages) {
   return ReadFile(folder / "journal");
 }
 
-RC_GTEST_PROP(Journal, OneThatIsCutShortKeepsWhatCameBeforeAndSaysSo,
-              (std::vector<std::string> messages)) {
-  const size_t whole_bytes = JournalOf(messages).size();
-  messages.emplace_back("the last");
-  const std::string journal = JournalOf(messages);
-  const RunRecord record =
-      ReadJournal(journal.substr(0, *rc::gen::inRange(whole_bytes + 1, journal.size())));
-  RC_ASSERT(!record.is_whole);
-  RC_ASSERT(record.findings.size() == messages.size() - 1);
-  for (size_t i = 0; i < record.findings.size(); ++i) {
-    RC_ASSERT(record.findings[i].message == messages[i]);
+TEST(Journal, OneThatIsCutAnywhereKeepsWhatCameBeforeAndSaysSo) {
+  const std::string journal = JournalOf({"one", "two"});
+  for (size_t bytes = JournalOf({"one"}).size() + 1; bytes < journal.size(); ++bytes) {
+    const RunRecord record = ReadJournal(journal.substr(0, bytes));
+    EXPECT_FALSE(record.is_whole);
+    ASSERT_EQ(record.findings.size(), 1U);
+    EXPECT_EQ(record.findings[0].message, "one");
   }
 }
 
