@@ -14,14 +14,15 @@
 #define ASCSIM_CORE_TEST(condition) (condition)
 #else
 #define ASCSIM_CORE_TEST(condition) constexpr(condition)
+// The + keeps -Wall from seeing a constant compared with itself.
 #if defined(__DAV_CUBE__)
 #define SPLIT_CORE_CUBE
-#define g_coreType (::AscendC::AIC)
+#define g_coreType (+::AscendC::AIC)
 #elif defined(__DAV_VEC__)
 #define SPLIT_CORE_VEC
-#define g_coreType (::AscendC::AIV)
+#define g_coreType (+::AscendC::AIV)
 #else
-#define g_coreType (::AscendC::MIX)
+#define g_coreType (+::AscendC::MIX)
 #endif
 #endif
 
