@@ -35,6 +35,7 @@ install(TARGETS ascsim COMPONENT ascsim)
 
 include(cmake/AddKernels.cmake)
 include(cmake/Layout.cmake)
+include(cmake/HeaderAliases.cmake)
 
 foreach(part model system chips numerics core calls library checker timing profile runtime host/acl
              host/ophost worker vendor frontend toolchain judge cli)

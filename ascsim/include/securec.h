@@ -3,6 +3,7 @@
 
 #include <cerrno>
 #include <cstddef>
+#include <cstdio>
 #include <cstring>
 
 using errno_t = int;
@@ -20,4 +21,26 @@ inline errno_t memcpy_s(void* to, size_t capacity, const void* from, size_t byte
   if (bytes > capacity) return ERANGE;
   std::memmove(to, from, bytes);
   return EOK;
+}
+
+inline errno_t strcpy_s(char* to, size_t capacity, const char* from) {
+  return from != nullptr ? memcpy_s(to, capacity, from, std::strlen(from) + 1) : EINVAL;
+}
+
+inline errno_t strcat_s(char* to, size_t capacity, const char* from) {
+  if (to == nullptr) return EINVAL;
+  const size_t used = strnlen(to, capacity);
+  return strcpy_s(to + used, capacity - used, from);
+}
+
+// -1 if the text does not fit.
+template <class... Values>
+int sprintf_s(char* to, size_t capacity, const char* format, Values... values) {
+  const int length = std::snprintf(to, capacity, format, values...);
+  return length >= 0 && static_cast<size_t>(length) < capacity ? length : -1;
+}
+
+template <class... Values>
+int snprintf_s(char* to, size_t capacity, size_t most, const char* format, Values... values) {
+  return sprintf_s(to, most < capacity ? most + 1 : capacity, format, values...);
 }

@@ -3,11 +3,13 @@
 #   ASCSIM_PROJECT  the project's folder
 #   ASCSIM_START    the folder whose CMakeLists.txt is run: the project's, or its op_kernel
 #   ASCSIM_RECORD   the file that gets a line for each fact, with tabs between the fields
-cmake_minimum_required(VERSION 3.16)
+cmake_minimum_required(VERSION 3.18)
 set(CMAKE_MAKE_PROGRAM "${CMAKE_COMMAND}" CACHE FILEPATH "Never run")
 project(operator LANGUAGES NONE)
 
+include(NoEffects.cmake)
 include(Toolkit.cmake)
+include(Repository.cmake)
 
 # msopgen's build.sh configures with the first preset.
 if(EXISTS "${ASCSIM_PROJECT}/CMakePresets.json" AND CMAKE_VERSION VERSION_GREATER_EQUAL 3.19)
@@ -44,8 +46,9 @@ endmacro()
 
 # Framework plugins, tests and examples are no part of the operator, and download what they need.
 macro(add_subdirectory folder)
-  if(NOT "${folder}" MATCHES "(^|/)(framework|tests?|testcases|examples)/?$")
-    _add_subdirectory("${folder}" ${ARGN})
+  if(NOT "${folder}" MATCHES "(^|/)(framework|tests?|testcases|examples|op_api|op_graph|op_kernel_aicpu)/?$")
+    string(MD5 ascsim_binary_folder "${folder}")  # The project's own choice could lie anywhere.
+    _add_subdirectory("${folder}" ${ascsim_binary_folder})
   endif()
 endmacro()
 set(FETCHCONTENT_FULLY_DISCONNECTED ON CACHE BOOL "")

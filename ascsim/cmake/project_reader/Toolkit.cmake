@@ -2,7 +2,7 @@
 
 function(ascsim_record)
   string(REPLACE ";" "\t" line "${ARGV}")
-  file(APPEND "${ASCSIM_RECORD}" "${line}\n")
+  _file(APPEND "${ASCSIM_RECORD}" "${line}\n")
 endfunction()
 
 # find_package(ASC) finds an empty package, since this file has done its work.

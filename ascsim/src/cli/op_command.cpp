@@ -46,12 +46,24 @@ Types CheckedOutputTypes(const OpRequest& request) {
   return types;
 }
 
+// One type for each parameter: that of its first file.
+Types ByParameter(const Types& files, const std::vector<size_t>& counts) {
+  Types types;
+  size_t first = 0;
+  for (const size_t count : counts) {
+    types.push_back(count > 0 ? files[first] : ge::DT_UNDEFINED);
+    first += count;
+  }
+  return types;
+}
+
 void RequireCount(const op::Declaration& declaration, const std::vector<op::Parameter>& parameters,
                   size_t given, const char* flag) {
   std::vector<std::string> names;
   size_t needed = 0;
   for (const op::Parameter& parameter : parameters) {
-    names.push_back(parameter.name + (parameter.optional ? " (optional)" : ""));
+    names.push_back(parameter.name + (parameter.optional ? " (optional)" : "") +
+                    (parameter.is_list ? " (a list, as in [ a.npy b.npy ])" : ""));
     if (!parameter.optional) needed = names.size();
   }
   if (given >= needed && given <= names.size()) return;
@@ -96,8 +108,6 @@ const Chip& ChooseChip(const op::Declaration& declaration, ModelFlags& model) {
   const bool has_2201 = Declares(declaration, Architecture::kDav2201);
   const bool has_3510 = Declares(declaration, Architecture::kDav3510);
   const bool only_310b = DeclaresOnly310B(declaration);
-  const char* inherited = std::getenv("ASCSIM_CHIP");
-  if (model.chip.empty() && inherited != nullptr) model.chip = inherited;
   if (model.chip.empty() && !has_2201 && !has_3510 && !only_310b) {
     throw Unavailable(
         fmt::format("{} is declared for {}, which is not modelled; --chip runs it on another",
@@ -127,10 +137,14 @@ const Chip& ChooseChip(const op::Declaration& declaration, ModelFlags& model) {
 
 int OpCommand(const OpFlags& flags, ModelFlags model) {
   OpBuilder builder(flags.directory, flags.compiler_flags, {}, flags.op_name);
-  const Types inputs = CheckedInputTypes(flags.request);
-  const Types outputs = CheckedOutputTypes(flags.request);
-  SplitAttributes(flags.request);
-  if (!model.chip.empty()) FindChip(model.chip);
+  const OpRequest request = WithListsCounted(flags.request);
+  const Types inputs = ByParameter(CheckedInputTypes(request), request.input_counts);
+  const Types outputs = ByParameter(CheckedOutputTypes(request), request.output_counts);
+  SplitAttributes(request);
+  const char* inherited = std::getenv("ASCSIM_CHIP");
+  if (model.chip.empty() && inherited != nullptr) model.chip = inherited;
+  std::optional<Architecture> asked;
+  if (!model.chip.empty()) asked = FindChip(model.chip).architecture;
   if (!OptionsFromEnvironment().compute_values && model.profile_directory.empty()) {
     throw std::invalid_argument(
         "ASCSIM_VALUES=0 leaves no result to write; unset it, or ask for times with --profile");
@@ -142,7 +156,7 @@ int OpCommand(const OpFlags& flags, ModelFlags model) {
     }
     return ShowResult(result);
   };
-  if (const int status = show(builder.BuildHost())) return status;
+  if (const int status = show(builder.BuildHost(asked))) return status;
   const size_t variant = ChooseVariant(builder.declaration(), inputs, outputs);
   const Chip& chip = ChooseChip(builder.declaration(), model);
   for (const std::string& note : builder.Notes(chip.architecture)) {
@@ -152,7 +166,7 @@ int OpCommand(const OpFlags& flags, ModelFlags model) {
   const std::string library = scratch / "operator.so";
   if (const int status = show(builder.BuildLibrary(variant, chip.architecture, library)))
     return status;
-  return RunOperator({builder.declaration(), variant, library}, flags.request, model);
+  return RunOperator({builder.declaration(), variant, library}, request, model);
 }
 
 }  // namespace ascsim::cli

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <stdexcept>
 #include <string_view>
+#include <utility>
 
 #include "tensorio/command_line.h"
 #include "worker/tensor_types.h"
@@ -32,7 +33,38 @@ ge::DataType ParseType(const std::string& text) {
       fmt::format("unknown data type '{}'; the types are {}", text, choices));
 }
 
+std::vector<size_t> TakeBrackets(std::vector<std::string>& words, const char* flag) {
+  std::vector<size_t> counts;
+  bool in_list = false;
+  bool is_balanced = true;
+  for (const std::string& word : words) {
+    if (word == "[" || word == "]") {
+      is_balanced &= std::exchange(in_list, word == "[") != (word == "[");
+      if (in_list) counts.push_back(0);
+    } else if (!in_list) {
+      counts.push_back(1);
+    } else if (word == OpRequest::kAbsent) {
+      throw std::invalid_argument(fmt::format("{}: a list cannot have '{}' in it", flag, word));
+    } else {
+      ++counts.back();
+    }
+  }
+  if (in_list || !is_balanced) {
+    throw std::invalid_argument(
+        fmt::format("{}: write a list as [ a.npy b.npy ], with a space around each bracket", flag));
+  }
+  std::erase(words, "[");
+  std::erase(words, "]");
+  return counts;
+}
+
 }  // namespace
+
+OpRequest WithListsCounted(OpRequest request) {
+  request.input_counts = TakeBrackets(request.inputs, "--input");
+  request.output_counts = TakeBrackets(request.outputs, "--output");
+  return request;
+}
 
 std::vector<std::optional<tensorio::Reader>> OpenInputs(const OpRequest& request) {
   const size_t count = request.inputs.size();

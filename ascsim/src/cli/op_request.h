@@ -22,7 +22,13 @@ struct OpRequest {
   std::vector<std::string> input_shapes;
   std::vector<std::string> output_types;
   std::vector<std::string> output_shapes;
+  // How many of the files belong to each parameter. WithListsCounted fills these.
+  std::vector<size_t> input_counts;
+  std::vector<size_t> output_counts;
 };
+
+// The files of a list stand between the words [ and ]. This takes those words out.
+OpRequest WithListsCounted(OpRequest request);
 
 // These throw std::invalid_argument or tensorio::FileError for what is malformed.
 std::vector<std::optional<tensorio::Reader>> OpenInputs(const OpRequest& request);

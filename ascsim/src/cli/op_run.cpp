@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <csignal>
 #include <filesystem>
 #include <map>
 #include <memory>
@@ -12,6 +13,7 @@
 #include "tensorio/overwrite.h"
 #include "tensorio/writer.h"
 #include "toolchain/installation.h"
+#include "toolchain/op_builder.h"
 #include "worker/tensor_types.h"
 #include "worker/worker.h"
 
@@ -30,6 +32,14 @@ void InPieces(const tensorio::TensorInfo& info, Move move) {
   }
 }
 
+using Place = std::pair<size_t, size_t>;  // A parameter, and a position among its files.
+
+Place ParameterOf(const std::vector<size_t>& counts, size_t file) {
+  size_t parameter = 0;
+  while (file >= counts.at(parameter)) file -= counts[parameter++];
+  return {parameter, file};
+}
+
 // The tensors of a run, between their files and the worker.
 class Files {
  public:
@@ -38,15 +48,21 @@ class Files {
 
   Operands operands() const {
     Operands operands{{}, {}, SplitAttributes(request_)};
-    for (const std::optional<tensorio::Reader>& file : inputs_) {
+    size_t file = 0;
+    for (const size_t count : request_.input_counts) {
       Operand& input = operands.inputs.emplace_back();
-      if (file) input.tensors = {{OperatorType(*file), file->info().shape}};
+      for (const size_t end = file + count; file < end; ++file) {
+        if (!inputs_[file]) continue;
+        input.tensors.push_back({OperatorType(*inputs_[file]), inputs_[file]->info().shape});
+      }
     }
-    for (size_t index = 0; index < request_.outputs.size(); ++index) {
-      Operand& output = operands.outputs.emplace_back();
-      if (request_.outputs[index] == OpRequest::kAbsent) continue;
-      output.tensors = {{built_.declaration.outputs.at(index).types.at(built_.variant),
-                         OutputShape(request_, index).value_or(std::vector<int64_t>())}};
+    operands.outputs.resize(request_.output_counts.size());
+    for (file = 0; file < request_.outputs.size(); ++file) {
+      if (request_.outputs[file] == OpRequest::kAbsent) continue;
+      const size_t index = ParameterOf(request_.output_counts, file).first;
+      operands.outputs[index].tensors.push_back(
+          {built_.declaration.outputs.at(index).types.at(built_.variant),
+           OutputShape(request_, file).value_or(std::vector<int64_t>())});
     }
     return operands;
   }
@@ -64,12 +80,13 @@ class Files {
   void Receive(worker::Channel& channel, const worker::Reply& reply, bool keeps) {
     std::map<size_t, tensorio::TensorInfo> results;
     std::map<std::filesystem::path, size_t> by_path;
-    for (size_t index = 0; index < reply.outputs.size(); ++index) {
-      for (const op::Tensor& tensor : reply.outputs[index].tensors) {
-        results[index] = {worker::TypeOf(tensor.type).element, tensor.shape,
-                          built_.declaration.outputs.at(index).name};
-        by_path[std::filesystem::weakly_canonical(request_.outputs.at(index))] = index;
-      }
+    for (size_t file = 0; file < request_.outputs.size(); ++file) {
+      if (request_.outputs[file] == OpRequest::kAbsent) continue;
+      const auto [index, member] = ParameterOf(request_.output_counts, file);
+      const op::Tensor& tensor = reply.outputs.at(index).tensors.at(member);
+      results[file] = {worker::TypeOf(tensor.type).element, tensor.shape,
+                       built_.declaration.outputs.at(index).name};
+      by_path[std::filesystem::weakly_canonical(request_.outputs[file])] = file;
     }
     // Writers take locks, so every command opens them in the same order.
     for (const auto& [path, index] : by_path) {
@@ -97,15 +114,17 @@ class Files {
   // A result may take the place of the input that it is named like, or else of the first.
   void Open(size_t output, const tensorio::TensorInfo& info) {
     const std::string& path = request_.outputs[output];
-    const size_t stands_for = op::FindInput(built_.declaration, info.name).value_or(0);
+    const Place stands_for = {op::FindInput(built_.declaration, info.name).value_or(0),
+                              ParameterOf(request_.output_counts, output).second};
     for (size_t index = 0; index < inputs_.size(); ++index) {
       const std::optional<tensorio::Reader>& input = inputs_[index];
       if (!input || !tensorio::IsSameFile(input->path(), path)) continue;
-      if (index == stands_for && input->info().count() == info.count()) break;
+      const Place place = ParameterOf(request_.input_counts, index);
+      if (place == stands_for && input->info().count() == info.count()) break;
       throw std::invalid_argument(fmt::format(
           "the result would replace '{}' in {}, which it does not stand in for; write it to "
           "another file",
-          built_.declaration.inputs[index].name, path));
+          built_.declaration.inputs[place.first].name, path));
     }
     writers_[output] = std::make_unique<tensorio::Writer>(path, info);
   }
@@ -121,8 +140,9 @@ class Files {
 
 int RunOperator(const BuiltOperator& built, const OpRequest& request, const ModelFlags& model) {
   const SessionOptions inherited = OptionsFromEnvironment();
-  // The model stops a kernel that hangs. This is for host code that does.
+  // The model stops a kernel that hangs. These are for host code that does.
   const double limit_s = model.time_limit_s > 0 ? model.time_limit_s : inherited.time_limit_s;
+  const unsigned host_limit_s = toolchain::HostLimit(limit_s);
   const std::string title = "the host code of " + built.declaration.name;
   Files files(built, request);
   worker::Reply reply;
@@ -134,6 +154,7 @@ int RunOperator(const BuiltOperator& built, const OpRequest& request, const Mode
           {.library = built.library,
            .is_project = true,
            .launches = true,
+           .host_limit_s = host_limit_s,
            .operands = files.operands(),
            .infers_shapes = request.output_shapes.empty()},
           limit_s > 0 ? 4 * limit_s + 2 : 0, [&](worker::Channel& channel) { files.Send(channel); },
@@ -142,6 +163,11 @@ int RunOperator(const BuiltOperator& built, const OpRequest& request, const Mode
           });
     } catch (const worker::WorkerDied& died) {
       death = died;
+      if (died.outcome.signal == SIGALRM) {
+        death.emplace(
+            fmt::format("did not return within {} s; --time-limit gives it longer", host_limit_s),
+            died.outcome, /*is_hang=*/true);
+      }
       // The worker has said what it lacked.
       if (died.outcome.status == kExitNotModelled) throw Unavailable(title + " cannot go on");
       Outcome outcome;  // If it ended itself in a kernel, the launcher makes a finding of that.

@@ -58,11 +58,15 @@ std::vector<Architecture> DeclaredArchitectures(const op::Declaration& declarati
 CheckResult CheckProject(const std::string& path, std::optional<Architecture> architecture,
                          vendor::Release release, const Words& flags) {
   OpBuilder builder(path, flags);
-  CheckResult result{builder.BuildHost(), {}};
+  CheckResult result{builder.BuildHost(architecture), {}};
   if (result.status != kExitFine) return result;
   result.architectures = architecture ? std::vector{*architecture}
                                       : DeclaredArchitectures(builder.declaration(), release);
   for (const Architecture each : result.architectures) {
+    if (each != result.architectures[0]) {
+      const CompileResult host = builder.BuildHost(each);
+      if (host.status != kExitFine) return {host, result.architectures};
+    }
     for (const std::string& note : builder.Notes(each)) {
       result.diagnostics += "ascsim: note: " + note + "\n";
     }

@@ -92,8 +92,9 @@ Clang::Arguments Clang::Preprocess(const Input& source, Pass pass, Cores cores) 
     Append(command, {"-fms-extensions", "-Werror=microsoft"});
   }
   Append(command, options_.preprocessor_flags);
-  Append(command, {"-isystem", installation_.include_directory, "-E", "-x",
-                   source.language == Language::kC ? "c" : "c++"});
+  Append(command,
+         {"-isystem", installation_.include_directory, "-isystem", installation_.alias_directory(),
+          "-E", "-x", source.language == Language::kC ? "c" : "c++"});
   return command;
 }
 
@@ -109,7 +110,8 @@ Clang::Arguments Clang::Scan(const Input& source) const {
   Append(command, Macros(Pass::kScan, Cores::kAny));
   Append(command, options_.preprocessor_flags);
   Append(command, Plugin(source, Pass::kScan, Cores::kAny));
-  Append(command, {"-isystem", installation_.include_directory, "-fsyntax-only", "-x", "c++"});
+  Append(command, {"-isystem", installation_.include_directory, "-isystem",
+                   installation_.alias_directory(), "-fsyntax-only", "-x", "c++"});
   return command;
 }
 

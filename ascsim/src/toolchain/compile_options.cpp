@@ -135,6 +135,15 @@ class Parser {
                                   ".cce, .cpp, .cc, .cxx or .c, or come after -x asc");
     }
     RequireSense(options_);
+    if (options_.output == "-") {
+      if (options_.goal != Goal::kText && options_.goal != Goal::kAssembly) {
+        throw std::invalid_argument(
+            "-o - prints the text of -E or -S; for a file of that name, write -o ./-");
+      }
+      options_.output.clear();
+      options_.prints_output = true;
+    }
+    options_.prints_output |= options_.goal == Goal::kText && options_.output.empty();
     return options_;
   }
 
@@ -260,7 +269,7 @@ class Parser {
 
   bool ParseFlagWithValue() {
     for (const char* name : {"-D", "-U", "-I", "-include", "-imacros", "-isystem", "-iquote",
-                             "-idirafter", "-MF", "-MT", "-MQ"}) {
+                             "-idirafter", "-ivfsoverlay", "-MF", "-MT", "-MQ"}) {
       if (const auto value = Value(name)) {
         options_.preprocessor_flags.insert(options_.preprocessor_flags.end(), {name, *value});
         return true;

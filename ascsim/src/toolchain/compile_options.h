@@ -28,6 +28,7 @@ struct CompileOptions {
   std::optional<Architecture> architecture;
   vendor::Release release = vendor::kNewestRelease;
   std::string output;
+  bool prints_output = false;
   std::vector<Input> inputs;
   std::vector<std::string> preprocessor_flags;
   std::vector<std::string> common_flags;

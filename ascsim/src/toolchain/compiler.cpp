@@ -147,6 +147,7 @@ class Driver {
     }
     std::string rules;
     for (const Job& job : jobs) rules += ReadFile(job.stem + ".d");
+    if (path == "-") return fmt::print("{}", rules);
     WriteFile(path, rules);
   }
 
@@ -253,7 +254,7 @@ class Driver {
     if (options_.goal == Goal::kSyntax) return;
     if (made.size() > 1) {
       Execute(clang_.Join(made, OutputFor(source)), result_);
-    } else if (options_.goal == Goal::kText && options_.output.empty()) {
+    } else if (options_.prints_output) {
       fmt::print("{}", ReadFile(made[0]));
     } else if (options_.output != "/dev/null") {
       WriteFile(OutputFor(source), ReadFile(made[0]));

@@ -118,4 +118,10 @@ std::vector<Diagnostic> ParseDiagnostics(std::string_view output,
   return found;
 }
 
+std::string UndefinedSymbol(const Diagnostic& error) {
+  std::string symbol = error.message;
+  if (!RemovePrefix(symbol, "undefined reference to `")) return "";
+  return symbol.substr(0, symbol.rfind('\''));
+}
+
 }  // namespace ascsim::toolchain

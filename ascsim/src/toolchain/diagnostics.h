@@ -25,4 +25,7 @@ struct Diagnostic {
 std::vector<Diagnostic> ParseDiagnostics(std::string_view output,
                                          const std::string& include_directory);
 
+// What the linker says that it misses, as in "optiling::Split(long)". Empty for any other error.
+std::string UndefinedSymbol(const Diagnostic& error);
+
 }  // namespace ascsim::toolchain

@@ -11,6 +11,9 @@ struct Installation {
   std::string include_directory;
   std::string frontend;  // The plug-in for Clang.
   std::string worker;
+
+  // The toolkit's other names for our headers.
+  std::string alias_directory() const { return library_directory + "/ascsim/aliases"; }
 };
 
 // Looks beside the running program, or under $ASCSIM_HOME if that is set. Throws Unavailable.

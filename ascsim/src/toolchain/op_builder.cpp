@@ -3,8 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
+#include <map>
 
-#include "host/ophost/description.h"
+#include "host/ophost/data_types.h"
 #include "system/errors.h"
 #include "system/files.h"
 #include "toolchain/compile_options.h"
@@ -40,7 +42,9 @@ struct OpBuilder::State {
   std::string op_name;
   std::optional<ProjectLayout> layout = {};
   TemporaryDirectory scratch = {};
+  std::map<std::string, std::string> compiled = {};  // Each source's object.
   Words host_objects = {};
+  Words gathered_kernels = {};
   op::Description description = {};
 
   // Several projects may be loaded into one process, so each binds to its own symbols.
@@ -51,10 +55,25 @@ struct OpBuilder::State {
   CompileResult CompileKernel(size_t variant, Architecture architecture, const Words& more_flags,
                               const Words& goal) const;
 
-  CompileResult CompileHost() {
-    const std::string aliases = scratch / "include";
-    WriteHostHeaderAliases(aliases);
-    const ProjectPart host = layout.emplace(directory, limits).Host(op_name);
+  CompileResult AddToHost(const std::string& source, const Words& part_flags) {
+    if (!compiled.contains(source)) {
+      const std::string object = scratch / fmt::format("host{}.o", compiled.size());
+      CompileResult result =
+          Compile(Words{"-O0", "-fvisibility=hidden", "-I", directory + "/op_host", "-I",
+                        directory + "/op_kernel", "-I", directory} +
+                      part_flags + flags + Words{"-x", "c++", "-c", source, "-o", object},
+                  limits);
+      if (result.status == kExitFine) host_objects.push_back(compiled[source] = object);
+      return result;
+    }
+    host_objects.push_back(compiled[source]);
+    return {};
+  }
+
+  // A repository links all its host code into one library. Here a source of another operator is
+  // added only if it registers something for this one, or defines what the linker misses.
+  CompileResult LinkHost(Architecture architecture, const std::string& library) {
+    const ProjectPart host = layout->Host(op_name, architecture);
     Words sources = host.sources;
     if (const std::string header = FindKeyHeaderUnknownToHost(directory); !header.empty()) {
       // The header leaves C_DT_FLOAT and its kin to the host's includes.
@@ -62,29 +81,43 @@ struct OpBuilder::State {
       WriteFile(sources.back(),
                 "#include \"register/op_def_registry.h\"\n#include " + Quoted(header) + "\n");
     }
+    Words shared = layout->SharedHostSources(architecture);
+    const auto take_shared = [&](const auto& is_needed) {
+      const auto rest = std::ranges::stable_partition(shared, is_needed);
+      sources.insert(sources.end(), shared.begin(), rest.begin());
+      shared.erase(shared.begin(), rest.begin());
+    };
+    take_shared([&](const std::string& path) { return RegistersFor(path, FileName(directory)); });
+
     CompileResult all;
     host_objects.clear();
-    for (const std::string& source : sources) {
-      host_objects.push_back(scratch / fmt::format("host{}.o", host_objects.size()));
-      CompileResult result = Compile(
-          Words{"-O0", "-fvisibility=hidden", "-I", directory + "/op_host", "-I",
-                directory + "/op_kernel", "-I", directory, "-idirafter", aliases} +
-              host.flags + flags + Words{"-x", "c++", "-c", source, "-o", host_objects.back()},
-          limits);
-      if (result.status != kExitFine) return result;
-      all.diagnostics += result.diagnostics;
+    while (true) {
+      for (const std::string& source : std::exchange(sources, {})) {
+        CompileResult result = AddToHost(source, host.flags);
+        if (result.status != kExitFine) return result;
+        all.diagnostics += result.diagnostics;
+      }
+      CompileResult linked = Compile(flags + LinkFlags(library), limits);
+      if (linked.status == kExitFine) return all;
+      take_shared([&](const std::string& path) {
+        return std::ranges::any_of(linked.errors, [&](const Diagnostic& error) {
+          const std::string symbol = UndefinedSymbol(error);
+          return !symbol.empty() && Defines(path, symbol);
+        });
+      });
+      if (sources.empty()) return linked;
     }
-    return all;
   }
 
-  CompileResult ReadDescription() {
-    const std::string library = scratch / "host.so";
-    CompileResult linked = Compile(flags + LinkFlags(library), limits);
-    if (linked.status != kExitFine) return linked;
+  CompileResult ReadDescription(Architecture architecture, const std::string& library) {
     try {
       const worker::Reply reply =
           worker::Worker({{FindInstallation().worker}, {}, Command::Capture::kEverything, limits})
-              .Ask({.library = library, .is_project = true, .op_name = op_name}, limits.seconds);
+              .Ask({.library = library,
+                    .is_project = true,
+                    .op_name = op_name,
+                    .architecture = static_cast<int>(architecture)},
+                   limits.seconds > 0 ? limits.seconds : HostLimit(0));
       using enum worker::Reply::Refusal;
       if (reply.refusal == kBadUsage) throw std::invalid_argument(reply.message);
       if (reply.refusal != kNone) return FailedBuild({"", 0, reply.message});
@@ -117,18 +150,28 @@ OpBuilder::OpBuilder(const std::string& directory, std::vector<std::string> flag
 
 OpBuilder::~OpBuilder() = default;
 
-CompileResult OpBuilder::BuildHost() {
-  CompileResult compiled = state_->CompileHost();
-  if (compiled.status != kExitFine) return compiled;
-  CompileResult described = state_->ReadDescription();
-  return described.status != kExitFine ? described : compiled;
+CompileResult OpBuilder::BuildHost(std::optional<Architecture> architecture) {
+  State& state = *state_;
+  if (!state.layout) {
+    const std::optional<OpRepository>& repository =
+        state.layout.emplace(state.directory, state.limits).repository();
+    if (repository) state.gathered_kernels = repository->GatherKernels(state.scratch.path());
+  }
+  if (!architecture) architecture = GuessArchitecture(state.layout->Host(state.op_name).sources);
+  const std::string library = state.scratch / "host.so";
+  CompileResult linked = state.LinkHost(*architecture, library);
+  if (linked.status != kExitFine) return linked;
+  CompileResult described = state.ReadDescription(*architecture, library);
+  return described.status != kExitFine ? described : linked;
 }
+
+const op::Description& OpBuilder::description() const { return state_->description; }
 
 const op::Declaration& OpBuilder::declaration() const { return state_->description.declaration; }
 
 std::vector<std::string> OpBuilder::Notes(Architecture architecture) const {
-  return state_->layout->Host(state_->op_name).notes +
-         state_->layout->Kernel(declaration().name, architecture).notes;
+  return state_->layout->Host(state_->op_name, architecture).notes +
+         state_->layout->Kernel(declaration().name, architecture, description().kernel_file).notes;
 }
 
 CompileResult OpBuilder::BuildLibrary(size_t variant, Architecture architecture,
@@ -144,7 +187,7 @@ CompileResult OpBuilder::CheckKernel(size_t variant, Architecture architecture) 
 CompileResult OpBuilder::State::CompileKernel(size_t variant, Architecture architecture,
                                               const Words& more_flags, const Words& goal) const {
   const op::Declaration& declaration = description.declaration;
-  const ProjectPart part = layout->Kernel(declaration.name, architecture);
+  const ProjectPart part = layout->Kernel(declaration.name, architecture, description.kernel_file);
   const std::string& path = part.sources[0];
   const TemporaryDirectory folder;
   const std::string unit = folder / "kernel.asc";
@@ -153,11 +196,12 @@ CompileResult OpBuilder::State::CompileKernel(size_t variant, Architecture archi
                                : "--npu-arch=" + ArchitectureName(architecture);
   const Words arguments = Words{chip, "--cce-aicore-only",      "-fvisibility=hidden",
                                 "-I", directory + "/op_kernel", unit} +
-                          part.flags + more_flags + flags;
+                          part.flags + gathered_kernels + more_flags + flags;
   WriteFile(unit, UnitToScan(description, path, variant));
   const CompileOptions options = ParseCompileOptions(arguments);
   const std::optional<KernelSource> found =
-      ChooseKernel(ScanSource(Clang(options), options.inputs[0], limits), path, declaration.name);
+      ChooseKernel(ScanSource(Clang(options), options.inputs[0], limits), path,
+                   description.kernel_name.empty() ? declaration.name : description.kernel_name);
   if (!found) {
     // An error in the source may have hidden the kernel.
     const CompileResult checked = Compile(arguments + Words{"-fsyntax-only"}, limits);
@@ -189,6 +233,12 @@ CompileResult OpBuilder::State::CompileKernel(size_t variant, Architecture archi
   return Compile(arguments + goal, limits);
 }
 
+unsigned HostLimit(double kernel_limit_s) {
+  constexpr unsigned kUsualLimitS = 10;
+  return kernel_limit_s > 0 ? static_cast<unsigned>(std::ceil(std::min(kernel_limit_s, 1e9)))
+                            : kUsualLimitS;
+}
+
 std::optional<size_t> FindVariant(const op::Declaration& declaration,
                                   const std::vector<ge::DataType>& input_types,
                                   const std::vector<ge::DataType>& output_types) {
@@ -200,13 +250,22 @@ std::optional<size_t> FindVariant(const op::Declaration& declaration,
                         return type == ge::DT_UNDEFINED || type == parameter.types[variant];
                       });
   };
+  std::optional<size_t> blocked;
   for (size_t variant = 0; variant < declaration.outputs.at(0).types.size(); ++variant) {
-    if (fits(declaration.inputs, input_types, variant) &&
-        fits(declaration.outputs, output_types, variant)) {
+    if (!fits(declaration.inputs, input_types, variant) ||
+        !fits(declaration.outputs, output_types, variant)) {
+      continue;
+    }
+    const auto is_plain = [&](const op::Parameter& each) {
+      return op::IsPlain(each.formats[variant]);
+    };
+    if (std::ranges::all_of(declaration.inputs, is_plain) &&
+        std::ranges::all_of(declaration.outputs, is_plain)) {
       return variant;
     }
+    if (!blocked) blocked = variant;
   }
-  return std::nullopt;
+  return blocked;
 }
 
 bool DeclaresOnly310B(const op::Declaration& declaration) {
@@ -218,13 +277,9 @@ bool DeclaresOnly310B(const op::Declaration& declaration) {
 }
 
 bool Declares(const op::Declaration& declaration, Architecture architecture) {
-  return std::any_of(declaration.chips.begin(), declaration.chips.end(),
-                     [&](const std::string& chip) {
-                       const std::string name = LowerCase(chip);
-                       if (architecture == Architecture::kDav2201)
-                         return name == "ascend910b" || name == "ascend910_93";
-                       return name == "ascend950" || name == "ascend910_95";
-                     });
+  return std::ranges::any_of(declaration.chips, [&](const std::string& chip) {
+    return op::IsChipOf(chip, static_cast<int>(architecture));
+  });
 }
 
 }  // namespace ascsim::toolchain

@@ -8,6 +8,7 @@
 
 #include "ascsim/op_project.h"
 #include "chips/chip.h"
+#include "host/ophost/description.h"
 #include "toolchain/compiler.h"
 
 namespace ascsim::toolchain {
@@ -26,9 +27,12 @@ class OpBuilder {
   ~OpBuilder();
 
   // Compiles the host side and reads its declaration. This comes first, and must succeed.
-  CompileResult BuildHost();
+  // A project's sources and types may differ by chip, so call it again for another architecture.
+  // With none, it is the 910B's, unless the operator is declared for the 950 alone.
+  CompileResult BuildHost(std::optional<Architecture> architecture = {});
 
   const op::Declaration& declaration() const;
+  const op::Description& description() const;
 
   // Where the build departs from the project's CMake files, for the user to read.
   std::vector<std::string> Notes(Architecture architecture) const;
@@ -47,7 +51,11 @@ class OpBuilder {
   std::unique_ptr<State> state_;
 };
 
-// The first variant whose leading inputs and outputs have these types. DT_UNDEFINED matches any.
+// The seconds that a function of the host side may take, given the limit on a kernel or zero.
+unsigned HostLimit(double kernel_limit_s);
+
+// The first variant whose leading inputs and outputs have these types, and one without blocked
+// formats if there is one. DT_UNDEFINED matches any.
 std::optional<size_t> FindVariant(const op::Declaration& declaration,
                                   const std::vector<ge::DataType>& input_types,
                                   const std::vector<ge::DataType>& output_types = {});

@@ -7,7 +7,6 @@
 
 #include "host/ophost/data_types.h"
 #include "system/errors.h"
-#include "system/files.h"
 #include "toolchain/tokens.h"
 
 namespace ascsim::toolchain {
@@ -15,22 +14,29 @@ namespace {
 
 std::string TypeMacros(const op::Parameter& parameter, const std::string& name, size_t variant) {
   const op::TypeNames* type = op::FindType(parameter.types.at(variant));
-  if (type == nullptr || parameter.is_list) {
-    throw Unavailable(fmt::format("the parameter {} is {}, which is not modelled", parameter.name,
-                                  parameter.is_list ? "a list of tensors" : "of a rare data type"));
+  if (type == nullptr) {
+    throw Unavailable(fmt::format("the parameter {} is of the type {}, which is not modelled",
+                                  parameter.name,
+                                  op::NameOf(op::TypeCodes(), parameter.types[variant])));
   }
-  return fmt::format(
-      "#define DTYPE_{0} {1}\n#define ORIG_DTYPE_{0} {2}\n#define FORMAT_{0} FORMAT_ND\n",
-      UpperCase(name), type->kernel, type->constant);
+  if (parameter.kernel_gives_shape) {
+    throw Unavailable(fmt::format(
+        "the output {} has OutputShapeDependOnCompute, which is not modelled", parameter.name));
+  }
+  return fmt::format("#define DTYPE_{0} {1}\n#define ORIG_DTYPE_{0} {2}\n#define FORMAT_{0} {3}\n",
+                     UpperCase(name), type->kernel, op::NameOf(op::TypeCodes(), type->code),
+                     op::NameOf(op::FormatCodes(), parameter.formats.at(variant)));
 }
 
 std::string KernelPrelude(const op::Description& description, const std::string& plain_struct,
                           size_t variant) {
   // Kernel files often keep a host launcher from an earlier life, which calls ACL.
   std::string text =
-      "#include \"acl/acl.h\"\n#include \"ascsim/op/kernel_table.h\"\n#define FORMAT_ND 2\n";
-  for (const op::TypeNames& type : op::AllTypes()) {
-    text += fmt::format("#define {} {}\n", type.constant, static_cast<int>(type.code));
+      "#include \"acl/acl.h\"\n#include \"ascsim/op/kernel_table.h\"\n"
+      "#include \"kernel_tiling/kernel_tiling.h\"\n";
+  for (const auto codes : {op::TypeCodes(), op::FormatCodes()}) {
+    for (const op::Code& code : codes)
+      text += fmt::format("#define {} {}\n", code.name, code.value);
   }
   const op::Declaration& declaration = description.declaration;
   for (const op::Parameter& input : declaration.inputs)
@@ -93,26 +99,6 @@ std::string KernelUnit(const op::Description& description, const KernelSource& k
       fmt::arg("entries", KernelEntries(description, kernel, variant)),
       fmt::arg("op", Quoted(description.declaration.name)), fmt::arg("variant", variant),
       fmt::arg("name", Quoted(kernel.name)), fmt::arg("is_template", kernel.is_template));
-}
-
-void WriteHostHeaderAliases(const std::string& directory) {
-  const auto alias = [&](const char* header, std::initializer_list<const char*> names) {
-    for (const char* name : names) {
-      const std::string path = fmt::format("{}/{}.h", directory, name);
-      CreateDirectories(ParentPath(path));
-      WriteFile(path, fmt::format("#include \"{}\"\n", header));
-    }
-  };
-  alias("register/op_def_registry.h",
-        {"exe_graph/runtime/continuous_vector", "exe_graph/runtime/infer_datatype_context",
-         "exe_graph/runtime/infer_shape_context", "exe_graph/runtime/runtime_attrs",
-         "exe_graph/runtime/shape", "exe_graph/runtime/storage_shape", "exe_graph/runtime/tensor",
-         "exe_graph/runtime/tiling_context", "exe_graph/runtime/tiling_parse_context",
-         "graph/ge_error_codes", "platform/platform_info", "platform/platform_infos_def",
-         "register/op_def", "register/op_impl_registry"});
-  alias("ascsim/op/helpers.h",
-        {"log/log", "op_common/log/log", "op_common/op_host/util/math_util",
-         "op_common/op_host/util/platform_util", "util/math_util", "util/platform_util"});
 }
 
 }  // namespace ascsim::toolchain

@@ -17,7 +17,4 @@ std::string UnitToScan(const op::Description& description, const std::string& pa
 std::string KernelUnit(const op::Description& description, const KernelSource& kernel,
                        size_t variant);
 
-// Writes the toolkit's many headers for host code, each of which includes one of ascsim's.
-void WriteHostHeaderAliases(const std::string& directory);
-
 }  // namespace ascsim::toolchain

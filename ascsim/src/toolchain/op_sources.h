@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "toolchain/source_scan.h"
 
@@ -20,6 +21,16 @@ struct KernelSource {
 
 // The header of ASCENDC_TPL_ARGS_DECL if there is one and the host side never includes it.
 std::string FindKeyHeaderUnknownToHost(const std::string& directory);
+
+// The 910B, unless these host sources declare their operator for the 950 alone.
+Architecture GuessArchitecture(const std::vector<std::string>& sources);
+
+// Whether the source registers a function or a tiling class for the operator. The name may be
+// spelt as a folder's is.
+bool RegistersFor(const std::string& path, const std::string& op_name);
+
+// Whether the source seems to define what the linker calls `symbol`.
+bool Defines(const std::string& path, const std::string& symbol);
 
 // Of the kernels in the file at `path`, the one that is named after the operator, or the only one.
 std::optional<KernelSource> ChooseKernel(const SourceScan& scan, const std::string& path,

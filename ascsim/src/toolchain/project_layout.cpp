@@ -10,22 +10,17 @@
 #include <sstream>
 #include <stdexcept>
 
+#include "host/ophost/description.h"
 #include "system/errors.h"
 #include "system/files.h"
 #include "toolchain/installation.h"
+#include "toolchain/tokens.h"
 
 namespace ascsim::toolchain {
 namespace {
 
 namespace fs = std::filesystem;
 using Words = std::vector<std::string>;
-
-// GeluV2 and gelu_v2 both give geluv2.
-std::string BareName(std::string name) {
-  std::erase(name, '_');
-  for (char& letter : name) letter = static_cast<char>(std::tolower(letter & 0xff));
-  return name;
-}
 
 // The toolkit's file name for an operator: LeakyReLUGrad gives leaky_re_lu_grad.
 std::string SnakeCase(const std::string& name) {
@@ -51,11 +46,8 @@ bool HasWord(const std::string& text, const std::string& word) {
 
 // `unit` is a family, as in ascend910b, or one of its chips.
 bool IsUnitOf(const std::string& unit, Architecture architecture) {
-  const std::string name = BareName(unit);
-  const bool is_3510 = name.starts_with("ascend950") || name.starts_with("ascend91095");
-  const bool is_2201 = name.starts_with("ascend910b") || name.starts_with("ascend91093") ||
-                       name.starts_with("ascend310b");
-  return architecture == Architecture::kDav3510 ? is_3510 : is_2201;
+  return op::IsChipOf(unit, static_cast<int>(architecture)) ||
+         (architecture == Architecture::kDav2201 && LowerCase(unit).starts_with("ascend310b"));
 }
 
 // Takes the flags that change what the code means, and returns the others.
@@ -146,12 +138,19 @@ std::vector<std::string> ListCode(const std::string& folder) {
 }
 
 ProjectLayout::ProjectLayout(std::string directory, const Limits& limits)
-    : directory_(std::move(directory)) {
+    : directory_(std::move(directory)),
+      limits_(limits),
+      repository_(OpRepository::Around(directory_)) {
   // A root that needs more than the toolkit may still have an op_kernel that does not.
-  if (!Configure(directory_, limits)) Configure(directory_ + "/op_kernel", limits);
+  if (!Configure(directory_)) Configure(directory_ + "/op_kernel");
+  for (const Record& skipped : Records("skipped")) {
+    std::string note =
+        fmt::format("{} is not run, as ascsim only reads {}", skipped[0], skipped.back());
+    if (std::ranges::count(notes_, note) == 0) notes_.push_back(std::move(note));
+  }
 }
 
-bool ProjectLayout::Configure(const std::string& start, const Limits& limits) {
+bool ProjectLayout::Configure(const std::string& start) {
   if (!IsFile(start + "/CMakeLists.txt")) return false;
   const std::string cmake = FindOnPath("cmake");
   if (cmake.empty()) {
@@ -166,10 +165,10 @@ bool ProjectLayout::Configure(const std::string& start, const Limits& limits) {
                          scratch / "build", "-DASCSIM_PROJECT=" + directory_,
                          "-DASCSIM_START=" + start, "-DASCSIM_RECORD=" + record},
            .capture = Command::Capture::kEverything,
-           .limits = limits});
+           .limits = limits_});
   const std::string error = FirstError(outcome.output);
   if (outcome.signal != 0 || error.empty()) {
-    throw Unavailable(fmt::format("cmake {} on {}", HowItEnded(outcome, limits), start));
+    throw Unavailable(fmt::format("cmake {} on {}", HowItEnded(outcome, limits_), start));
   }
   if (error.find("Parse error") != std::string::npos ||
       error.find("not properly nested") != std::string::npos) {
@@ -207,13 +206,44 @@ std::vector<std::string> ProjectLayout::Facts() const {
   return facts;
 }
 
-ProjectPart ProjectLayout::Host(const std::string& op_name) const {
-  ProjectPart host{{}, {}, notes_};
-  for (const Record& record : Records("host")) {
-    if (IsSourceFile(record[0]) && std::ranges::count(host.sources, record[0]) == 0) {
-      host.sources.push_back(record[0]);
-    }
+// One chip's come first: its key template then holds, where the others bring one too.
+std::vector<std::string> ProjectLayout::NamedHostSources(Architecture architecture) const {
+  Words sources;
+  const auto add = [&](const std::string& path) {
+    if (IsSourceFile(path) && std::ranges::count(sources, path) == 0) sources.push_back(path);
+  };
+  for (const Record& record : Records("chip-host")) {
+    if (IsUnitOf(record[0], architecture)) add(record.back());
   }
+  for (const Record& record : Records("host")) add(record[0]);
+  return sources;
+}
+
+std::vector<std::string> ProjectLayout::SharedHostSources(Architecture architecture) const {
+  if (!repository_) return {};
+  Words sources;
+  Words folders = {directory_};
+  const auto add_needs = [&](const ProjectLayout& layout) {
+    for (const Record& record : layout.Records("needs")) {
+      const std::string folder = repository_->FindOperator(record[0]);
+      if (!folder.empty() && std::ranges::count(folders, folder) == 0) folders.push_back(folder);
+    }
+  };
+  add_needs(*this);
+  for (size_t at = 1; at < folders.size(); ++at) {
+    const ProjectLayout needed(folders[at], limits_);
+    std::ranges::copy(needed.NamedHostSources(architecture), std::back_inserter(sources));
+    add_needs(needed);
+  }
+  std::ranges::copy(repository_->CommonSources(), std::back_inserter(sources));
+  return sources;
+}
+
+ProjectPart ProjectLayout::Host(const std::string& op_name, Architecture architecture) const {
+  ProjectPart host{NamedHostSources(architecture), repository_ ? repository_->HostFlags() : Words(),
+                   notes_};
+  // Such a folder has one operator, whose sources need not name it.
+  const bool has_one_operator = !Records("repository").empty();
   if (host.sources.empty()) host.sources = ListHostSources(directory_ + "/op_host");
   std::erase_if(host.sources, [&](const std::string& path) {
     const std::string text = ReadSource(path);
@@ -221,7 +251,7 @@ ProjectPart ProjectLayout::Host(const std::string& op_name) const {
     const bool is_aclnn = fs::path(path).filename().string().starts_with("aclnn_") ||
                           text.find("\"opdev/") != std::string::npos ||
                           text.find("<opdev/") != std::string::npos;
-    return is_aclnn || (!op_name.empty() && !HasWord(text, op_name));
+    return !has_one_operator && (is_aclnn || (!op_name.empty() && !HasWord(text, op_name)));
   });
   if (host.sources.empty()) {
     throw std::invalid_argument(fmt::format("{}/op_host has no C++ source{}", directory_,
@@ -239,13 +269,13 @@ ProjectPart ProjectLayout::Host(const std::string& op_name) const {
 }
 
 std::string ProjectLayout::KernelFile(const std::string& op_name, Architecture architecture,
-                                      Words& notes) const {
+                                      const std::string& stem, Words& notes) const {
   const std::vector<Record> bases = Records("base");
   const std::string base = bases.empty() ? directory_ + "/op_kernel" : bases[0][0];
   Words for_chip;
   Words for_any_chip;
   for (const Record& record : Records("kernel")) {
-    if (record.size() != 3 || record[0] != op_name) continue;
+    if (record.size() != 3 || (record[0] != op_name && record[0] != "ALL")) continue;
     if (record[1] != "ALL" && !IsUnitOf(record[1], architecture)) continue;
     Words& named = record[1] == "ALL" ? for_any_chip : for_chip;
     const std::string path = AbsolutePath(base + "/" + record[2]);
@@ -257,20 +287,26 @@ std::string ProjectLayout::KernelFile(const std::string& op_name, Architecture a
                                             op_name, fmt::join(named, "\n  ")));
   }
   if (!named.empty() && !IsFile(named[0])) {
-    throw std::invalid_argument(named[0] + ", which npu_op_kernel_sources names, does not exist");
+    throw std::invalid_argument(named[0] +
+                                ", which the project's CMake files name, does not exist");
   }
   if (!named.empty()) return named[0];
 
-  std::string usual = AbsolutePath(base + "/" + SnakeCase(op_name) + ".cpp");
+  std::string usual =
+      AbsolutePath(base + "/" + (stem.empty() ? SnakeCase(op_name) : stem) + ".cpp");
   if (IsFile(usual)) return usual;
+  // A repository names the kernel after the operator's folder.
+  std::string after_folder = base + "/" + FileName(directory_) + ".cpp";
+  if (!Records("repository").empty() && IsFile(after_folder)) return after_folder;
   std::string guess = GuessKernelFile(base, op_name);
   notes.push_back(fmt::format("the kernel is taken from {}; CANN would look for {}", guess, usual));
   return guess;
 }
 
-ProjectPart ProjectLayout::Kernel(const std::string& op_name, Architecture architecture) const {
+ProjectPart ProjectLayout::Kernel(const std::string& op_name, Architecture architecture,
+                                  const std::string& stem) const {
   ProjectPart kernel;
-  kernel.sources = {KernelFile(op_name, architecture, kernel.notes)};
+  kernel.sources = {KernelFile(op_name, architecture, stem, kernel.notes)};
   ReadSource(kernel.sources[0]);
 
   // The toolkit keeps one list for each pair of operator and chip, either of which may be ALL, and
@@ -301,6 +337,9 @@ ProjectPart ProjectLayout::Kernel(const std::string& op_name, Architecture archi
                       fmt::join(lost, " ")));
     }
     list = given;
+  }
+  if (repository_ && std::ranges::all_of(lists, &Words::empty)) {
+    lists[0] = repository_->KernelFlags(op_name, architecture);
   }
   for (const Words& list : lists) {
     const Words left_out = TakeFlags(list, kernel.flags);

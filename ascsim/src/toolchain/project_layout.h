@@ -7,6 +7,7 @@
 
 #include "chips/chip.h"
 #include "system/process.h"
+#include "toolchain/op_repository.h"
 
 namespace ascsim::toolchain {
 
@@ -25,10 +26,19 @@ class ProjectLayout {
 
   // The definition, tiling and inference; with `op_name`, only the sources that name it. This and
   // Kernel throw std::invalid_argument if there is no such source, or if two could be meant.
-  ProjectPart Host(const std::string& op_name) const;
+  ProjectPart Host(const std::string& op_name,
+                   Architecture architecture = Architecture::kDav2201) const;
+
+  // In a repository, the host sources of the operators that this one depends on, and the common
+  // ones. Few of them are needed.
+  std::vector<std::string> SharedHostSources(Architecture architecture) const;
 
   // One source: the file that the project names, or else the one named after the operator.
-  ProjectPart Kernel(const std::string& op_name, Architecture architecture) const;
+  // `stem` is the name that the operator's definition gives it, if any.
+  ProjectPart Kernel(const std::string& op_name, Architecture architecture,
+                     const std::string& stem = "") const;
+
+  const std::optional<OpRepository>& repository() const { return repository_; }
 
   // All that CMake has said of sources and flags, word by word.
   std::vector<std::string> Facts() const;
@@ -36,12 +46,15 @@ class ProjectLayout {
  private:
   using Record = std::vector<std::string>;
 
-  bool Configure(const std::string& start, const Limits& limits);
+  bool Configure(const std::string& start);
   std::vector<Record> Records(const char* kind) const;
   std::string KernelFile(const std::string& op_name, Architecture architecture,
-                         std::vector<std::string>& notes) const;
+                         const std::string& stem, std::vector<std::string>& notes) const;
+  std::vector<std::string> NamedHostSources(Architecture architecture) const;
 
   std::string directory_;
+  Limits limits_;
+  std::optional<OpRepository> repository_;
   std::vector<Record> records_;
   std::vector<std::string> notes_;
 };

@@ -104,4 +104,10 @@ std::string UpperCase(std::string text) {
   return text;
 }
 
+std::string BareName(const std::string& name) {
+  std::string bare = LowerCase(name);
+  std::erase(bare, '_');
+  return bare;
+}
+
 }  // namespace ascsim::toolchain

@@ -28,4 +28,7 @@ std::string Quoted(std::string_view text);
 std::string LowerCase(std::string text);
 std::string UpperCase(std::string text);
 
+// GeluV2 and gelu_v2 both give geluv2.
+std::string BareName(const std::string& name);
+
 }  // namespace ascsim::toolchain

@@ -14,11 +14,15 @@ struct nlohmann::adl_serializer<std::optional<T>> {
 
 namespace ascsim::op {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Tensor, type, shape)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Parameter, name, types, optional, is_list)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Declaration, name, inputs, outputs, attributes, chips)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Parameter, name, types, optional, is_list, formats, read_by_host,
+                                   is_scalar, is_scalar_list, kernel_gives_shape, auto_contiguous,
+                                   ignores_contiguous)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(AttributeForm, type, optional)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Declaration, name, inputs, outputs, attributes, chips,
+                                   attribute_forms)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelInstance, variant, key, template_arguments)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Description, declaration, tiling_structs, default_struct,
-                                   instances)
+                                   instances, kernel_file, kernel_name)
 }  // namespace ascsim::op
 
 namespace ascsim {
@@ -32,8 +36,9 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ModelledTime, task_us, error_us, vec_us)
 
 namespace ascsim::worker {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, library, is_project, launches, op_name, operands,
-                                   infers_shapes, session, watches_inputs, watches_past_outputs)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, library, is_project, launches, op_name, architecture,
+                                   host_limit_s, operands, infers_shapes, session, watches_inputs,
+                                   watches_past_outputs)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Reply, refusal, message, description, operand_count, finished,
                                    hung, outputs, chip, tiling_key, blocks, bytes_past_output,
                                    changed_input, findings, launches, path, lines_reached, time)

@@ -19,6 +19,8 @@ struct Request {
   bool is_project = false;  // Else a kernel.asc, between the two wrappers of direct/.
   bool launches = false;    // Else it asks what the library holds.
   std::string op_name = {};
+  int architecture = 0;       // For which a project is described.
+  unsigned host_limit_s = 0;  // As in op::Call.
 
   Operands operands = {};
   bool infers_shapes = false;                  // Of the outputs, by the project's own function.

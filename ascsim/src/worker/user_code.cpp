@@ -23,15 +23,18 @@ const op::Operator& Project(const std::string& library) {
   return loaded.try_emplace(library, library).first->second;
 }
 
-op::Call ProjectCall(const Operands& operands) {
-  const auto singles = [](const std::vector<Operand>& list) {
-    std::vector<op::Tensor> tensors(list.size());
-    for (size_t index = 0; index < list.size(); ++index) {
-      if (!list[index].tensors.empty()) tensors[index] = list[index].tensors[0];
-    }
-    return tensors;
-  };
-  return {singles(operands.inputs), singles(operands.outputs), operands.attributes};
+op::Call ProjectCall(const Request& request, const Operands& operands) {
+  op::Call call{{}, {}, operands.attributes};
+  call.host_limit_s = request.host_limit_s;
+  for (const Operand& input : operands.inputs) {
+    call.inputs.insert(call.inputs.end(), input.tensors.begin(), input.tensors.end());
+    call.input_counts.push_back(input.tensors.size());
+  }
+  for (const Operand& output : operands.outputs) {
+    call.outputs.insert(call.outputs.end(), output.tensors.begin(), output.tensors.end());
+    call.output_counts.push_back(output.tensors.size());
+  }
+  return call;
 }
 
 // Plays the contest's main program.
@@ -61,7 +64,7 @@ void CallDirect(const AscsimDirectEntry& entry, const Operands& operands,
 
 void Describe(const Request& request, Reply& reply) {
   if (request.is_project) {
-    reply.description = op::DescribeLibrary(request.library, request.op_name);
+    reply.description = op::DescribeLibrary(request.library, request.op_name, request.architecture);
   } else {
     reply.operand_count = DirectEntry(request.library).operands;
   }
@@ -70,22 +73,28 @@ void Describe(const Request& request, Reply& reply) {
 void CompleteOutputs(const Request& request, Operands& operands) {
   if (!request.is_project) return;
   const op::Operator& project = Project(request.library);
-  const op::Call call = ProjectCall(operands);
+  const op::Call call = ProjectCall(request, operands);
   std::vector<std::vector<int64_t>> shapes;
   if (request.infers_shapes) shapes = project.InferShapes(call);
+  size_t next_shape = 0;
   for (size_t index = 0; index < operands.outputs.size(); ++index) {
     const op::Declaration& declaration = project.declaration();
     const auto input = op::FindInput(declaration, declaration.outputs.at(index).name);
-    for (op::Tensor& output : operands.outputs[index].tensors) {
-      if (request.infers_shapes) output.shape = shapes[index];
-      if (input && *input < call.inputs.size()) output = call.inputs[*input];
+    std::vector<op::Tensor>& outputs = operands.outputs[index].tensors;
+    for (size_t member = 0; member < outputs.size(); ++member) {
+      if (request.infers_shapes) outputs[member].shape = shapes[next_shape++];
+      if (input && *input < operands.inputs.size() &&
+          member < operands.inputs[*input].tensors.size()) {
+        outputs[member] = operands.inputs[*input].tensors[member];
+      }
     }
   }
 }
 
 std::optional<op::Launched> Call(const Request& request, const Operands& operands,
                                  const std::vector<void*>& addresses, void* stream) {
-  if (request.is_project) return Project(request.library).Run(ProjectCall(operands), stream);
+  if (request.is_project)
+    return Project(request.library).Run(ProjectCall(request, operands), stream);
   CallDirect(DirectEntry(request.library), operands, addresses, stream);
   return std::nullopt;
 }

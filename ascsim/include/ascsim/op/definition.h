@@ -3,12 +3,14 @@
 #pragma once
 
 #include <cstdint>
-#include <deque>
+#include <list>
+#include <map>
 #include <string>
-#include <variant>
 #include <vector>
 
+#include "ascsim/op/attribute_type.h"
 #include "ascsim/op/contexts.h"
+#include "graph/operator.h"
 
 namespace ops {
 
@@ -16,6 +18,26 @@ enum Option { IGNORE, OPTIONAL, REQUIRED, DYNAMIC, VIRTUAL };
 enum class FollowType { ALL, DTYPE, FORMAT, SHAPE };
 enum class DependScope { ALL, TILING };
 enum class FormatCheckOption { DEFAULT, STRICT };
+enum class ScalarType {
+  UINT64,
+  INT64,
+  UINT32,
+  INT32,
+  UINT16,
+  INT16,
+  UINT8,
+  INT8,
+  FLOAT32,
+  FLOAT16
+};
+enum class CommentSection { CATEGORY, BRIEF, CONSTRAINTS, RESTRICTIONS, SEE, THIRDPARTYFWKCOMPAT };
+
+struct ScalarVar {
+  template <class Number>
+  ScalarVar(ScalarType /*type*/, Number number) : value(static_cast<double>(number)) {}
+
+  double value;
+};
 
 class OpParamDef {
  public:
@@ -26,7 +48,14 @@ class OpParamDef {
     bool combines_freely = false;  // Each of its types goes with every variant of the others.
     std::string type_source = {};  // The input that it follows.
     std::string shape_source = {};
-    bool starts_as_zero = false;
+    std::vector<ge::Format> formats = {};
+    std::vector<double> first_values = {};  // What an output holds at the start, by variant.
+    bool read_by_host = false;
+    bool is_scalar = false;
+    bool is_scalar_list = false;
+    bool kernel_gives_shape = false;
+    bool auto_contiguous = false;
+    bool ignores_contiguous = false;
   };
 
   explicit OpParamDef(const char* name) : record{name} {}
@@ -48,69 +77,97 @@ class OpParamDef {
     if (what == FollowType::ALL || what == FollowType::SHAPE) record.shape_source = input;
     return *this;
   }
-  // The toolkit supports only zero in this form.
-  OpParamDef& InitValue(uint64_t /*value*/) {
-    record.starts_as_zero = true;
+  OpParamDef& Format(std::vector<ge::Format> formats) {
+    record.formats = std::move(formats);
     return *this;
   }
+  // Any of these would do, so the model takes the first.
+  OpParamDef& FormatList(std::vector<ge::Format> formats) {
+    if (!formats.empty()) record.formats = {formats[0]};
+    return *this;
+  }
+  // The toolkit supports only zero in this form.
+  OpParamDef& InitValue(uint64_t /*value*/) { return InitValue({ScalarType::UINT64, 0}); }
+  OpParamDef& InitValue(const ScalarVar& value) {
+    record.first_values = {value.value};
+    return *this;
+  }
+  OpParamDef& InitValue(const std::vector<ScalarVar>& values) {
+    record.first_values.clear();
+    for (const ScalarVar& each : values) record.first_values.push_back(each.value);
+    return *this;
+  }
+  OpParamDef& ValueDepend(Option need, DependScope /*scope*/ = DependScope::ALL) {
+    record.read_by_host = need != IGNORE;
+    return *this;
+  }
+  OpParamDef& AutoContiguous() { return Mark(record.auto_contiguous); }
+  OpParamDef& IgnoreContiguous() { return Mark(record.ignores_contiguous); }
+  OpParamDef& Scalar() { return Mark(record.is_scalar); }
+  OpParamDef& ScalarList() { return Mark(record.is_scalar_list); }
+  OpParamDef& OutputShapeDependOnCompute() { return Mark(record.kernel_gives_shape); }
 
-  OpParamDef& Format(const std::vector<ge::Format>& /*formats*/) { return *this; }
-  OpParamDef& FormatList(const std::vector<ge::Format>& /*formats*/) { return *this; }
   OpParamDef& UnknownShapeFormat(const std::vector<ge::Format>& /*formats*/) { return *this; }
   OpParamDef& FormatForBinQuery(const std::vector<ge::Format>& /*formats*/) { return *this; }
   OpParamDef& DataTypeForBinQuery(const std::vector<ge::DataType>& /*types*/) { return *this; }
-  OpParamDef& ValueDepend(Option /*need*/, DependScope /*scope*/ = DependScope::ALL) {
-    return *this;
-  }
-  OpParamDef& AutoContiguous() { return *this; }
-  OpParamDef& IgnoreContiguous() { return *this; }
-  OpParamDef& Scalar() { return *this; }
-  OpParamDef& ScalarList() { return *this; }
   OpParamDef& To(ge::DataType /*type*/) { return *this; }
   OpParamDef& To(const char* /*input*/) { return *this; }
   OpParamDef& Version(uint32_t /*version*/) { return *this; }
   OpParamDef& Comment(const char* /*text*/) { return *this; }
 
   Record record;
+
+ private:
+  OpParamDef& Mark(bool& flag) {
+    flag = true;
+    return *this;
+  }
 };
 
 class OpAttrDef {
  public:
-  using Value = std::variant<int64_t, bool, float, std::string, std::vector<int64_t>,
-                             std::vector<bool>, std::vector<float>>;
   struct Record {
     std::string name;
-    Value value = {};  // Gives the type, even without a default.
+    ascsim::op::AttributeType type = ascsim::op::AttributeType::kInt;
     bool has_default = false;
+    gert::RuntimeAttrs::Storage default_value = {};
+    Option presence = REQUIRED;
   };
 
   explicit OpAttrDef(const char* name) : record{name} {}
 
-  OpAttrDef& Bool() { return Set(false, false); }
-  OpAttrDef& Bool(bool value) { return Set(value, true); }
-  OpAttrDef& Int() { return Set(int64_t{}, false); }
-  OpAttrDef& Int(int64_t value) { return Set(value, true); }
-  OpAttrDef& Float() { return Set(float{}, false); }
-  OpAttrDef& Float(float value) { return Set(value, true); }
-  OpAttrDef& String() { return Set(std::string(), false); }
-  OpAttrDef& String(const char* value) { return Set(std::string(value), true); }
-  OpAttrDef& ListBool() { return Set(std::vector<bool>(), false); }
-  OpAttrDef& ListBool(std::vector<bool> value) { return Set(std::move(value), true); }
-  OpAttrDef& ListInt() { return Set(std::vector<int64_t>(), false); }
-  OpAttrDef& ListInt(std::vector<int64_t> value) { return Set(std::move(value), true); }
-  OpAttrDef& ListFloat() { return Set(std::vector<float>(), false); }
-  OpAttrDef& ListFloat(std::vector<float> value) { return Set(std::move(value), true); }
+  OpAttrDef& Bool() { return Declare(Type::kBool); }
+  OpAttrDef& Int() { return Declare(Type::kInt); }
+  OpAttrDef& Float() { return Declare(Type::kFloat); }
+  OpAttrDef& String() { return Declare(Type::kString); }
+  OpAttrDef& ListBool() { return Declare(Type::kBoolList); }
+  OpAttrDef& ListInt() { return Declare(Type::kIntList); }
+  OpAttrDef& ListFloat() { return Declare(Type::kFloatList); }
+  OpAttrDef& ListListInt() { return Declare(Type::kIntLists); }
 
-  OpAttrDef& AttrType(Option /*presence*/) { return *this; }
+  OpAttrDef& Bool(bool value);
+  OpAttrDef& Int(int64_t value);
+  OpAttrDef& Float(float value);
+  OpAttrDef& String(const char* value);
+  OpAttrDef& ListBool(const std::vector<bool>& value);
+  OpAttrDef& ListInt(const std::vector<int64_t>& value);
+  OpAttrDef& ListFloat(const std::vector<float>& value);
+  OpAttrDef& ListListInt(const std::vector<std::vector<int64_t>>& value);
+
+  OpAttrDef& AttrType(Option presence) {
+    record.presence = presence;
+    return *this;
+  }
   OpAttrDef& Version(uint32_t /*version*/) { return *this; }
   OpAttrDef& Comment(const char* /*text*/) { return *this; }
 
   Record record;
 
  private:
-  OpAttrDef& Set(Value value, bool is_default) {
-    record.value = std::move(value);
-    record.has_default = is_default;
+  using Type = ascsim::op::AttributeType;
+
+  OpAttrDef& Declare(Type type) {
+    record.type = type;
     return *this;
   }
 };
@@ -125,11 +182,13 @@ struct HostFunctions {
   ge::graphStatus (*prepare)(gert::TilingParseContext*) = nullptr;
   void* (*make_compile_info)() = nullptr;
   void (*free_compile_info)(void*) = nullptr;
+  std::vector<int32_t> inputs_read = {};              // Those whose values the functions need.
+  std::list<ops::OpAttrDef> private_attributes = {};  // They follow the declared ones.
 };
 
-// A deque keeps references valid while more are declared.
+// A list keeps references valid while more are declared.
 template <class Definition>
-Definition& FindOrAdd(std::deque<Definition>& definitions, const char* name) {
+Definition& FindOrAdd(std::list<Definition>& definitions, const char* name) {
   for (Definition& definition : definitions) {
     if (definition.record.name == name) return definition;
   }
@@ -140,24 +199,28 @@ Definition& FindOrAdd(std::deque<Definition>& definitions, const char* name) {
 
 namespace ops {
 
-// One chip's narrower list of types. The model offers the operator's whole list on every chip.
+// What is different for one chip: its parameters' types, and its kernel's file and name.
 class OpAICoreConfig {
  public:
   OpAICoreConfig() = default;
   explicit OpAICoreConfig(const char* /*soc*/) {}
 
-  OpParamDef& Input(const char* name) { return ascsim::op::FindOrAdd(parameters_, name); }
-  OpParamDef& Output(const char* name) { return ascsim::op::FindOrAdd(parameters_, name); }
+  OpParamDef& Input(const char* name) { return ascsim::op::FindOrAdd(inputs, name); }
+  OpParamDef& Output(const char* name) { return ascsim::op::FindOrAdd(outputs, name); }
   OpAICoreConfig& DynamicCompileStaticFlag(bool /*flag*/) { return *this; }
   OpAICoreConfig& DynamicFormatFlag(bool /*flag*/) { return *this; }
   OpAICoreConfig& DynamicRankSupportFlag(bool /*flag*/) { return *this; }
   OpAICoreConfig& DynamicShapeSupportFlag(bool /*flag*/) { return *this; }
   OpAICoreConfig& NeedCheckSupportFlag(bool /*flag*/) { return *this; }
   OpAICoreConfig& PrecisionReduceFlag(bool /*flag*/) { return *this; }
-  OpAICoreConfig& ExtendCfgInfo(const char* /*key*/, const char* /*value*/) { return *this; }
+  OpAICoreConfig& ExtendCfgInfo(const char* key, const char* value) {
+    settings[key] = value;
+    return *this;
+  }
 
- private:
-  std::deque<OpParamDef> parameters_;
+  std::list<OpParamDef> inputs;
+  std::list<OpParamDef> outputs;
+  std::map<std::string, std::string> settings;
 };
 
 class OpAICoreDef {
@@ -166,17 +229,27 @@ class OpAICoreDef {
     functions.tiling = function;
     return *this;
   }
-  OpAICoreDef& AddConfig(const char* soc, const OpAICoreConfig& /*config*/ = {}) {
-    chips.emplace_back(soc);
+  OpAICoreDef& AddConfig(const char* soc, const OpAICoreConfig& config = {}) {
+    chips.push_back({soc, config});
     return *this;
   }
+  using GraphQuery = ge::graphStatus (*)(const ge::Operator&, ge::AscendString&);
+  OpAICoreDef& SetCheckSupport(GraphQuery /*function*/) { return *this; }
+  OpAICoreDef& SetOpSelectFormat(GraphQuery /*function*/) { return *this; }
+  OpAICoreDef& SetOpSupportInfo(GraphQuery /*function*/) { return *this; }
+  OpAICoreDef& SetOpSpecInfo(GraphQuery /*function*/) { return *this; }
   OpAICoreDef& LaunchWithZeroEleOutputTensors(bool launches) {
     launches_when_empty = launches;
     return *this;
   }
 
+  struct Chip {
+    std::string name;
+    OpAICoreConfig config;
+  };
+
   ascsim::op::HostFunctions functions;
-  std::vector<std::string> chips;
+  std::vector<Chip> chips;
   bool launches_when_empty = false;
 };
 
@@ -184,9 +257,9 @@ class OpDef {
  public:
   struct Record {
     std::string name;
-    std::deque<OpParamDef> inputs = {};
-    std::deque<OpParamDef> outputs = {};
-    std::deque<OpAttrDef> attributes = {};
+    std::list<OpParamDef> inputs = {};
+    std::list<OpParamDef> outputs = {};
+    std::list<OpAttrDef> attributes = {};
     OpAICoreDef core = {};
   };
 
@@ -204,6 +277,10 @@ class OpDef {
   OpDef& SetInferDataType(ge::graphStatus (* /*function*/)(gert::InferDataTypeContext*)) {
     return *this;
   }
+  OpDef& SetInferShapeRange(ge::graphStatus (* /*function*/)(gert::InferShapeRangeContext*)) {
+    return *this;
+  }
+  OpDef& Comment(CommentSection /*section*/, const char* /*text*/) { return *this; }
   OpDef& FormatMatchMode(FormatCheckOption /*mode*/) { return *this; }
   OpDef& EnableFallBack() { return *this; }
 

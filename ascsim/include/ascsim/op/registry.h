@@ -1,14 +1,20 @@
 // What a project's host side registers while its library is loaded.
 #pragma once
 
+#include <initializer_list>
 #include <map>
 #include <memory>
 #include <string>
+#include <type_traits>
 #include <vector>
 
 #include "ascsim/op/definition.h"
 #include "ascsim/op/key_template.h"
 #include "ascsim/op/tiling_class.h"
+
+namespace gert {
+enum TilingPlacement { TILING_ON_HOST, TILING_ON_AICPU };
+}  // namespace gert
 
 namespace ascsim::op {
 
@@ -17,6 +23,7 @@ struct Registry {
   // By the operator's name. A tiling class for one key is under "Name_key".
   std::map<std::string, HostFunctions> functions;
   std::map<std::string, std::shared_ptr<const optiling::TilingDef>> tiling_classes;
+  // The first that are declared: the operator's own sources are linked before those that it needs.
   KeyFields key_fields;
   std::vector<KeyFields> key_selections;
 };
@@ -29,6 +36,12 @@ struct Registry {
 
 extern "C" [[gnu::visibility("default"), gnu::used]] inline const Registry* AscsimOpRegistry() {
   return &LocalRegistry();
+}
+
+template <class List>
+bool KeepFirst(List& kept, List given) {
+  if (kept.empty()) kept = std::move(given);
+  return true;
 }
 
 // Functions that are registered apart from the OpDef.
@@ -54,11 +67,47 @@ class Implementation {
   Implementation& InferDataType(ge::graphStatus (* /*function*/)(gert::InferDataTypeContext*)) {
     return *this;
   }
-  // Host functions can always read the inputs here.
-  Implementation& InputsDataDependency(const std::vector<int32_t>& /*inputs*/) { return *this; }
-  Implementation& TilingInputsDataDependency(const std::vector<int32_t>& /*inputs*/) {
+  Implementation& InputsDataDependency(std::initializer_list<int32_t> inputs) {
+    functions_->inputs_read.insert(functions_->inputs_read.end(), inputs);
     return *this;
   }
+  Implementation& TilingInputsDataDependency(
+      std::initializer_list<int32_t> inputs,
+      std::initializer_list<gert::TilingPlacement> /*placements*/ = {}) {
+    return InputsDataDependency(inputs);
+  }
+
+  Implementation& PrivateAttr(const char* name) { return PrivateAttr(name, int64_t{0}); }
+  template <class Value>
+  Implementation& PrivateAttr(const char* name, const Value& value) {
+    ops::OpAttrDef& attribute = FindOrAdd(functions_->private_attributes, name);
+    if constexpr (std::is_same_v<Value, bool>) {
+      attribute.Bool(value);
+    } else if constexpr (std::is_integral_v<Value>) {
+      attribute.Int(value);
+    } else if constexpr (std::is_floating_point_v<Value>) {
+      attribute.Float(value);
+    } else if constexpr (std::is_convertible_v<Value, const char*>) {
+      attribute.String(value);
+    } else {
+      attribute.ListInt(value);
+    }
+    return *this;
+  }
+
+  // These serve the graph engine alone.
+  Implementation& InferShapeRange(ge::graphStatus (* /*function*/)(gert::InferShapeRangeContext*)) {
+    return *this;
+  }
+  Implementation& GenSimplifiedKey(ge::graphStatus (* /*function*/)(gert::TilingContext*, char*)) {
+    return *this;
+  }
+  Implementation& InferOutDataTypeSameWithFirstInput() { return *this; }
+  Implementation& OutputShapeDependOnCompute(std::initializer_list<int32_t> /*outputs*/) {
+    return *this;
+  }
+  Implementation& HostInputs(std::initializer_list<int32_t> /*inputs*/) { return *this; }
+  Implementation& NullableOutputs(std::initializer_list<int32_t> /*outputs*/) { return *this; }
 
  private:
   HostFunctions* functions_;

@@ -60,7 +60,12 @@ class Shape {
   int64_t dims_[kMaxDimNum] = {};
 };
 
-// Only the plain format is modelled, in which the two shapes are the same.
+class Stride : public Shape {
+ public:
+  int64_t GetStride(size_t axis) const { return GetDim(axis); }
+};
+
+// Tensors are given as they are stored, so the two shapes are the same.
 class StorageShape {
  public:
   StorageShape() = default;
@@ -85,26 +90,37 @@ class StorageShape {
 
 class StorageFormat {
  public:
-  ge::Format GetOriginFormat() const { return ge::FORMAT_ND; }
-  ge::Format GetStorageFormat() const { return ge::FORMAT_ND; }
+  explicit StorageFormat(ge::Format format = ge::FORMAT_ND) : format_(format) {}
+
+  ge::Format GetOriginFormat() const { return format_; }
+  ge::Format GetStorageFormat() const { return format_; }
+
+ private:
+  ge::Format format_;
 };
 
 class CompileTimeTensorDesc : public StorageFormat {
  public:
-  explicit CompileTimeTensorDesc(ge::DataType type) : type_(type) {}
+  CompileTimeTensorDesc(ge::DataType type, ge::Format format)
+      : StorageFormat(format), type_(type) {}
 
   ge::DataType GetDataType() const { return type_; }
+  void SetDataType(ge::DataType type) { type_ = type; }
   const StorageFormat& GetFormat() const { return *this; }
 
  private:
   ge::DataType type_;
 };
 
+enum TensorPlacement { kOnDeviceHbm, kOnHost, kFollowing };
+
 class Tensor : public CompileTimeTensorDesc {
  public:
-  Tensor(const StorageShape& shape, ge::DataType type, void* data)
-      : CompileTimeTensorDesc(type), shape_(shape), data_(data) {}
+  Tensor(const StorageShape& shape, ge::DataType type, ge::Format format, TensorPlacement placement,
+         void* data)
+      : CompileTimeTensorDesc(type, format), shape_(shape), placement_(placement), data_(data) {}
 
+  TensorPlacement GetPlacement() const { return placement_; }
   const StorageShape& GetShape() const { return shape_; }
   StorageShape& GetShape() { return shape_; }
   const Shape& GetOriginShape() const { return shape_.GetOriginShape(); }
@@ -121,7 +137,27 @@ class Tensor : public CompileTimeTensorDesc {
 
  private:
   StorageShape shape_;
+  TensorPlacement placement_;
   void* data_;
+};
+
+template <class T>
+class Range {
+ public:
+  Range() = default;
+  explicit Range(T* only) : Range(only, only) {}
+  Range(T* least, T* most) : least_(least), most_(most) {}
+
+  const T* GetMin() const { return least_; }
+  const T* GetMax() const { return most_; }
+  T* GetMin() { return least_; }
+  T* GetMax() { return most_; }
+  void SetMin(T* least) { least_ = least; }
+  void SetMax(T* most) { most_ = most; }
+
+ private:
+  T* least_ = nullptr;
+  T* most_ = nullptr;
 };
 
 // The elements follow the object in memory.
@@ -145,9 +181,26 @@ class TypedContinuousVector : public ContinuousVector {
   const T* GetData() const { return static_cast<const T*>(ContinuousVector::GetData()); }
 };
 
+// The object is followed by the offset of each list from its start, in 8-byte words.
+class ContinuousVectorVector {
+ public:
+  ContinuousVectorVector(const ContinuousVectorVector&) = delete;
+  ContinuousVectorVector& operator=(const ContinuousVectorVector&) = delete;
+
+  size_t GetSize() const { return size_; }
+  const ContinuousVector* Get(size_t index) const {
+    const auto* words = reinterpret_cast<const uint64_t*>(this);
+    return index < size_ ? reinterpret_cast<const ContinuousVector*>(words + words[1 + index])
+                         : nullptr;
+  }
+
+ private:
+  uint64_t size_;
+};
+
 class RuntimeAttrs {
  public:
-  // An attribute's bytes: a scalar, a C string or a ContinuousVector.
+  // An attribute's bytes: a scalar, a C string, a ContinuousVector or a list of those.
   using Storage = std::vector<uint64_t>;
 
   explicit RuntimeAttrs(std::vector<Storage> values) : values_(std::move(values)) {}
@@ -167,6 +220,9 @@ class RuntimeAttrs {
   }
   const TypedContinuousVector<float>* GetListFloat(size_t index) const {
     return GetAttrPointer<TypedContinuousVector<float>>(index);
+  }
+  const ContinuousVectorVector* GetListListInt(size_t index) const {
+    return GetAttrPointer<ContinuousVectorVector>(index);
   }
 
  private:

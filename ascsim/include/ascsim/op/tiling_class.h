@@ -60,10 +60,14 @@ class TilingDef {
 }  // namespace optiling
 
 // NOLINTBEGIN(bugprone-macro-parentheses): these arguments are names and types.
-#define BEGIN_TILING_DATA_DEF(name)         \
-  class name : public optiling::TilingDef { \
-   public:                                  \
-    name() : TilingDef(#name) {}
+#define ASCSIM_BEGIN_TILING_CLASS(name, in_kernel) \
+  class name : public optiling::TilingDef {        \
+   public:                                         \
+    name() : TilingDef(in_kernel) {}
+
+#define BEGIN_TILING_DATA_DEF(name) ASCSIM_BEGIN_TILING_CLASS(name, #name)
+// A library call's, whose plain struct is in kernel_tiling.h.
+#define ASCSIM_BEGIN_LIBRARY_TILING(name) ASCSIM_BEGIN_TILING_CLASS(name, "AscendC::tiling::" #name)
 
 #define TILING_DATA_FIELD_DEF(type, name)                        \
   void set_##name(type ascsim_value) { name##_ = ascsim_value; } \

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <string>
 
+#include "graph/ascend_string.h"
 #include "graph/types.h"
 
 namespace ge {
@@ -16,6 +17,14 @@ class TypeUtils {
   }
 
   static std::string DataTypeToSerialString(DataType type);  // "DT_FLOAT"
+  static std::string FormatToSerialString(Format format);    // "ND"
+
+  static AscendString DataTypeToAscendString(DataType type) {
+    return DataTypeToSerialString(type).c_str();
+  }
+  static AscendString FormatToAscendString(Format format) {
+    return FormatToSerialString(format).c_str();
+  }
 };
 
 }  // namespace ge

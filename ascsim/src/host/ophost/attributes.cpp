@@ -58,6 +58,23 @@ void ParseValue(std::string_view text, std::vector<Element>& list) {
   }
 }
 
+// "[[1,2],[3]]", whose outer brackets may be left out.
+void ParseValue(std::string_view text, std::vector<std::vector<int64_t>>& lists) {
+  text = Trimmed(text);
+  const bool has_outer = text.size() >= 2 && text.starts_with('[') && text.ends_with(']');
+  const std::string_view inner = has_outer ? Trimmed(text.substr(1, text.size() - 2)) : text;
+  if (inner.empty() || inner.starts_with('[')) text = inner;
+  while (!text.empty()) {
+    const size_t end = text.find(']');
+    if (!text.starts_with('[') || end == std::string_view::npos) {
+      throw std::invalid_argument("lists in brackets, as in [[1,2],[3]]");
+    }
+    ParseValue(text.substr(0, end + 1), lists.emplace_back());
+    text = Trimmed(text.substr(end + 1));
+    if (text.starts_with(',')) text = Trimmed(text.substr(1));
+  }
+}
+
 void Put(Storage& storage, size_t offset, const void* bytes, size_t count) {
   storage.resize((offset + count) / sizeof(uint64_t) + 1);  // A zero follows, to end a string.
   std::memcpy(reinterpret_cast<char*>(storage.data()) + offset, bytes, count);
@@ -80,9 +97,58 @@ void Store(Storage& storage, const std::vector<Element>& list) {
   }
 }
 
+void Store(Storage& storage, const std::vector<std::vector<int64_t>>& lists) {
+  storage.assign(1 + lists.size(), lists.size());
+  for (size_t index = 0; index < lists.size(); ++index) {
+    storage[1 + index] = storage.size();
+    storage.push_back(lists[index].size());
+    storage.insert(storage.end(), lists[index].begin(), lists[index].end());
+  }
+}
+
+template <class Value>
+Storage ParsedAs(std::string_view text) {
+  Value value{};
+  ParseValue(text, value);
+  Storage storage;
+  Store(storage, value);
+  return storage;
+}
+
+Storage Parsed(AttributeType type, std::string_view text) {
+  switch (type) {
+    case AttributeType::kInt:
+      return ParsedAs<int64_t>(text);
+    case AttributeType::kBool:
+      return ParsedAs<bool>(text);
+    case AttributeType::kFloat:
+      return ParsedAs<float>(text);
+    case AttributeType::kString:
+      return ParsedAs<std::string>(text);
+    case AttributeType::kIntList:
+      return ParsedAs<std::vector<int64_t>>(text);
+    case AttributeType::kBoolList:
+      return ParsedAs<std::vector<bool>>(text);
+    case AttributeType::kFloatList:
+      return ParsedAs<std::vector<float>>(text);
+    case AttributeType::kIntLists:
+      return ParsedAs<std::vector<std::vector<int64_t>>>(text);
+  }
+  throw std::logic_error("an attribute has no type");
+}
+
+template <class Value>
+ops::OpAttrDef& WithDefault(ops::OpAttrDef& attribute, const Value& value) {
+  attribute.record.has_default = true;
+  attribute.record.default_value.clear();
+  Store(attribute.record.default_value, value);
+  return attribute;
+}
+
 }  // namespace
 
 gert::RuntimeAttrs BindAttributes(const ops::OpDef::Record& definition,
+                                  const HostFunctions& functions,
                                   const std::vector<std::pair<std::string, std::string>>& given) {
   std::vector<std::string> names;
   for (const ops::OpAttrDef& attribute : definition.attributes)
@@ -100,23 +166,52 @@ gert::RuntimeAttrs BindAttributes(const ops::OpDef::Record& definition,
     }
   }
 
-  std::vector<Storage> values(names.size());
-  for (size_t index = 0; index < names.size(); ++index) {
-    ops::OpAttrDef::Record attribute = definition.attributes[index].record;
-    if (const std::string* text = texts[index]) {
+  std::vector<Storage> values;
+  for (const ops::OpAttrDef& each : definition.attributes) {
+    const ops::OpAttrDef::Record& attribute = each.record;
+    if (const std::string* text = texts[values.size()]) {
       try {
-        std::visit([&](auto& value) { ParseValue(*text, value); }, attribute.value);
+        values.push_back(Parsed(attribute.type, *text));
       } catch (const std::invalid_argument& expected) {
         throw std::invalid_argument(fmt::format("the attribute {} is '{}', and should be {}",
                                                 attribute.name, *text, expected.what()));
       }
-    } else if (!attribute.has_default) {
+    } else if (attribute.has_default) {
+      values.push_back(attribute.default_value);
+    } else {
       throw std::invalid_argument(
           fmt::format("{} needs a value for its attribute {}", definition.name, attribute.name));
     }
-    std::visit([&](const auto& value) { Store(values[index], value); }, attribute.value);
+  }
+  for (const ops::OpAttrDef& each : functions.private_attributes) {
+    values.push_back(each.record.default_value);
   }
   return gert::RuntimeAttrs(std::move(values));
 }
 
 }  // namespace ascsim::op
+
+namespace ops {
+
+using ascsim::op::WithDefault;
+
+OpAttrDef& OpAttrDef::Bool(bool value) { return WithDefault(Bool(), value); }
+OpAttrDef& OpAttrDef::Int(int64_t value) { return WithDefault(Int(), value); }
+OpAttrDef& OpAttrDef::Float(float value) { return WithDefault(Float(), value); }
+OpAttrDef& OpAttrDef::String(const char* value) {
+  return WithDefault(String(), std::string(value));
+}
+OpAttrDef& OpAttrDef::ListBool(const std::vector<bool>& value) {
+  return WithDefault(ListBool(), value);
+}
+OpAttrDef& OpAttrDef::ListInt(const std::vector<int64_t>& value) {
+  return WithDefault(ListInt(), value);
+}
+OpAttrDef& OpAttrDef::ListFloat(const std::vector<float>& value) {
+  return WithDefault(ListFloat(), value);
+}
+OpAttrDef& OpAttrDef::ListListInt(const std::vector<std::vector<int64_t>>& value) {
+  return WithDefault(ListListInt(), value);
+}
+
+}  // namespace ops

@@ -11,6 +11,9 @@
 
 namespace ascsim::op {
 
+// Whether `chip` names this architecture's family, as ascend910b does, or one of its chips.
+bool IsChipOf(std::string chip, int architecture);
+
 struct KernelInstance {
   size_t variant = 0;
   uint64_t key = 0;
@@ -22,10 +25,13 @@ struct Description {
   std::string tiling_structs;  // C++ on one line.
   std::string default_struct;  // Empty if the project registers no tiling class.
   std::vector<KernelInstance> instances;
+  // What the chip's OpAICoreConfig calls them, if it does. The file has no extension.
+  std::string kernel_file = {};
+  std::string kernel_name = {};
 };
 
 // Loads the library. `name` may be empty if it has one operator. Throws HostError, or
 // std::invalid_argument if the name does not pick one.
-Description DescribeLibrary(const std::string& library, const std::string& name);
+Description DescribeLibrary(const std::string& library, const std::string& name, int architecture);
 
 }  // namespace ascsim::op

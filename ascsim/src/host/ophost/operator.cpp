@@ -1,14 +1,17 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cstring>
 #include <memory>
+#include <span>
 
+#include "acl/acl.h"
+#include "ascsim/float16.h"
 #include "ascsim/host/launch.h"
 #include "ascsim/op_project.h"
-#include "host/ophost/attributes.h"
-#include "host/ophost/data_types.h"
+#include "host/ophost/bound_call.h"
 #include "host/ophost/kernel_side.h"
 #include "host/ophost/project.h"
 #include "runtime/current_session.h"
@@ -20,51 +23,25 @@ struct Operator::State : Project {};
 
 namespace {
 
-// Trailing optional tensors need not be listed.
-Node::Tensors BindTensors(const Project& project, const std::vector<Parameter>& parameters,
-                          const std::vector<Tensor>& tensors, const char* kind) {
-  const std::string& name = project.declaration.name;
-  if (tensors.size() > parameters.size()) {
-    throw std::invalid_argument(
-        fmt::format("{} takes {} {}, not {}", name, parameters.size(), kind, tensors.size()));
+class Alarm {
+ public:
+  explicit Alarm(unsigned seconds) : is_set_(seconds > 0) {
+    if (is_set_) alarm(seconds);
   }
-  Node::Tensors bound(parameters.size());
-  for (size_t index = 0; index < parameters.size(); ++index) {
-    const Parameter& parameter = parameters[index];
-    if (index >= tensors.size() || tensors[index].type == ge::DT_UNDEFINED) {
-      if (parameter.optional) continue;
-      throw std::invalid_argument(
-          fmt::format("{} needs {} among its {}", name, parameter.name, kind));
-    }
-    const Tensor& tensor = tensors[index];
-    const ge::DataType built = parameter.types[project.kernel->variant];
-    if (tensor.type != built) {
-      throw std::invalid_argument(fmt::format("{} is {}, and this build of {} takes {}",
-                                              parameter.name, CommonName(tensor.type), name,
-                                              CommonName(built)));
-    }
-    if (tensor.shape.size() > gert::Shape::kMaxDimNum) {
-      throw std::invalid_argument(fmt::format("{} has {} axes, and an operator takes {} at most",
-                                              parameter.name, tensor.shape.size(),
-                                              gert::Shape::kMaxDimNum));
-    }
-    gert::StorageShape shape;
-    for (const int64_t length : tensor.shape) shape.MutableOriginShape().AppendDim(length);
-    shape.MutableStorageShape() = shape.GetOriginShape();
-    bound[index].emplace(shape, tensor.type, tensor.data);
+  ~Alarm() {
+    if (is_set_) alarm(0);
   }
-  return bound;
-}
+  Alarm(const Alarm&) = delete;
+  Alarm& operator=(const Alarm&) = delete;
 
-Node BindCall(const Project& project, const Call& call) {
-  const Declaration& declaration = project.declaration;
-  return {declaration.name, BindTensors(project, declaration.inputs, call.inputs, "inputs"),
-          BindTensors(project, declaration.outputs, call.outputs, "outputs"),
-          BindAttributes(*project.definition, call.attributes)};
-}
+ private:
+  bool is_set_;
+};
 
 template <class Context>
-void CallHost(const char* what, ge::graphStatus (*function)(Context*), Node& node) {
+void CallHost(const char* what, ge::graphStatus (*function)(Context*), BoundCall& call) {
+  Node& node = call.node;
+  const Alarm alarm(call.host_limit_s);
   Context context(node);
   ge::graphStatus status = ge::GRAPH_FAILED;
   try {
@@ -78,13 +55,14 @@ void CallHost(const char* what, ge::graphStatus (*function)(Context*), Node& nod
   }
 }
 
-void RunTiling(const HostFunctions& functions, Node& node) {
+void RunTiling(const HostFunctions& functions, BoundCall& call) {
+  Node& node = call.node;
   std::unique_ptr<void, void (*)(void*)> compile_info(nullptr, functions.free_compile_info);
   if (functions.prepare != nullptr) {
     compile_info.reset(node.compile_info = functions.make_compile_info());
-    CallHost("TilingParse function", functions.prepare, node);
+    CallHost("TilingParse function", functions.prepare, call);
   }
-  CallHost("tiling function", functions.tiling, node);
+  CallHost("tiling function", functions.tiling, call);
   if (node.tiling.GetDataSize() > node.tiling.GetCapacity()) {
     throw HostError(
         fmt::format("SetDataSize gives {} bytes of tiling data, and there is room for {}",
@@ -130,18 +108,80 @@ uint64_t UserWorkspaceBytes(const Node& node) {
   return bytes >= AscendC::RESERVED_WORKSPACE ? bytes - AscendC::RESERVED_WORKSPACE : bytes;
 }
 
-void LaunchKernel(const KernelTable& kernel, const Node& node, void* stream) {
+DeviceBytes Upload(const void* from, uint64_t bytes, const char* purpose,
+                   const KernelTable& kernel) {
+  DeviceBytes memory = AllocateForLaunch(bytes, purpose, kernel);
+  if (bytes > 0) TheDevice().Move({.to = memory.get(), .from = from, .bytes = bytes});
+  return memory;
+}
+
+// What a kernel gets for a list, in 8-byte words: the offset of the addresses; for each tensor its
+// rank and its lengths; then the addresses. The first rank has the count above it, the others their
+// index.
+std::vector<uint64_t> ListDescriptor(std::span<const Tensor> tensors) {
+  std::vector<uint64_t> words(1);
+  for (uint64_t index = 0; index < tensors.size(); ++index) {
+    const std::vector<int64_t>& shape = tensors[index].shape;
+    words.push_back(shape.size() | (index == 0 ? tensors.size() : index) << 32);
+    words.insert(words.end(), shape.begin(), shape.end());
+    if (shape.empty()) words.push_back(0xFFFFFFFF);
+  }
+  words[0] = words.size() * sizeof(uint64_t);
+  for (const Tensor& tensor : tensors) words.push_back(reinterpret_cast<uintptr_t>(tensor.data));
+  return words;
+}
+
+template <class T>
+void FillAs(const Tensor& tensor, size_t bytes, double value) {
+  const std::vector<T> values(bytes / sizeof(T), static_cast<T>(value));
+  aclrtMemcpy(tensor.data, bytes, values.data(), bytes, ACL_MEMCPY_HOST_TO_DEVICE);
+}
+
+// Gives an output its InitValue.
+void Fill(const Tensor& tensor, size_t bytes, double value, void* stream) {
+  if (value == 0) {
+    aclrtMemsetAsync(tensor.data, bytes, 0, bytes, stream);
+    return;
+  }
+  aclrtSynchronizeStream(stream);
+  if (tensor.type == ge::DT_FLOAT) return FillAs<float>(tensor, bytes, value);
+  if (tensor.type == ge::DT_FLOAT16) return FillAs<half>(tensor, bytes, value);
+  if (tensor.type == ge::DT_BF16) return FillAs<bfloat16_t>(tensor, bytes, value);
+  if (tensor.type == ge::DT_DOUBLE) return FillAs<double>(tensor, bytes, value);
+  const auto whole = static_cast<int64_t>(value);
+  const size_t size = ge::GetSizeByDataType(tensor.type);
+  std::vector<char> values(bytes);
+  for (size_t at = 0; at < bytes; at += size) std::memcpy(&values[at], &whole, size);
+  aclrtMemcpy(tensor.data, bytes, values.data(), bytes, ACL_MEMCPY_HOST_TO_DEVICE);
+}
+
+void LaunchKernel(const Project& project, const BoundCall& call, void* stream) {
+  const KernelTable& kernel = *project.kernel;
+  const Node& node = call.node;
   const KernelEntry& entry = ChooseEntry(kernel, node.tiling_key);
   const DeviceBytes workspace = AllocateForLaunch(UserWorkspaceBytes(node), "workspace", kernel);
-  const DeviceBytes tiling = AllocateForLaunch(node.tiling.GetDataSize(), "tiling data", kernel);
-  std::memcpy(tiling.get(), node.tiling.GetData(), node.tiling.GetDataSize());
-  TheDevice().memory().MarkFilled(tiling.get());
+  const DeviceBytes tiling =
+      Upload(node.tiling.GetData(), node.tiling.GetDataSize(), "tiling data", kernel);
 
   std::vector<const void*> addresses;
-  for (const Node::Tensors* tensors : {&node.inputs, &node.outputs}) {
-    for (const auto& tensor : *tensors) addresses.push_back(tensor ? tensor->GetAddr() : nullptr);
-  }
+  std::vector<const void*> members;
+  std::vector<DeviceBytes> descriptors;
+  const auto add = [&](const std::vector<Parameter>& parameters, const BoundCall::Groups& groups) {
+    for (size_t index = 0; index < parameters.size(); ++index) {
+      const std::span<const Tensor> tensors = groups[index];
+      addresses.push_back(tensors.empty() ? nullptr : tensors[0].data);
+      if (!parameters[index].is_list) continue;
+      const std::vector<uint64_t> words = ListDescriptor(tensors);
+      descriptors.push_back(Upload(words.data(), std::span(words).size_bytes(), "a list", kernel));
+      addresses.back() = descriptors.back().get();
+      for (const Tensor& tensor : tensors) members.push_back(tensor.data);
+    }
+  };
+  add(project.declaration.inputs, call.inputs);
+  add(project.declaration.outputs, call.outputs);
   addresses.insert(addresses.end(), {workspace.get(), tiling.get()});
+  // The checks need to know every tensor that the kernel is given.
+  addresses.insert(addresses.end(), members.begin(), members.end());
   std::vector<uint8_t*> arguments(addresses.size());
   std::transform(addresses.begin(), addresses.end(), arguments.begin(), [](const void* address) {
     return static_cast<uint8_t*>(const_cast<void*>(address));
@@ -157,6 +197,21 @@ void LaunchKernel(const KernelTable& kernel, const Node& node, void* stream) {
                  stream);
 }
 
+bool Launches(const Project& project, const Node& node) {
+  return project.definition->core.launches_when_empty ||
+         std::ranges::any_of(node.outputs.tensors, &gert::Tensor::GetShapeSize);
+}
+
+// With no function, an output has the shape of the input that it follows, or of the first.
+const gert::Tensor* ShapeSource(const Project& project, Node& node, size_t output, size_t member) {
+  const std::string& source = project.outputs[output].shape_source;
+  for (size_t input = 0; input < project.declaration.inputs.size(); ++input) {
+    if (!source.empty() && source != project.declaration.inputs[input].name) continue;
+    if (const gert::Tensor* tensor = node.inputs.Of(input, member)) return tensor;
+  }
+  return node.outputs.Of(output, member);
+}
+
 }  // namespace
 
 Operator::Operator(const std::string& library)
@@ -167,47 +222,54 @@ Operator::Operator(const std::string& library)
 const Declaration& Operator::declaration() const { return state_->declaration; }
 
 std::vector<std::vector<int64_t>> Operator::InferShapes(const Call& call) const {
-  Node node = BindCall(*state_, call);
+  BoundCall bound(*state_, call);
   const auto infer = state_->functions.infer_shape;
-  if (infer != nullptr) CallHost("shape function", infer, node);
+  if (infer != nullptr) CallHost("shape function", infer, bound);
 
   std::vector<std::vector<int64_t>> shapes(call.outputs.size());
-  for (size_t index = 0; index < shapes.size(); ++index) {
-    if (!node.outputs[index]) continue;
-    const gert::Shape* shape = &node.outputs[index]->GetOriginShape();
-    // With no function, an output has the shape of the input that it follows, or of the first.
-    const std::string& source = state_->definition->outputs[index].record.shape_source;
-    for (size_t input = node.inputs.size(); infer == nullptr && input-- > 0;) {
-      const bool follows = source.empty() || source == declaration().inputs[input].name;
-      if (follows && node.inputs[input]) shape = &node.inputs[input]->GetOriginShape();
+  for (size_t index = 0; index < bound.outputs.size(); ++index) {
+    for (size_t member = 0; member < bound.outputs[index].size(); ++member) {
+      const gert::Shape& shape =
+          (infer != nullptr ? bound.node.outputs.Of(index, member)
+                            : ShapeSource(*state_, bound.node, index, member))
+              ->GetOriginShape();
+      std::vector<int64_t>& lengths = shapes[&bound.outputs[index][member] - call.outputs.data()];
+      for (size_t axis = 0; axis < shape.GetDimNum(); ++axis) lengths.push_back(shape[axis]);
+      if (shape.GetShapeSize() < 0 ||
+          std::ranges::any_of(lengths, [](int64_t n) { return n < 0; })) {
+        throw HostError(fmt::format("the shape function leaves the size of {} open",
+                                    declaration().outputs[index].name));
+      }
     }
-    if (shape->GetShapeSize() < 0) {
-      throw HostError(fmt::format("the shape function leaves the size of {} open",
-                                  declaration().outputs[index].name));
-    }
-    for (size_t axis = 0; axis < shape->GetDimNum(); ++axis)
-      shapes[index].push_back((*shape)[axis]);
   }
   return shapes;
 }
 
+Tiling Operator::Tile(const Call& call) const {
+  BoundCall bound(*state_, call);
+  const Node& node = bound.node;
+  if (Launches(*state_, node)) RunTiling(state_->functions, bound);
+  const auto* data = static_cast<const uint8_t*>(node.tiling.GetData());
+  return {node.tiling_key,
+          node.blocks,
+          {data, data + node.tiling.GetDataSize()},
+          node.workspace_count > 0 ? node.workspace_bytes[0] : 0};
+}
+
 Launched Operator::Run(const Call& call, void* stream) const {
-  Node node = BindCall(*state_, call);
-  const ops::OpDef::Record& definition = *state_->definition;
-  const auto is_empty = [](const auto& tensor) { return !tensor || tensor->GetShapeSize() == 0; };
-  if (std::all_of(node.outputs.begin(), node.outputs.end(), is_empty) &&
-      !definition.core.launches_when_empty) {
-    return {};
+  BoundCall bound(*state_, call);
+  if (!Launches(*state_, bound.node)) return {};
+  RunTiling(state_->functions, bound);
+  for (size_t index = 0; index < bound.outputs.size(); ++index) {
+    const std::vector<double>& values = state_->outputs[index].first_values;
+    for (size_t member = 0; !values.empty() && member < bound.outputs[index].size(); ++member) {
+      const size_t bytes = bound.node.outputs.Of(index, member)->GetSize();
+      const double value = values[state_->kernel->variant % values.size()];
+      if (bytes > 0) Fill(bound.outputs[index][member], bytes, value, stream);
+    }
   }
-  RunTiling(state_->functions, node);
-  for (size_t index = 0; index < node.outputs.size(); ++index) {
-    if (!definition.outputs[index].record.starts_as_zero || is_empty(node.outputs[index])) continue;
-    if (CurrentOptions().compute_values)
-      std::memset(call.outputs[index].data, 0, node.outputs[index]->GetSize());
-    TheDevice().memory().MarkFilled(call.outputs[index].data);
-  }
-  LaunchKernel(*state_->kernel, node, stream);
-  return {node.tiling_key, node.blocks};
+  LaunchKernel(*state_, bound, stream);
+  return {bound.node.tiling_key, bound.node.blocks};
 }
 
 }  // namespace ascsim::op

@@ -35,11 +35,48 @@ const ops::OpDef::Record& ChooseOperator(const Registry* registry, const std::st
                                           fmt::join(names, ", ")));
 }
 
+using Record = ops::OpParamDef::Record;
+
+// The 910B's own config comes before that of the 910_93, which has the same cores.
+const ops::OpAICoreConfig* ConfigFor(const ops::OpDef::Record& definition, int architecture) {
+  const ops::OpAICoreConfig* found = nullptr;
+  for (const auto& [name, config] : definition.core.chips) {
+    if (IsChipOf(name, architecture) && (found == nullptr || name == "ascend910b")) found = &config;
+  }
+  return found;
+}
+
+std::vector<Record> Merged(const std::list<ops::OpParamDef>& declared,
+                           const std::list<ops::OpParamDef>& for_chip) {
+  std::vector<Record> records;
+  for (const ops::OpParamDef& each : declared) records.push_back(each.record);
+  for (const ops::OpParamDef& each : for_chip) {
+    const Record& change = each.record;
+    const auto record = std::ranges::find(records, change.name, &Record::name);
+    if (record == records.end()) {
+      records.push_back(change);
+      continue;
+    }
+    if (!change.types.empty()) {
+      record->types = change.types;
+      record->combines_freely = change.combines_freely;
+      record->type_source.clear();
+    }
+    if (!change.formats.empty()) record->formats = change.formats;
+    if (!change.first_values.empty()) record->first_values = change.first_values;
+    if (change.presence != ops::REQUIRED) record->presence = change.presence;
+    record->read_by_host |= change.read_by_host;
+    record->kernel_gives_shape |= change.kernel_gives_shape;
+  }
+  return records;
+}
+
 // Lists from DataType run side by side; each from DataTypeList multiplies the variants.
-void ListVariants(const ops::OpDef::Record& definition, Declaration& declaration) {
-  std::vector<const ops::OpParamDef::Record*> records;
-  for (const ops::OpParamDef& input : definition.inputs) records.push_back(&input.record);
-  for (const ops::OpParamDef& output : definition.outputs) records.push_back(&output.record);
+void ListVariants(const std::vector<Record>& inputs, const std::vector<Record>& outputs,
+                  Declaration& declaration) {
+  std::vector<const Record*> records;
+  for (const Record& input : inputs) records.push_back(&input);
+  for (const Record& output : outputs) records.push_back(&output);
 
   size_t paired = 1;
   size_t free_combinations = 1;
@@ -56,12 +93,12 @@ void ListVariants(const ops::OpDef::Record& definition, Declaration& declaration
   const size_t variants = paired * free_combinations;
   if (variants > kMaxVariants) {
     throw HostError(
-        fmt::format("{} has over {} combinations of types", definition.name, kMaxVariants));
+        fmt::format("{} has over {} combinations of types", declaration.name, kMaxVariants));
   }
 
   size_t period = paired;
   for (size_t index = 0; index < records.size(); ++index) {
-    const ops::OpParamDef::Record& record = *records[index];
+    const Record& record = *records[index];
     Parameter parameter{
         record.name, {}, record.presence == ops::OPTIONAL, record.presence == ops::DYNAMIC};
     if (!record.type_source.empty()) {
@@ -81,8 +118,18 @@ void ListVariants(const ops::OpDef::Record& definition, Declaration& declaration
       }
       if (record.combines_freely) period *= record.types.size();
     }
-    (index < definition.inputs.size() ? declaration.inputs : declaration.outputs)
-        .push_back(parameter);
+    for (size_t variant = 0; variant < variants; ++variant) {
+      const std::vector<ge::Format>& formats = record.formats;
+      parameter.formats.push_back(formats.empty() ? ge::FORMAT_ND
+                                                  : formats[variant % paired % formats.size()]);
+    }
+    parameter.read_by_host = record.read_by_host;
+    parameter.auto_contiguous = record.auto_contiguous;
+    parameter.ignores_contiguous = record.ignores_contiguous;
+    parameter.is_scalar = record.is_scalar;
+    parameter.is_scalar_list = record.is_scalar_list;
+    parameter.kernel_gives_shape = record.kernel_gives_shape;
+    (index < inputs.size() ? declaration.inputs : declaration.outputs).push_back(parameter);
   }
 }
 
@@ -101,7 +148,7 @@ HostFunctions FunctionsOf(const Registry& registry, const ops::OpDef::Record& de
 
 }  // namespace
 
-Project LoadProject(const std::string& library, std::string name) {
+Project LoadProject(const std::string& library, std::string name, int architecture) {
   const std::string path = library.find('/') == std::string::npos ? "./" + library : library;
   void* handle = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
   if (handle == nullptr) throw HostError(dlerror());
@@ -109,25 +156,39 @@ Project LoadProject(const std::string& library, std::string name) {
   Project project;
   project.registry = CallExported<Registry>(handle, "AscsimOpRegistry");
   project.kernel = CallExported<KernelTable>(handle, "AscsimOpKernel");
-  if (project.kernel != nullptr) name = project.kernel->operator_name;
+  if (project.kernel != nullptr) {
+    name = project.kernel->operator_name;
+    architecture = project.kernel->build.architecture;
+  }
   const ops::OpDef::Record& definition = ChooseOperator(project.registry, name);
   if (definition.outputs.empty()) throw HostError(definition.name + " declares no output");
   project.definition = &definition;
   project.functions = FunctionsOf(*project.registry, definition);
 
   project.declaration.name = definition.name;
-  project.declaration.chips = definition.core.chips;
+  for (const auto& chip : definition.core.chips) project.declaration.chips.push_back(chip.name);
   for (const ops::OpAttrDef& attribute : definition.attributes) {
     project.declaration.attributes.push_back(attribute.record.name);
+    project.declaration.attribute_forms.push_back(
+        {attribute.record.type, attribute.record.presence == ops::OPTIONAL});
   }
-  ListVariants(definition, project.declaration);
+  project.config = ConfigFor(definition, architecture);
+  const ops::OpAICoreConfig no_change;
+  const ops::OpAICoreConfig& config = project.config != nullptr ? *project.config : no_change;
+  project.outputs = Merged(definition.outputs, config.outputs);
+  ListVariants(Merged(definition.inputs, config.inputs), project.outputs, project.declaration);
   return project;
 }
 
-Description DescribeLibrary(const std::string& library, const std::string& name) {
-  const Project project = LoadProject(library, name);
+Description DescribeLibrary(const std::string& library, const std::string& name, int architecture) {
+  const Project project = LoadProject(library, name, architecture);
   const Registry& registry = *project.registry;
   Description description{project.declaration, KernelStructs(registry), "", {}};
+  if (project.config != nullptr) {
+    std::map<std::string, std::string> settings = project.config->settings;
+    description.kernel_file = settings["opFile.value"];
+    description.kernel_name = settings["opInterface.value"];
+  }
   const auto own_class = registry.tiling_classes.find(project.declaration.name);
   if (own_class != registry.tiling_classes.end()) {
     description.default_struct = own_class->second->class_name();

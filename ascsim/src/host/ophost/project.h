@@ -15,9 +15,12 @@ struct Project {
   const ops::OpDef::Record* definition = nullptr;
   HostFunctions functions;
   Declaration declaration;
+  const ops::OpAICoreConfig* config = nullptr;   // Null if the library's chip has none.
+  std::vector<ops::OpParamDef::Record> outputs;  // With what the config changes.
 };
 
-// With no `name`, the operator is the kernel's, or the only one.
-Project LoadProject(const std::string& library, std::string name = {});
+// With no `name`, the operator is the kernel's, or the only one. The architecture, whose
+// OpAICoreConfig holds, is the kernel's too if there is one.
+Project LoadProject(const std::string& library, std::string name = {}, int architecture = 0);
 
 }  // namespace ascsim::op

@@ -36,12 +36,18 @@ void Serialize(const TilingDef& data, std::string& bytes) {
 }
 
 void WriteStruct(const TilingDef& data, std::set<std::string>& written, std::string& source) {
-  if (!written.insert(data.class_name()).second) return;
+  const bool is_librarys = data.class_name().starts_with("AscendC::");
+  if (is_librarys || !written.insert(data.class_name()).second) return;
   std::string body;
+  bool follows_struct = false;
   for (const TilingDef::Field& field : data.fields()) {
-    if (field.element_bytes == 0) WriteStruct(Nested(data, field), written, source);
+    const bool is_struct = field.element_bytes == 0;
+    if (is_struct) WriteStruct(Nested(data, field), written, source);
+    // The library's structs may be less aligned than these.
+    if (is_struct || follows_struct) body += fmt::format(" alignas({})", kStructAlignment);
     body += fmt::format(" {} {}{};", field.type, field.name,
                         field.count == 0 ? "" : fmt::format("[{}]", field.count));
+    follows_struct = is_struct;
   }
   source +=
       fmt::format("struct alignas({}) {} {{{} }}; ", kStructAlignment, data.class_name(), body);

@@ -23,6 +23,7 @@
 #else
 
 #include "ascsim/op/registry.h"
+#include "graph/types.h"
 
 #define ASCENDC_TPL_UI_RANGE ::ascsim::op::KeyField::kRanges
 #define ASCENDC_TPL_UI_LIST ::ascsim::op::KeyField::kList
@@ -52,15 +53,14 @@
 #define ASCENDC_TPL_DETERMINISTIC_SEL(...) ASCSIM_KEY_FIELD(kNoArgument, "", 0, 0)
 #define ASCENDC_TPL_TILING_STRUCT_SEL(...) ASCSIM_KEY_FIELD(kNoArgument, "", 0, 0)
 
-#define ASCENDC_TPL_ARGS_DECL(name, ...) \
-  ASCSIM_AT_LOAD =                       \
-      (::ascsim::op::LocalRegistry().key_fields = ::ascsim::op::KeyFields{__VA_ARGS__}, true)
+#define ASCENDC_TPL_ARGS_DECL(name, ...)                                             \
+  ASCSIM_AT_LOAD = ::ascsim::op::KeepFirst(::ascsim::op::LocalRegistry().key_fields, \
+                                           ::ascsim::op::KeyFields{__VA_ARGS__})
 #define ASCENDC_TPL_ARGS_SEL(...) \
   ::ascsim::op::KeyFields { __VA_ARGS__ }
-#define ASCENDC_TPL_SEL(...)                                               \
-  ASCSIM_AT_LOAD = (::ascsim::op::LocalRegistry().key_selections =         \
-                        std::vector<::ascsim::op::KeyFields>{__VA_ARGS__}, \
-                    true)
+#define ASCENDC_TPL_SEL(...)                                                             \
+  ASCSIM_AT_LOAD = ::ascsim::op::KeepFirst(::ascsim::op::LocalRegistry().key_selections, \
+                                           std::vector<::ascsim::op::KeyFields>{__VA_ARGS__})
 
 #define GET_TPL_TILING_KEY(...)                                     \
   ::ascsim::op::EncodeKey(::ascsim::op::LocalRegistry().key_fields, \

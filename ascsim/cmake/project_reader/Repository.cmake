@@ -1,0 +1,65 @@
+# The functions that the vendor's operator repositories (ops-math, ops-nn and their kin) give to the
+# folder of one operator. They find its sources by the ends of their names.
+
+set(OPHOST_NAME ophost)
+foreach(part tiling infer)
+  add_library(ophost_${part}_obj OBJECT)
+  set_property(GLOBAL APPEND PROPERTY ASCSIM_HOST_TARGETS ophost_${part}_obj)
+endforeach()
+add_library(ophost_opapi_obj OBJECT)
+
+function(add_modules_sources)
+  cmake_parse_arguments(ARG "" "DIR;DISABLE_IN_OPP;HOSTCPU;HOSTNAME;MODE"
+                        "OPTYPE;ACLNNTYPE;DEPENDENCIES;COMPUTE_UNIT;TILING_DIR" ${ARGN})
+  get_filename_component(host "${ARG_DIR}" ABSOLUTE)
+  if(NOT host MATCHES "/op_host$")
+    string(APPEND host /op_host)
+  endif()
+  _file(GLOB sources "${host}/*_def*.cpp" "${host}/*_infershape*.cpp" "${host}/*_tiling*.cpp")
+  _file(GLOB_RECURSE more_tiling "${host}/op_tiling/*.cpp")
+  list(FILTER sources EXCLUDE REGEX "_aicpu_def\\.cpp$")
+  ascsim_record(repository "${host}")
+  ascsim_record_host_sources("${host}" ${sources} ${more_tiling})
+  foreach(unit folder IN ZIP_LISTS ARG_COMPUTE_UNIT ARG_TILING_DIR)
+    if(NOT folder)
+      continue()
+    endif()
+    _file(GLOB sources "${host}/${folder}/*_tiling*.cpp")
+    foreach(source IN LISTS sources)
+      ascsim_record(chip-host "${unit}" "${source}")
+    endforeach()
+  endforeach()
+  foreach(name IN LISTS ARG_DEPENDENCIES)
+    ascsim_record(needs ${name})
+  endforeach()
+endfunction()
+
+function(add_all_modules_sources)
+  add_modules_sources(${ARGN})
+endfunction()
+
+function(add_kernel_sources)
+  cmake_parse_arguments(ARG "" "KERNEL_SRC;SIMPLIFIED_KEY;AUTO_SYNC;IMPL_MODE" "COMPUTE_UNITS;OPTIONS"
+                        ${ARGN})
+  if(NOT ARG_COMPUTE_UNITS)
+    set(ARG_COMPUTE_UNITS ALL)
+  endif()
+  if(DEFINED ARG_AUTO_SYNC AND NOT ARG_AUTO_SYNC)
+    list(APPEND ARG_OPTIONS --cce-auto-sync=off)
+  endif()
+  string(REGEX REPLACE "\\.cpp$" "" stem "${ARG_KERNEL_SRC}")
+  foreach(unit IN LISTS ARG_COMPUTE_UNITS)
+    if(stem)
+      ascsim_record(kernel ALL ${unit} "./${stem}.cpp")
+    endif()
+    ascsim_record(kernel-flags ALL ${unit} ${ARG_OPTIONS})
+  endforeach()
+endfunction()
+
+# These build the parts of an operator that do not run on the AI Core.
+foreach(name add_aicpu_cust_kernel_modules add_aicpu_kernel_modules add_aicpu_kernel_sources
+             add_graph_plugin_sources add_infer_modules add_onnx_plugin_sources add_opapi_modules
+             add_opbase_modules add_tf_plugin_sources add_tiling_modules)
+  function(${name})
+  endfunction()
+endforeach()

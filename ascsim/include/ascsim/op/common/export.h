@@ -1,0 +1,3 @@
+#pragma once
+
+#define OPBASE_API __attribute__((visibility("default")))

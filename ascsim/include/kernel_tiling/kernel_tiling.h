@@ -1,0 +1,4 @@
+// The library calls' tiling structs, as a kernel sees them.
+#pragma once
+
+#include <cstdint>
