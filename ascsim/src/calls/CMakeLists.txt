@@ -1,4 +1,5 @@
 target_sources(ascsim_objects PRIVATE
+  common/frontend_hooks.cpp
   common/memory_rules.cpp common/system.cpp common/tensor.cpp common/type_rules.cpp
   copy/copy.cpp
   cube/fractals.cpp cube/operands.cpp cube/product.cpp cube/results.cpp
@@ -6,6 +7,6 @@ target_sources(ascsim_objects PRIVATE
   queue/pipe.cpp
   reg/arithmetic.cpp reg/conversion.cpp reg/lanes.cpp reg/masks.cpp reg/memory.cpp
   reg/memory_log.cpp reg/reductions.cpp reg/vector_unit.cpp
-  sync/cross_core.cpp sync/sync.cpp
+  sync/cross_core.cpp sync/global_scalars.cpp sync/sync.cpp
   vector/elementwise.cpp vector/gather.cpp vector/reduce.cpp vector/reorder.cpp vector/select.cpp
   vector/vector_call.cpp)

@@ -1,6 +1,7 @@
 // Walks the bytes of an Access, and looks at what they hold.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 
@@ -17,8 +18,35 @@ struct ByteRange {
   bool operator==(const ByteRange&) const = default;
 };
 
+// Empty if they do not meet.
+inline ByteRange Shared(ByteRange a, ByteRange b) {
+  const uint64_t begin = std::max(a.begin, b.begin);
+  return {begin, std::max(begin, std::min(a.end, b.end))};
+}
+
+// An empty range counts as none.
+inline ByteRange Hull(ByteRange a, ByteRange b) {
+  if (a.size() == 0 || b.size() == 0) return a.size() == 0 ? b : a;
+  return {std::min(a.begin, b.begin), std::max(a.end, b.end)};
+}
+
 inline uint64_t TotalBytes(const Access& access) {
   return access.run_bytes * access.runs * access.repeats;
+}
+
+// From the first byte that the access touches to the last.
+inline ByteRange HullOf(const Access& access) {
+  ByteRange hull{access.address, access.address + access.run_bytes};
+  for (const int64_t reach : {(int64_t{access.runs} - 1) * access.run_stride,
+                              (int64_t{access.repeats} - 1) * access.repeat_stride}) {
+    (reach < 0 ? hull.begin : hull.end) += reach;
+  }
+  return hull;
+}
+
+inline bool IsCached(const Instruction& instruction) {
+  return instruction.kind == InstructionKind::kScalarAccess &&
+         instruction.scalar_path != ScalarPath::kUncached;
 }
 
 // Calls visit(range) for each run, in the operand's own order. Runs that touch count as one.

@@ -14,10 +14,12 @@ namespace {
 
 struct LaunchState {
   LaunchState(const Launch& launch, FindingSink& sink)
-      : reporter(launch, sink), footprints(launch.buffers.size()), uninitialized(reporter) {}
+      : reporter(launch, sink), uninitialized(reporter) {
+    traffic.footprints.resize(launch.buffers.size());
+  }
 
   Reporter reporter;
-  std::vector<Footprint> footprints;
+  LaunchTraffic traffic;
   UninitializedOutputs uninitialized;
   CrossCoreBarriers barriers;
   std::shared_ptr<BlockHistory> newest_block;  // A block's cores start in order.
@@ -29,9 +31,8 @@ class CoreChecker final : public CoreObserver {
   CoreChecker(LaunchState& launch, uint32_t index)
       : launch_(launch),
         core_{launch.reporter, index, {}},
-        pipes_(core_, launch.newest_block, launch.barriers),
-        uninitialized_(core_, launch.uninitialized),
-        footprint_(core_, launch.footprints) {}
+        pipes_(core_, launch.newest_block, launch.barriers, launch.traffic),
+        uninitialized_(core_, launch.uninitialized) {}
 
   void OnCoreStart(const std::byte* unified) override {
     core_.unified = unified;
@@ -42,7 +43,7 @@ class CoreChecker final : public CoreObserver {
 
   void OnInstruction(const Instruction& instruction) override {
     if (instruction.kind == InstructionKind::kScalarWork) {
-      core_.has_pipe |= instruction.scalar_work == ScalarWork::kPipeSetUp;
+      pipes_.Dispatch(instruction);
     } else if (instruction.kind == InstructionKind::kVectorFunction) {
       Check(WithoutOverreads(instruction));
     } else {
@@ -50,16 +51,16 @@ class CoreChecker final : public CoreObserver {
     }
   }
 
-  void OnCoreEnd() override {
-    footprint_.Flush();
-    pipes_.Finish();
+  void OnDoubt(const Doubt& doubt) override {
+    if (core_.unified != nullptr) uninitialized_.Follow(doubt);
   }
+
+  void OnCoreEnd() override { pipes_.Finish(); }
 
  private:
   void Check(const Instruction& instruction) {
     pipes_.Dispatch(instruction);
     if (core_.unified != nullptr) uninitialized_.Follow(instruction);
-    footprint_.Record(instruction);
   }
 
   // A register load has no mask, so a tail reads on into the next buffer, and uses none of it.
@@ -91,7 +92,6 @@ class CoreChecker final : public CoreObserver {
   CoreContext core_;
   PipeRunner pipes_;
   UninitializedTracker uninitialized_;
-  FootprintRecorder footprint_;
   std::vector<Access> clipped_;
 };
 
@@ -108,14 +108,14 @@ class LaunchChecker final : public LaunchObserver {
 
   void OnGlobalBuffer(const GlobalBuffer& buffer) override {
     state_.reporter.Add(buffer);
-    state_.footprints.resize(state_.reporter.launch().buffers.size());
+    state_.traffic.footprints.resize(state_.reporter.launch().buffers.size());
   }
 
   void OnLaunchEnd() override {
-    FindCoreConflicts(state_.reporter, state_.footprints);
+    FindCoreConflicts(state_.reporter, state_.traffic.footprints, state_.traffic.flags);
     if (!state_.has_values) return;
-    state_.uninitialized.ReportAll(state_.footprints);
-    FindUnwrittenOutputs(state_.reporter, state_.footprints);
+    state_.uninitialized.ReportAll(state_.traffic.footprints);
+    FindUnwrittenOutputs(state_.reporter, state_.traffic.footprints);
   }
 
  private:

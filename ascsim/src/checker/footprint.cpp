@@ -15,17 +15,20 @@ constexpr uint64_t kShortestUnchanged = 4;
 constexpr size_t kMostStripesForUnchanged = 1 << 14;
 // How many of a buffer's latest stripes a new one may join.
 constexpr size_t kJoinWindow = 8;
+constexpr size_t kMostPending = 16;
+constexpr size_t kMostExports = 64;
 
 Touch TouchOf(const Instruction& instruction, const Access& access) {
-  if (!access.is_write) return Touch::kRead;
+  const bool polls = instruction.polling != Polling::kNone || instruction.copy.is_atomic;
+  if (!access.is_write) return polls ? Touch::kPoll : Touch::kRead;
   if (instruction.copy.is_atomic) return Touch::kAtomic;
-  return instruction.pipe == Pipe::kScalar ? Touch::kScalarWrite : Touch::kWrite;
+  return IsCached(instruction) ? Touch::kScalarWrite : Touch::kWrite;
 }
 
 // Widens `left` if `right` is the same rows' next columns, or repeats some of them.
 bool JoinColumns(Stripe& left, const Stripe& right) {
   const auto shape = [](const Stripe& s) {
-    return std::tie(s.site, s.touch, s.core, s.phase, s.stride, s.count);
+    return std::tie(s.site, s.touch, s.may_be_flag, s.core, s.moment, s.stride, s.count);
   };
   if (shape(left) != shape(right) || right.first.begin < left.first.begin ||
       right.first.begin > left.first.end) {
@@ -52,52 +55,95 @@ void SweepRuns(std::span<const Stripe> stripes,
   }
 }
 
-void FootprintRecorder::Record(const Instruction& instruction) {
-  if (phase_ != core_.phase) {
-    Flush();
-    phase_ = core_.phase;
-  }
-  for (const Access& access : instruction.accesses) {
-    if (access.space != Space::kGlobal) continue;
-    const int index = core_.reporter.GlobalIndex(access.address);
-    if (index < 0) continue;
-    const GlobalBuffer& buffer = core_.reporter.launch().buffers[index];
-    const Site site = Site::Of(instruction);
-    const Touch touch = TouchOf(instruction, access);
-    (access.is_write ? footprints_[index].was_written : footprints_[index].was_read) = true;
-    const std::byte* outgoing = OutgoingBytes(instruction, core_.unified);
-    ForEachRun(access, [&](ByteRange run) {
-      run.end = std::min(run.end, buffer.address + buffer.bytes);
-      if (run.begin >= run.end) return;
-      Add(site, touch, index, run);
-      if (touch == Touch::kWrite && outgoing != nullptr && core_.index > 0) {
-        AddUnchangedEnds(site, index, run, outgoing);
-      }
-    });
+void FootprintRecorder::Record(const Instruction& instruction, const Access& access,
+                               const Moment& moment) {
+  const Site site = Site::Of(instruction);
+  const Touch touch = TouchOf(instruction, access);
+  Delay(site, touch, access, moment);
+  if (touch != Touch::kWrite || core_.index == 0) return;
+  if (const std::byte* outgoing = OutgoingBytes(instruction, core_.unified)) {
+    RecordUnchangedEnds(site, access, outgoing, moment);
   }
 }
 
+void FootprintRecorder::Record(const Site& site, Touch touch, ByteRange bytes,
+                               const Moment& moment) {
+  Delay(site, touch, {.space = Space::kGlobal, .address = bytes.begin, .run_bytes = bytes.size()},
+        moment);
+}
+
 // Neighbouring cores overlap at the ends of their copies, so only those are compared.
-void FootprintRecorder::AddUnchangedEnds(const Site& site, int buffer, ByteRange run,
-                                         const std::byte* outgoing) {
-  if (footprints_[buffer].stripes.size() > kMostStripesForUnchanged) return;
+void FootprintRecorder::RecordUnchangedEnds(const Site& site, const Access& access,
+                                            const std::byte* outgoing, const Moment& moment) {
+  const int index = core_.reporter.GlobalIndex(access.address);
+  if (index < 0 || footprints_[index].stripes.size() > kMostStripesForUnchanged) return;
+  const GlobalBuffer& buffer = core_.reporter.launch().buffers[index];
+  const ByteRange run{access.address,
+                      std::min(access.address + access.run_bytes, buffer.address + buffer.bytes)};
   const std::span old(reinterpret_cast<const std::byte*>(run.begin), run.size());
   const uint64_t head = std::mismatch(old.begin(), old.end(), outgoing).first - old.begin();
   if (head >= std::min(kShortestUnchanged, run.size())) {
-    Add(site, Touch::kUnchanged, buffer, {run.begin, run.begin + head});
+    Record(site, Touch::kUnchanged, {run.begin, run.begin + head}, moment);
   }
   if (head == run.size()) return;
   const std::reverse_iterator last_outgoing(outgoing + run.size());
   const uint64_t tail = std::mismatch(old.rbegin(), old.rend(), last_outgoing).first - old.rbegin();
-  if (tail >= kShortestUnchanged) Add(site, Touch::kUnchanged, buffer, {run.end - tail, run.end});
+  if (tail >= kShortestUnchanged)
+    Record(site, Touch::kUnchanged, {run.end - tail, run.end}, moment);
 }
 
-void FootprintRecorder::Add(const Site& site, Touch touch, int buffer, ByteRange run) {
+void FootprintRecorder::NoteExport(const Clock& clock) {
+  for (size_t pipe = 0; pipe < kClocksInCore; ++pipe) {
+    std::vector<uint32_t>& ticks = exported_[pipe];
+    const uint32_t tick = clock.ticks[Index(core_.core_in_block(), static_cast<Pipe>(pipe))];
+    const auto at = std::ranges::lower_bound(ticks, tick);
+    if (at == ticks.end() || *at != tick) ticks.insert(at, tick);
+    if (ticks.size() > kMostExports) ticks.erase(ticks.begin());
+  }
+}
+
+void FootprintRecorder::Delay(const Site& site, Touch touch, const Access& access,
+                              const Moment& moment) {
+  const int index = core_.reporter.GlobalIndex(access.address);
+  if (index < 0) return;
+  if (Writes(touch)) footprints_[index].was_written = true;
+  if (touch == Touch::kRead || touch == Touch::kPoll) footprints_[index].was_read = true;
+  pending_.push_back({site, touch, index, access, moment});
+  if (pending_.size() > kMostPending) AddOldest();
+}
+
+void FootprintRecorder::AddOldest() {
+  Pending& oldest = pending_.front();
+  const std::vector<uint32_t>& exported = exported_[Index(oldest.moment.pipe)];
+  const auto covering = std::ranges::lower_bound(exported, oldest.moment.tick);
+  oldest.moment.tick = (covering == exported.begin() ? 0 : *std::prev(covering)) + 1;
+  const Stripe kind{oldest.site,
+                    oldest.touch,
+                    Writes(oldest.touch) && TotalBytes(oldest.access) <= kLongestFlag,
+                    core_.block(),
+                    core_.index,
+                    std::move(oldest.moment),
+                    {}};
+  const GlobalBuffer& buffer = core_.reporter.launch().buffers[oldest.buffer];
+  ForEachRun(oldest.access, [&](ByteRange run) {
+    run.end = std::min(run.end, buffer.address + buffer.bytes);
+    if (run.begin < run.end) Add(kind, oldest.buffer, run);
+  });
+  pending_.pop_front();
+}
+
+void FootprintRecorder::Add(const Stripe& kind, int buffer, ByteRange run) {
   for (Growing& growing : growing_) {
-    if (growing.buffer != buffer || growing.stripe.touch != touch || growing.stripe.site != site) {
+    const Stripe& stripe = growing.stripe;
+    if (growing.buffer != buffer || stripe.touch != kind.touch || stripe.site != kind.site ||
+        stripe.may_be_flag != kind.may_be_flag) {
       continue;
     }
-    if (run.begin <= growing.run.end && run.end >= growing.run.begin) {
+    if (stripe.moment != kind.moment) {
+      CloseRun(growing);
+      CloseStripe(growing);
+      growing = {buffer, kind, run};
+    } else if (run.begin <= growing.run.end && run.end >= growing.run.begin) {
       growing.run = {std::min(run.begin, growing.run.begin), std::max(run.end, growing.run.end)};
     } else {
       CloseRun(growing);
@@ -105,7 +151,7 @@ void FootprintRecorder::Add(const Site& site, Touch touch, int buffer, ByteRange
     }
     return;
   }
-  growing_.push_back({buffer, {site, touch, core_.block(), core_.index, phase_, {}, 0, 0}, run});
+  growing_.push_back({buffer, kind, run});
 }
 
 void FootprintRecorder::CloseRun(Growing& growing) {
@@ -136,6 +182,7 @@ void FootprintRecorder::CloseStripe(Growing& growing) {
 }
 
 void FootprintRecorder::Flush() {
+  while (!pending_.empty()) AddOldest();
   for (Growing& growing : growing_) {
     CloseRun(growing);
     CloseStripe(growing);

@@ -4,11 +4,13 @@
 #include <vector>
 
 #include "checker/footprint.h"
+#include "checker/global_flags.h"
 #include "checker/reporter.h"
 
 namespace ascsim {
 
-void FindCoreConflicts(Reporter& reporter, std::vector<Footprint>& footprints);
+void FindCoreConflicts(Reporter& reporter, std::vector<Footprint>& footprints,
+                       const FlagBoard& flags);
 
 // Only for a launch that computes values: stores through raw pointers show only in them.
 void FindUnwrittenOutputs(Reporter& reporter, const std::vector<Footprint>& footprints);

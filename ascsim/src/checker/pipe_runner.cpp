@@ -33,10 +33,9 @@ std::string AwaitedName(const Instruction& wait) {
 }  // namespace
 
 void PipeRunner::Dispatch(const Instruction& instruction) {
+  if (instruction.kind == InstructionKind::kScalarWork) return DoScalarWork(instruction);
   Ticket ticket{clocks_.Known(Pipe::kScalar)};
   switch (instruction.kind) {
-    case InstructionKind::kScalarWork:
-      return;
     case InstructionKind::kSignal:
       if (instruction.pipe == Pipe::kAll) DrainAll(instruction);
       break;
@@ -56,6 +55,7 @@ void PipeRunner::Dispatch(const Instruction& instruction) {
     case InstructionKind::kCopy:
     case InstructionKind::kProduct:
     case InstructionKind::kScalarAccess:
+    case InstructionKind::kScalarWork:
     case InstructionKind::kAwaitSignal:
       break;
   }
@@ -153,7 +153,7 @@ bool PipeRunner::TryToRun(const Instruction& instruction, const Ticket& ticket) 
       return true;
     }
     case InstructionKind::kSignal:
-      Send(instruction.signal, pipe);
+      Send(instruction, pipe);
       return true;
     case InstructionKind::kAwaitSignal:
       Receive(instruction.signal, pipe);
@@ -169,20 +169,34 @@ bool PipeRunner::TryToRun(const Instruction& instruction, const Ticket& ticket) 
     case InstructionKind::kScalarWork:
       break;
   }
+  traffic_.TakeFlags(instruction);
   races_.Start(instruction, ticket.turn);
+  traffic_.Record(instruction);
   return true;
 }
 
-void PipeRunner::Send(const Signal& signal, Pipe pipe) {
-  CrossCoreBarrier& barrier = barriers_[signal.serial];
-  Join(barrier.clocks[core_.block()], clocks_.Publish(pipe));
-  barrier.phase = std::max(barrier.phase, core_.phase + (signal.spans_blocks ? 1 : 0));
+void PipeRunner::DoScalarWork(const Instruction& instruction) {
+  const ScalarWork work = instruction.scalar_work;
+  if (work == ScalarWork::kPipeSetUp) core_.has_pipe = true;
+  if (work == ScalarWork::kCleanLine) traffic_.cache().CleanLine(instruction.line_address);
+  if (work == ScalarWork::kCleanCache) traffic_.cache().CleanAll();
+  if (work == ScalarWork::kDataBarrier) clocks_.Order(Pipe::kScalar, Pipe::kScalar);
+}
+
+void PipeRunner::Send(const Instruction& instruction, Pipe pipe) {
+  CrossCoreBarrier& barrier = barriers_[instruction.signal.serial];
+  const Clock clock = clocks_.WithScalarReads(clocks_.Publish(pipe));
+  if (!instruction.signal.spans_blocks) return Join(barrier.clock, clock);
+  traffic_.NoteExport(clock);
+  barrier.clock.far = Exported({clock.ticks, Joined(barrier.clock.far, clock.far)}, core_.block());
+  if (instruction.pipe == Pipe::kAll) ++barrier.drained;
 }
 
 void PipeRunner::Receive(const Signal& signal, Pipe pipe) {
   CrossCoreBarrier& barrier = barriers_[signal.serial];
-  clocks_.Learn(pipe, barrier.clocks[core_.block()]);
-  core_.phase = std::max(core_.phase, barrier.phase);
+  clocks_.Learn(pipe,
+                signal.spans_blocks ? Imported(barrier.clock.far, core_.block()) : barrier.clock);
+  if (barrier.drained == core_.reporter.launch().cores()) clocks_.StartPhase();
   if (++barrier.taken == signal.receivers) barriers_.erase(signal.serial);
 }
 
@@ -249,9 +263,19 @@ void PipeRunner::Deadlock(std::string_view when) {
 
 void PipeRunner::Finish() {
   if (stalled_count_ > 0) Deadlock("the kernel has returned with that pipe still waiting");
+  traffic_.Finish();
   for (const auto& [key, state] : flags_) {
     const auto& [from, to, id, from_queue] = key;
-    if (state.sets_ahead <= 0 || state.was_set_twice || from_queue) continue;
+    if (state.sets_ahead <= 0 || state.was_set_twice) continue;
+    if (from_queue) {
+      if (!core_.reporter.launch().chip->features.queues_use_flag_ids) continue;
+      ReportMisuse(Severity::kError, state.last_set.where(),
+                   fmt::format("{} sets {}, which is still set when the kernel ends, and would "
+                               "release a wait of the next kernel too early",
+                               state.last_set.name, FlagName({from, to, id})),
+                   "DeQue every tensor that was put in a queue, and let the TPipe be destroyed");
+      continue;
+    }
     ReportMisuse(
         Severity::kError, state.last_set.where(),
         fmt::format("{} is still set when the kernel ends, and would release a wait of "

@@ -10,6 +10,7 @@
 #include <tuple>
 #include <vector>
 
+#include "checker/global_traffic.h"
 #include "checker/pipe_clocks.h"
 #include "checker/race_detector.h"
 #include "checker/reporter.h"
@@ -18,19 +19,21 @@ namespace ascsim {
 
 // What the senders of a signal knew, kept until its receivers have taken it.
 struct CrossCoreBarrier {
-  std::map<uint32_t, Clock> clocks;  // By block. Between blocks, only the phase carries over.
-  uint32_t phase = 0;
+  Clock clock;           // Only its `far` counts if the signal spans blocks.
+  uint32_t drained = 0;  // How many senders waited for all their pipes.
   uint32_t taken = 0;
 };
 using CrossCoreBarriers = std::map<uint32_t, CrossCoreBarrier>;  // By the signal's serial.
 
 class PipeRunner {
  public:
-  PipeRunner(CoreContext& core, std::shared_ptr<BlockHistory> history, CrossCoreBarriers& barriers)
+  PipeRunner(CoreContext& core, std::shared_ptr<BlockHistory> history, CrossCoreBarriers& barriers,
+             LaunchTraffic& traffic)
       : core_(core),
         barriers_(barriers),
         clocks_(core.core_in_block()),
-        races_(core, clocks_, std::move(history)) {}
+        races_(core, clocks_, std::move(history), traffic.flags),
+        traffic_(core, clocks_, traffic) {}
 
   // The scalar unit hands the instruction to its pipe. Both throw KernelFault on a deadlock.
   void Dispatch(const Instruction& instruction);
@@ -68,7 +71,8 @@ class PipeRunner {
   void CountFlag(const Instruction& instruction);
   void CountMutex(const Instruction& instruction, Ticket& ticket);
   bool TryToRun(const Instruction& instruction, const Ticket& ticket);
-  void Send(const Signal& signal, Pipe pipe);
+  void DoScalarWork(const Instruction& instruction);
+  void Send(const Instruction& instruction, Pipe pipe);
   void Receive(const Signal& signal, Pipe pipe);
   void Stall(const Instruction& instruction, const Ticket& ticket);
   void RunStalled();
@@ -80,6 +84,7 @@ class PipeRunner {
   CrossCoreBarriers& barriers_;
   PipeClocks clocks_;
   RaceDetector races_;
+  GlobalTraffic traffic_;
   std::map<std::tuple<Pipe, Pipe, uint8_t, bool>, FlagState> flags_;
   std::map<uint8_t, MutexState> mutexes_;
   std::array<std::list<Stalled>, kPipeCount> stalled_;

@@ -8,8 +8,7 @@
 namespace ascsim {
 namespace {
 
-// Global memory has no bound, so its history is kept in two generations of this many ranges.
-// No pipe of a card can run that many copies ahead of another.
+// Global memory has no bound, so only two generations of this many ranges are kept byte by byte.
 constexpr size_t kGlobalRanges = 512;
 
 // The manual asks for a barrier at any distance, but the vendor's own samples do without one
@@ -74,8 +73,15 @@ void RaceDetector::Start(const Instruction& instruction, uint32_t turn) {
             core_in_block_,
             instruction.copy.is_atomic,
             instruction.unit_flag != 0,
-            instruction.kind == InstructionKind::kVectorFunction &&
-                instruction.vector.form != VectorForm::kLibraryFirst};
+            instruction.scalar_path != ScalarPath::kTensor ||
+                (instruction.kind == InstructionKind::kVectorFunction &&
+                 instruction.vector.form != VectorForm::kLibraryFirst),
+            instruction.polling != Polling::kNone};
+  for (const Access& access : instruction.accesses) {
+    if (access.space == Space::kGlobal && access.is_write) {
+      now.may_be_flag = TotalBytes(access) <= kLongestFlag;
+    }
+  }
   // A line reports one race, so the telling ones go first: what the call reads, and then who last
   // read what it overwrites. Their fixes order the earlier write too.
   for (const bool writes : {false, true}) {
@@ -99,7 +105,9 @@ void RaceDetector::Start(const Instruction& instruction, uint32_t turn) {
       });
     });
     if (access.space == Space::kGlobal && histories.ranges() > kGlobalRanges) {
-      (*block_)[core_in_block_].older_global = std::exchange(histories, {});
+      CoreHistory& own = (*block_)[core_in_block_];
+      own.oldest_global.Add(own.older_global);
+      own.older_global = std::exchange(histories, {});
     }
   }
   for (const UnorderedPair& pair : instruction.function.unordered) ReportUnordered(pair);
@@ -125,6 +133,13 @@ void RaceDetector::CheckAgainstHistory(const Instruction& instruction, const Acc
     for (CoreHistory& core : block) {
       against(core[Space::kGlobal], 0);
       against(core.older_global, 0);
+      if (!core.oldest_global.MayRaceWith(HullOf(access), access.is_write)) continue;
+      ForEachRun(access, [&](ByteRange run) {
+        core.oldest_global.Visit(run, access.is_write,
+                                 [&](const Stamp& earlier, bool writes, ByteRange bytes) {
+                                   Check({instruction, access, bytes, now, earlier, writes});
+                                 });
+      });
     }
     return;
   }
@@ -139,10 +154,14 @@ void RaceDetector::Check(const Conflict& conflict) {
   const Stamp& earlier = conflict.earlier;
   const bool is_own = earlier.core_in_block == core_in_block_;
   if (is_own && now.turn != 0 && earlier.turn > now.turn) ReportOvertaking(conflict);
-  if (earlier.tick <= clocks_.Known(now.pipe)[Index(earlier.core_in_block, earlier.pipe)]) return;
+  const Ticks& known = clocks_.Known(now.pipe).ticks;
+  if (earlier.tick <= known[Index(earlier.core_in_block, earlier.pipe)]) return;
+  const bool was_scalar_read = earlier.pipe == Pipe::kScalar && !conflict.earlier_writes;
   if (!is_own) {
-    if (!now.is_atomic || !earlier.is_atomic) ReportRace(conflict, Severity::kError);
-    return;
+    if (was_scalar_read && earlier.tick <= known[Index(earlier.core_in_block, kScalarReads)])
+      return;
+    if ((now.is_atomic && earlier.is_atomic) || IsOverFlag(conflict)) return;
+    return ReportRace(conflict, Severity::kError);
   }
   if (now.has_unit_flag && earlier.has_unit_flag && now.pipe != earlier.pipe) {
     if (now.pipe == Pipe::kFix) clocks_.Order(Pipe::kCube, Pipe::kFix);
@@ -153,6 +172,11 @@ void RaceDetector::Check(const Conflict& conflict) {
   if (earlier.pipe != now.pipe) {
     if (!launch.auto_sync || (earlier.pipe != Pipe::kScalar && now.pipe != Pipe::kScalar)) {
       return ReportRace(conflict, Severity::kError);
+    }
+    if ((earlier.pipe == Pipe::kScalar ? earlier : now).by_pointer) {
+      // The scalar unit all but always has its value before it issues anything later.
+      return ReportRace(conflict, was_scalar_read ? Severity::kWarning : Severity::kError,
+                        "auto-sync sees GetValue and SetValue, but no access through a pointer");
     }
     if (earlier.by_pointer || now.by_pointer) {
       ReportRace(conflict, Severity::kWarning,
@@ -173,6 +197,15 @@ void RaceDetector::Check(const Conflict& conflict) {
     return ReportRace(conflict, Severity::kWarning, "with this input both write the same values");
   }
   ReportRace(conflict, Severity::kError);
+}
+
+bool RaceDetector::IsOverFlag(const Conflict& conflict) const {
+  if (conflict.access.space != Space::kGlobal) return false;
+  const Stamp& now = conflict.now;
+  const Stamp& earlier = conflict.earlier;
+  if (now.may_be_flag && earlier.polls && !conflict.earlier_writes) return true;
+  if (earlier.may_be_flag && now.polls && !conflict.access.is_write) return true;
+  return (now.may_be_flag || earlier.may_be_flag) && flags_.IsFlag(conflict.bytes);
 }
 
 bool RaceDetector::RewritesSameBytes(const Conflict& conflict) const {

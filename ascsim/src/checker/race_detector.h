@@ -6,34 +6,18 @@
 #include <memory>
 #include <vector>
 
+#include "checker/access_history.h"
+#include "checker/global_flags.h"
 #include "checker/interval_map.h"
 #include "checker/pipe_clocks.h"
 #include "checker/reporter.h"
 
 namespace ascsim {
 
-struct Stamp {
-  Site site;
-  uint32_t tick = 0;  // Zero: no access yet.
-  uint32_t turn = 0;
-  Pipe pipe = Pipe::kScalar;
-  uint8_t core_in_block = 0;
-  bool is_atomic = false;
-  bool has_unit_flag = false;
-  bool by_pointer = false;  // In a vector function, where auto-sync does not look.
-  bool operator==(const Stamp&) const = default;
-};
-
-// A pipe's work completes as a prefix, so its latest read stands for the earlier ones.
-struct History {
-  Stamp write;
-  std::array<Stamp, kPipeCount> reads;
-  bool operator==(const History&) const = default;
-};
-
 struct CoreHistory {
   std::array<IntervalMap<History>, static_cast<size_t>(Space::kL0C) + 1> spaces;
   IntervalMap<History> older_global;
+  OlderAccesses oldest_global;
 
   IntervalMap<History>& operator[](Space space) { return spaces[static_cast<size_t>(space)]; }
 };
@@ -41,9 +25,11 @@ using BlockHistory = std::vector<CoreHistory>;  // By core.
 
 class RaceDetector {
  public:
-  RaceDetector(CoreContext& core, PipeClocks& clocks, std::shared_ptr<BlockHistory> block)
+  RaceDetector(CoreContext& core, PipeClocks& clocks, std::shared_ptr<BlockHistory> block,
+               const FlagBoard& flags)
       : core_(core),
         clocks_(clocks),
+        flags_(flags),
         block_(std::move(block)),
         core_in_block_(core.core_in_block()) {}
 
@@ -63,6 +49,7 @@ class RaceDetector {
 
   void CheckAgainstHistory(const Instruction& instruction, const Access& access, const Stamp& now);
   void Check(const Conflict& conflict);
+  bool IsOverFlag(const Conflict& conflict) const;
   bool RewritesSameBytes(const Conflict& conflict) const;
   std::vector<std::string> Sides(const Conflict& conflict) const;
   void ReportRace(const Conflict& conflict, Severity severity, std::string_view remark = {});
@@ -71,6 +58,7 @@ class RaceDetector {
 
   CoreContext& core_;
   PipeClocks& clocks_;
+  const FlagBoard& flags_;
   std::shared_ptr<BlockHistory> block_;
   uint8_t core_in_block_;
 };

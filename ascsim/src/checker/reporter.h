@@ -87,7 +87,6 @@ struct CoreContext {
   LocalBuffers buffers;
   const std::byte* unified = nullptr;  // Null when the launch computes no values.
   bool has_pipe = false;               // The kernel made a TPipe.
-  uint32_t phase = 0;                  // How many barriers of all blocks it comes after.
 };
 
 }  // namespace ascsim

@@ -17,6 +17,8 @@ struct Origin {
   Site reader;  // No name: the bytes have not been read yet.
   Space space = Space::kUnified;
   ByteRange bytes;
+  int doubt =
+      -1;  // If the bytes were written, but not as meant: its number in UninitializedOutputs.
   bool operator==(const Origin&) const = default;
 };
 
@@ -43,6 +45,12 @@ class UninitializedOutputs {
   // comes first in the same copy. `bytes` are the bytes themselves; null if they are only suspect.
   void Add(const CoreContext& core, const Site& writer, const Uninitialized& uninitialized,
            ByteRange run, bool is_tail, const std::byte* bytes);
+  // Gives the number by which an Origin names the warning.
+  int AddDoubt(const Finding& warning);
+  // A copy did not write `doubt`'s bytes of global memory, which matters unless another does.
+  void AddGap(const CoreContext& core, const Doubt& doubt);
+  // Raises the doubt's warning to an error.
+  void Confirm(int doubt, std::string note);
   void ReportScalarRead(const CoreContext& core, const Origin& origin);
   void ReportAll(const std::vector<Footprint>& footprints);
 
@@ -57,10 +65,21 @@ class UninitializedOutputs {
     std::vector<std::string> origin_notes;
   };
 
+  struct Gap {
+    int doubt;
+    uint32_t core;
+    int buffer;
+    ByteRange bytes;
+    std::vector<std::byte> old_values;
+  };
+
+  void ReportGaps(const std::vector<Footprint>& footprints);
   std::vector<std::string> OriginNotes(const CoreContext& core, const Origin& origin) const;
 
   Reporter& reporter_;
   std::vector<Escape> escapes_;
+  std::vector<Finding> doubts_;
+  std::vector<Gap> gaps_;
 };
 
 }  // namespace ascsim

@@ -58,7 +58,30 @@ Landing LandInVector(const VectorWork& work, ByteRange part, uint64_t from, uint
           is_sure ? Uninitialized::kCertain : Uninitialized::kSuspect, element};
 }
 
+// Bytes in doubt hold ordinary values, so they are followed only where each lane surely counts.
+bool UsesEveryLane(const Instruction& instruction, const Access& source,
+                   const Access& destination) {
+  const VectorWork& work = instruction.vector;
+  if (instruction.kind != InstructionKind::kVector || work.is_approximate ||
+      work.operation == VectorClass::kShuffle || work.operation == VectorClass::kGather ||
+      work.operation == VectorClass::kSelect) {
+    return false;
+  }
+  return work.elements * work.element_bytes >=
+         std::max(TotalBytes(source), TotalBytes(destination));
+}
+
 }  // namespace
+
+void UninitializedTracker::Follow(const Doubt& doubt) {
+  if (doubt.kind == Doubt::kNotCopiedOut) return outputs_.AddGap(core_, doubt);
+  const Origin origin{{},
+                      Space::kUnified,
+                      {doubt.address, doubt.address + doubt.bytes},
+                      outputs_.AddDoubt(doubt.warning)};
+  if (doubt.kind == Doubt::kReadPastBuffer) return past_buffers_.push_back(origin);
+  unified_.Assign(origin.bytes.begin, origin.bytes.end, {Uninitialized::kCertain, 0, origin});
+}
 
 void UninitializedTracker::Follow(const Instruction& instruction) {
   if (instruction.kind == InstructionKind::kAwaitSignal && core_.reporter.launch().mix.cube > 0) {
@@ -81,6 +104,7 @@ void UninitializedTracker::Follow(const Instruction& instruction) {
     }
     for (const UninitializedRead& read : reads_) Spread(instruction, read, access);
   }
+  if (!instruction.accesses.empty()) past_buffers_.clear();
   if (instruction.kind == InstructionKind::kScalarAccess) FollowScalar(instruction);
 }
 
@@ -110,11 +134,21 @@ void UninitializedTracker::FindReads(const Instruction& instruction, const Acces
         run.begin, run.end, [&](uint64_t begin, uint64_t end, Uninitialized uninitialized) {
           if (uninitialized.state == Uninitialized::kClean) return;
           if (uninitialized.origin.reader.name == nullptr) {
-            uninitialized.origin = {Site::Of(instruction), Space::kUnified, {begin, end}};
+            uninitialized.origin = {
+                Site::Of(instruction), Space::kUnified, {begin, end}, uninitialized.origin.doubt};
           }
           reads_.push_back(
               {&source, {passed + begin - run.begin, passed + end - run.begin}, uninitialized});
         });
+    for (Origin origin : past_buffers_) {
+      // Another operand may own those bytes.
+      const ByteRange shared = Shared(run, origin.bytes);
+      if (shared.size() == 0 || source.address >= origin.bytes.begin) continue;
+      origin.reader = Site::Of(instruction);
+      reads_.push_back({&source,
+                        {passed + shared.begin - run.begin, passed + shared.end - run.begin},
+                        {Uninitialized::kCertain, 0, origin}});
+    }
     passed += run.size();
   });
 }
@@ -177,6 +211,10 @@ void UninitializedTracker::Spread(const Instruction& instruction, const Uninitia
                      destination.element_bytes),
                Uninitialized::kSuspect, destination.element_bytes};
   }
+  if (uninitialized.origin.doubt >= 0 && landing.state == Uninitialized::kSuspect &&
+      UsesEveryLane(instruction, source, destination)) {
+    landing.state = Uninitialized::kCertain;
+  }
   if (landing.state == Uninitialized::kClean) return;
   uninitialized.state = landing.state;
   uninitialized.element_bytes = landing.element_bytes;
@@ -189,6 +227,11 @@ void UninitializedTracker::Spread(const Instruction& instruction, const Uninitia
 void UninitializedTracker::FollowScalar(const Instruction& instruction) {
   for (const UninitializedRead& read : reads_) {
     if (read.source->space != Space::kUnified) continue;
+    if (const int doubt = read.uninitialized.origin.doubt; doubt >= 0) {
+      outputs_.Confirm(doubt, fmt::format("{} at {} reads those bytes", instruction.name,
+                                          Place(instruction.where)));
+      continue;
+    }
     in_scalars_ = read.uninitialized;
     const LocalBuffer* buffer = core_.buffers.Find(Space::kUnified, read.source->address);
     if (buffer == nullptr) continue;

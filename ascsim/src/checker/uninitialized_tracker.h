@@ -19,6 +19,7 @@ class UninitializedTracker {
 
   // In program order, and only when the launch computes values.
   void Follow(const Instruction& instruction);
+  void Follow(const Doubt& doubt);
 
  private:
   // Uninitialised bytes that the current instruction reads.
@@ -38,6 +39,7 @@ class UninitializedTracker {
   UninitializedOutputs& outputs_;
   IntervalMap<Uninitialized> unified_;
   std::vector<UninitializedRead> reads_;
+  std::vector<Origin> past_buffers_;  // What the next instruction reads past its buffers' ends.
   Uninitialized in_scalars_ = kCleanBytes;
 };
 

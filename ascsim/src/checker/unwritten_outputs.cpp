@@ -15,7 +15,8 @@ struct Hole {
   const Stripe* neighbour = nullptr;  // The write that ends nearest before it.
 };
 
-// Stores through raw pointers leave no record, so a gap counts only where it still holds poison.
+// Some stores through raw pointers leave no record, so a gap counts only where it still holds
+// poison.
 ByteRange PoisonIn(ByteRange gap) {
   for (uint64_t begin = gap.begin; begin < gap.end; begin += kLongestScan) {
     const ByteRange part{begin, std::min(gap.end, begin + kLongestScan)};

@@ -16,7 +16,7 @@ bool BlockScheduler::Run() {
 }
 
 bool BlockScheduler::TakeCore(uint32_t& core) {
-  if (!CanStartCore() || FirstReady(/*yields=*/false) != waiting_.end()) return false;
+  if (!CanStartCore() || FirstReady(/*polls=*/false) != waiting_.end()) return false;
   core = next_core_++;
   return true;
 }
@@ -27,6 +27,10 @@ bool BlockScheduler::WaitUntil(uint32_t core, const std::function<bool()>& is_re
 
 bool BlockScheduler::Yield(uint32_t core, const std::function<bool()>& is_ready) {
   return Wait({core, is_ready, true});
+}
+
+bool BlockScheduler::Poll(uint32_t core, const std::function<bool()>& is_ready) {
+  return Wait({core, is_ready, true, true});
 }
 
 bool BlockScheduler::Wait(const Waiter& waiter) {
@@ -44,9 +48,9 @@ bool BlockScheduler::CanStartCore() const {
          waiting_.size() < size_t{launch_.BlocksAtOnce()} * launch_.mix.size();
 }
 
-std::list<BlockScheduler::Waiter>::iterator BlockScheduler::FirstReady(bool yields) {
+std::list<BlockScheduler::Waiter>::iterator BlockScheduler::FirstReady(bool polls) {
   return std::ranges::find_if(
-      waiting_, [&](const Waiter& waiter) { return waiter.yields == yields && waiter.is_ready(); });
+      waiting_, [&](const Waiter& waiter) { return waiter.polls == polls && waiter.is_ready(); });
 }
 
 void BlockScheduler::Work() {
@@ -65,7 +69,7 @@ void BlockScheduler::PassTurn() {
   });
 
   const std::lock_guard lock(mutex_);
-  auto next = FirstReady(/*yields=*/false);
+  auto next = FirstReady(/*polls=*/false);
   if (next == waiting_.end() && CanStartCore()) {
     turn_ = kNobody;
     threads_.emplace_back([this] {
@@ -76,8 +80,8 @@ void BlockScheduler::PassTurn() {
     });
     return;
   }
-  if (next == waiting_.end()) next = FirstReady(/*yields=*/true);
-  if (next == waiting_.end()) next = std::ranges::find_if(waiting_, &Waiter::yields);
+  if (next == waiting_.end()) next = FirstReady(/*polls=*/true);
+  if (next == waiting_.end()) next = std::ranges::find_if(waiting_, &Waiter::can_go_on);
   if (next == waiting_.end()) next = waiting_.begin();  // It is stranded, or to be cancelled.
   turn_ = next == waiting_.end() ? kFinished : next->core;
   if (next != waiting_.end()) waiting_.erase(next);

@@ -30,9 +30,11 @@ class BlockScheduler {
   bool HasStarted(uint32_t core) const { return core < next_core_; }
   // Lets the cores that have waited longer go first. False if `is_ready` can never become true.
   bool WaitUntil(uint32_t core, const std::function<bool()>& is_ready);
-  // For a core that has something to do even if `is_ready` stays false. It comes after every core
-  // that is ready or can start, and before any is told that it waits for ever.
+  // For a core that has something to do even if `is_ready` stays false. It is let go on before any
+  // core is told that it waits for ever.
   bool Yield(uint32_t core, const std::function<bool()>& is_ready);
+  // The same, but even when ready it comes after the cores that have yet to start.
+  bool Poll(uint32_t core, const std::function<bool()>& is_ready);
   // Starts no more cores, and cancels those that wait.
   void Abort() { aborted_ = true; }
 
@@ -43,12 +45,13 @@ class BlockScheduler {
   struct Waiter {
     uint32_t core;
     std::function<bool()> is_ready;
-    bool yields = false;
+    bool can_go_on = false;
+    bool polls = false;
   };
 
   bool Wait(const Waiter& waiter);
   bool CanStartCore() const;
-  std::list<Waiter>::iterator FirstReady(bool yields);
+  std::list<Waiter>::iterator FirstReady(bool polls);
   void Work();
   void PassTurn();
   void AwaitTurn(int64_t turn);

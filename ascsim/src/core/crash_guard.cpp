@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <utility>
 #include <vector>
 
 #include "core/global_memory.h"
@@ -83,7 +84,11 @@ CrashGuard::~CrashGuard() {
 }
 
 std::optional<Crash> CrashGuard::Run(const std::function<void()>& body) {
-  if (sigsetjmp(landing_, 0) != 0) return crash_;
+  stack_top_ = reinterpret_cast<uintptr_t>(__builtin_frame_address(0));
+  if (sigsetjmp(landing_, 0) != 0) {
+    if (kept_) std::rethrow_exception(std::exchange(kept_, nullptr));
+    return crash_;
+  }
   is_running_ = 1;
   try {
     body();
@@ -94,6 +99,15 @@ std::optional<Crash> CrashGuard::Run(const std::function<void()>& body) {
   is_running_ = 0;
   return std::nullopt;
 }
+
+void CrashGuard::KeepException() { current_guard->kept_ = std::current_exception(); }
+
+void CrashGuard::Escape() {
+  current_guard->is_running_ = 0;
+  siglongjmp(current_guard->landing_, 1);
+}
+
+uintptr_t CrashGuard::StackTop() { return current_guard->stack_top_; }
 
 void CrashGuard::OnSignal(int signal, siginfo_t* info, void* context) {
   if (signal == SIGSEGV && GlobalMemory::OpenAfterFault(info->si_addr)) return;

@@ -5,6 +5,7 @@
 #include <csignal>
 #include <cstdint>
 #include <ctime>
+#include <exception>
 #include <functional>
 #include <optional>
 
@@ -28,6 +29,13 @@ class CrashGuard {
   // Exceptions pass through. A crash abandons the frames of `body` without unwinding them.
   std::optional<Crash> Run(const std::function<void()>& body);
 
+  // For code that `body` calls and that cannot throw. Escape abandons the frames of `body`, and Run
+  // then throws what was being handled when KeepException was called.
+  static void KeepException();
+  [[noreturn]] static void Escape();
+  // The frames of `body` lie below this address.
+  static uintptr_t StackTop();
+
   // Once true, API calls should throw. A kernel that makes none is torn down a moment later, when
   // it cannot be inside the run-time, holding a lock.
   bool IsOutOfTime() const { return expiries_ > 0; }
@@ -39,6 +47,8 @@ class CrashGuard {
   volatile sig_atomic_t is_running_ = 0;
   volatile sig_atomic_t expiries_ = 0;
   Crash crash_;
+  std::exception_ptr kept_;
+  uintptr_t stack_top_ = 0;
   timer_t timer_{};
   bool has_timer_ = false;
   stack_t previous_stack_{};

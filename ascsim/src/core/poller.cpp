@@ -11,7 +11,9 @@ namespace ascsim {
 namespace {
 
 constexpr size_t kMostReads = 1024;  // In one pass of a loop.
-constexpr uint64_t kMostIdlePolls = 1 << 17;
+constexpr uint64_t kMostIdlePolls = 1 << 14;
+constexpr uint64_t kLongestTurn = 256;
+constexpr uint64_t kMostEqualPasses = 64;
 
 }  // namespace
 
@@ -32,19 +34,21 @@ void Poller::Poll(std::span<const Access> accesses, SourceLine where) {
     reads_.push_back(read);
     return;
   }
+  equal_passes_ = reads_ == last_reads_ ? equal_passes_ + 1 : 0;
+  last_reads_.swap(reads_);
   reads_ = {read};
 
-  // Giving way is dear, and of no use while nobody writes, so it becomes ever rarer.
+  // Giving way is dear, and of no use while nobody writes, so it becomes rarer.
   const uint64_t idle = ++context_.idle_polls;
   if (idle < next_yield_ && next_yield_ <= 2 * idle) return;
   core_.Reach(where);
   const uint64_t writes = context_.global_writes;
-  if (core_.scheduler().Yield(core_.index(), [&] { return context_.global_writes != writes; })) {
+  if (core_.scheduler().Poll(core_.index(), [&] { return context_.global_writes != writes; })) {
     next_yield_ = 0;
     return;
   }
-  next_yield_ = context_.idle_polls + context_.idle_polls / 2;
-  if (idle < kMostIdlePolls || loop_.is_bounded) return;
+  next_yield_ = context_.idle_polls + std::min(context_.idle_polls / 2, kLongestTurn);
+  if (idle < kMostIdlePolls || equal_passes_ < kMostEqualPasses || loop_.is_bounded) return;
   const Launch& launch = core_.launch();
   std::vector notes = {core_.name()};
   if (!core_.scheduler().HasStarted(launch.cores() - 1)) {

@@ -47,7 +47,9 @@ class Poller {
   LaunchContext& context_;
   Loop loop_;
   std::vector<Read> reads_;  // Since it last gave way.
-  uint64_t next_yield_ = 0;  // A value of the launch's idle_polls.
+  std::vector<Read> last_reads_;
+  uint64_t equal_passes_ = 0;  // A loop that goes on to new addresses is getting somewhere.
+  uint64_t next_yield_ = 0;    // A value of the launch's idle_polls.
 };
 
 }  // namespace ascsim

@@ -49,13 +49,13 @@ void Leftovers::StartLaunch() {
 }
 
 void StateWatch::Initialize(Call call) {
-  CoreRegisters& registers = core_.registers();
+  CoreRegisters& registers = core_->registers();
   registers.ResetMask();
   registers.atomic.reset();
   SetMaskByArgument(call);
   Set(CoreState::kMaskMode, call);
   Set(CoreState::kAtomicMode, call);
-  if (!core_.features().has_vector_registers) return;
+  if (!core_->features().has_vector_registers) return;
   const CoreRegisters fresh;
   registers.dequantize_scale = fresh.dequantize_scale;
   registers.control = (fresh.control & ~CoreRegisters::kNoSaturation) |
@@ -69,7 +69,7 @@ void StateWatch::SetMaskByHand(Call call, std::optional<bool> counts) {
 }
 
 void StateWatch::ResetMask(Call call) {
-  core_.registers().ResetMask();
+  core_->registers().ResetMask();
   Set(CoreState::kMask, call);
   Set(CoreState::kMaskMode, call);
   if (by_hand_ && !by_hand_->reset_by) by_hand_->reset_by = call;
@@ -79,11 +79,11 @@ void StateWatch::UseMask(Call call) {
   Use(CoreState::kMask, call);
   if (!by_hand_) return;
   const HandSetMask& mask = *by_hand_;
-  const bool counts = core_.registers().mask_counts;
+  const bool counts = core_->registers().mask_counts;
   const std::string note = fmt::format("{} is at {}", mask.call.name, PlaceOf(mask.call));
   if (mask.reset_by) {
     // Once the mask has served, its author may know that it is gone.
-    core_.Report(
+    core_->Report(
         FindingId::kLeftoverState, mask.was_used ? Severity::kWarning : Severity::kError,
         call.where,
         fmt::format("{} works on whole repeats, since {} has reset the mask that {} set", call.name,
@@ -94,7 +94,7 @@ void StateWatch::UseMask(Call call) {
     return;
   }
   if (mask.counts && *mask.counts != counts) {
-    core_.Report(
+    core_->Report(
         FindingId::kLeftoverState, Severity::kError, call.where,
         fmt::format("{} takes the mask as {}, but {} set it as {}", call.name,
                     counts ? "a count" : "bits", mask.call.name, counts ? "bits" : "a count"),
@@ -119,24 +119,24 @@ void StateWatch::UseInherited(CoreState state, Call call) {
   const StateFacts& facts = kFacts[static_cast<size_t>(state)];
   std::optional<Leftovers::Setter> setter;
   if (const ProcessLock lock; leftovers_ != nullptr) {
-    setter = leftovers_->Of(core_.is_cube(), state).inherited;
+    setter = leftovers_->Of(core_->is_cube(), state).inherited;
   }
   if (setter) {
-    core_.Report(FindingId::kLeftoverState, facts.if_left, call.where,
-                 fmt::format("{} inherits {} that an earlier launch of {} left on the core",
-                             call.name, facts.name, setter->kernel),
-                 facts.fix, {fmt::format("{} set it at {}", setter->call, setter->place)});
+    core_->Report(FindingId::kLeftoverState, facts.if_left, call.where,
+                  fmt::format("{} inherits {} that an earlier launch of {} left on the core",
+                              call.name, facts.name, setter->kernel),
+                  facts.fix, {fmt::format("{} set it at {}", setter->call, setter->place)});
   } else if (!facts.has_default) {
-    core_.Report(FindingId::kLeftoverState, Severity::kWarning, call.where,
-                 fmt::format("{} uses {}, which this kernel has not set; a card keeps that of "
-                             "the kernel before",
-                             call.name, facts.name),
-                 facts.fix);
+    core_->Report(FindingId::kLeftoverState, Severity::kWarning, call.where,
+                  fmt::format("{} uses {}, which this kernel has not set; a card keeps that of "
+                              "the kernel before",
+                              call.name, facts.name),
+                  facts.fix);
   }
 }
 
 bool StateWatch::IsDefault(CoreState state) const {
-  const CoreRegisters& registers = core_.registers();
+  const CoreRegisters& registers = core_->registers();
   const CoreRegisters fresh;
   switch (state) {
     case CoreState::kMask:
@@ -158,14 +158,14 @@ bool StateWatch::IsDefault(CoreState state) const {
 
 void StateWatch::Finish() {
   if (leftovers_ == nullptr) return;
-  const Launch& launch = core_.launch();
+  const Launch& launch = core_->launch();
   const uint32_t cores = std::min(launch.blocks, launch.BlocksAtOnce()) *
-                         (core_.is_cube() ? launch.mix.cube : launch.mix.vector);
+                         (core_->is_cube() ? launch.mix.cube : launch.mix.vector);
   const ProcessLock lock;
   for (size_t index = 0; index < kCoreStateCount; ++index) {
     const auto state = static_cast<CoreState>(index);
     if (!IsSet(state)) continue;
-    Leftovers::Register& each = leftovers_->Of(core_.is_cube(), state);
+    Leftovers::Register& each = leftovers_->Of(core_->is_cube(), state);
     each.cores_set = cores;
     if (each.left || IsDefault(state)) continue;
     each.left = {launch.kernel, SetterOf(state).name, PlaceOf(SetterOf(state)), cores};

@@ -13,7 +13,7 @@ namespace ascsim {
 
 class StateWatch {
  public:
-  StateWatch(Core& core, Leftovers* leftovers) : core_(core), leftovers_(leftovers) {}
+  StateWatch(Core& core, Leftovers* leftovers) : core_(&core), leftovers_(leftovers) {}
 
   void Set(CoreState state, Call call) { setters_[static_cast<size_t>(state)] = call; }
   void Use(CoreState state, Call call) {
@@ -38,7 +38,8 @@ class StateWatch {
   void UseMask(Call call);
 
   void OnInstruction(const Instruction& instruction) {
-    if (instruction.kind == InstructionKind::kCopy || instruction.vector.element_bytes == 2) {
+    if (instruction.kind == InstructionKind::kCopy || instruction.vector.element_bytes == 2 ||
+        instruction.vector.operation == VectorClass::kCast) {
       UseModes(instruction);
     }
   }
@@ -57,7 +58,7 @@ class StateWatch {
   void UseModes(const Instruction& instruction);
   bool IsDefault(CoreState state) const;
 
-  Core& core_;
+  Core* core_;
   Leftovers* leftovers_;
   std::array<Call, kCoreStateCount> setters_{};
   std::array<bool, kCoreStateCount> was_inherited_{};

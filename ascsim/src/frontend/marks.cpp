@@ -1,7 +1,10 @@
 #include "frontend/marks.h"
 
 #include "frontend/body.h"
+#include "frontend/inserter.h"
 #include "frontend/keywords.h"
+#include "frontend/narrow_values.h"
+#include "frontend/waiting_loops.h"
 
 namespace ascsim::frontend {
 namespace {
@@ -11,7 +14,7 @@ using namespace clang;
 class Marker {
  public:
   Marker(Sema& sema, FunctionDecl& function)
-      : sema_(sema), ast_(sema.getASTContext()), function_(function), scope_(sema, &function) {}
+      : sema_(sema), ast_(sema.getASTContext()), function_(function), inserter_(sema, function) {}
 
   void DeclareCores(const AnnotateAttr& cores) {
     std::vector<Expr*> counts;
@@ -22,31 +25,23 @@ class Marker {
     if (llvm::all_of(cores.args(), [&](Expr* n) { return n->EvaluateKnownConstInt(ast_) == 0; })) {
       return;
     }
-    Prepend(Call({"ascsim", "DeclareCores"}, counts, Start()));
+    Prepend(inserter_.Call({"ascsim", "DeclareCores"}, counts, Start()));
   }
 
   void SetSystemWorkspace(ParmVarDecl& parameter) {
     Expr* address = sema_.BuildDeclRefExpr(&parameter, parameter.getType(), VK_LValue, Start());
-    Prepend(Call({"AscendC", "SetSysWorkspace"}, {address}, Start()));
+    Prepend(inserter_.Call({"AscendC", "SetSysWorkspace"}, {address}, Start()));
   }
 
   void OpenVectorFunction() {
-    const std::string name = function_.getNameAsString();
-    Expr* text =
-        StringLiteral::Create(ast_, name, {}, /*Pascal=*/false,
-                              ast_.getStringLiteralArrayType(ast_.CharTy, name.size()), Start());
-    Expr* opened = Call({"ascsim", "reg", "OpenFunction"}, {text}, Start());
-    if (opened == nullptr) return;
-    VarDecl* scope = VarDecl::Create(ast_, &function_, Start(), Start(),
-                                     &ast_.Idents.get("ascsim_function"), opened->getType(),
-                                     ast_.getTrivialTypeSourceInfo(opened->getType()), SC_None);
-    scope->setImplicit();
-    sema_.AddInitializerToDecl(scope, opened, /*DirectInit=*/false);
-    Prepend(new (ast_) DeclStmt(DeclGroupRef(scope), Start(), Start()));
+    Expr* opened = inserter_.Call({"ascsim", "reg", "OpenFunction"},
+                                  {inserter_.Text(function_.getNameAsString(), Start())}, Start());
+    function_.setBody(inserter_.Scoped(opened, function_.getBody(), function_));
   }
 
   void CloseIterations(ForStmt& loop, uint64_t unroll) {
-    Expr* close = Call({"ascsim", "reg", "CloseTrip"}, {Number(unroll)}, loop.getRParenLoc());
+    Expr* close =
+        inserter_.Call({"ascsim", "reg", "CloseTrip"}, {Number(unroll)}, loop.getRParenLoc());
     if (close == nullptr) return;
     Expr* step = loop.getInc();
     loop.setInc(step == nullptr
@@ -60,34 +55,15 @@ class Marker {
   SourceLocation Start() const { return function_.getBody()->getBeginLoc(); }
 
   Expr* Number(uint64_t value) const {
-    return IntegerLiteral::Create(ast_, llvm::APInt(32, value), ast_.UnsignedIntTy, Start());
+    return inserter_.Number(static_cast<int64_t>(value), Start());
   }
 
-  // Null if the source has not included the function's header, and so has no use for the mark.
-  Expr* Call(std::initializer_list<StringRef> path, std::vector<Expr*> arguments,
-             SourceLocation place) {
-    Decl* found = ast_.getTranslationUnitDecl();
-    for (const StringRef name : path) {
-      const auto result = cast<DeclContext>(found)->lookup(&ast_.Idents.get(name));
-      if (result.empty()) return nullptr;
-      found = result.front();
-    }
-    auto* callee = cast<FunctionDecl>(found);
-    Expr* reference = sema_.BuildDeclRefExpr(callee, callee->getType(), VK_LValue, place);
-    return sema_.BuildCallExpr(nullptr, reference, place, arguments, place).get();
-  }
-
-  void Prepend(Stmt* first) {
-    if (first == nullptr) return;
-    Stmt* body = function_.getBody();
-    function_.setBody(
-        CompoundStmt::Create(ast_, {first, body}, {}, body->getBeginLoc(), body->getEndLoc()));
-  }
+  void Prepend(Stmt* first) { function_.setBody(inserter_.Sequence(first, function_.getBody())); }
 
   Sema& sema_;
   ASTContext& ast_;
   FunctionDecl& function_;
-  const Sema::SynthesizedFunctionScope scope_;
+  Inserter inserter_;
 };
 
 // Absent for a loop that is unrolled whole, which leaves no loop to time.
@@ -110,6 +86,10 @@ std::optional<uint64_t> UnrollFactor(const Node& loop, const ASTContext& ast) {
 }  // namespace
 
 void AddMarks(Sema& sema, FunctionDecl& function) {
+  if (!IsVectorCode(function) && !function.isConstexpr()) {
+    MarkWaitingLoops(sema, function);
+    WatchNarrowValues(sema, function);
+  }
   const Body body(function);
   Marker marker(sema, function);
   for (ParmVarDecl* parameter : function.parameters()) {

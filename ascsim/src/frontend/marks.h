@@ -2,6 +2,7 @@
 //   __cube__, __mix__(c, v)   DeclareCores, as the kernel's first statement
 //   __simd_vf__               a FunctionScope, since a kernel may call the function directly
 //   a loop in vector code     CloseTrip after each iteration, with its `#pragma unroll` factor
+// It also applies waiting_loops.h and narrow_values.h.
 #pragma once
 
 #include <clang/Sema/Sema.h>

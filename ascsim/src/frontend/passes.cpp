@@ -12,9 +12,9 @@ namespace {
 
 // Passes at the same extension point run in this order.
 void RegisterPasses(llvm::PassBuilder& builder) {
+  RegisterPointerAccesses(builder);
   RegisterCodeSplit(builder);
   RegisterInstructionCounts(builder);
-  RegisterPointerAccesses(builder);
 }
 
 }  // namespace

@@ -91,7 +91,7 @@ ROW_WITH(Setup().Finds("overlap"), Float, (Sin(b, a, a.template ReinterpretCast<
 using FromEvery = OF(To<uint8_t, int8_t>, To<uint8_t, uint16_t>, To<uint8_t, float>, To<uint8_t, int64_t>);
 inline const Setup kSomeZeros = Setup().A({0, 3, 0, 1, 2}).B({0, 0, 5});
 constexpr FmodConfig kCorrected = {FmodAlgo::ITERATION_COMPENSATION, 11};
-constexpr LogicalOrsConfig kScalarFirst = {false, 0};
+constexpr LogicalOrsConfig kScalarComesFirst = {false, 0};
 
 EXACT(kEdges, Floats, (Rint(y, a, 110)), rintl(a[i]));
 EXACT(kEdges, Floats::With<bfloat16_t>, (Truncate<T, RoundMode::CAST_ROUND>(y, a, 110)), roundl(a[i]));
@@ -111,7 +111,7 @@ EXACT(kSomeZeros, FromEvery, (LogicalOr(TRUTHS, a, b, 110)), a[i] != 0 || b[i] !
 EXACT(kSomeZeros, FromEvery, (LogicalXor(TRUTHS, a, b, 110)), (a[i] != 0) != (b[i] != 0));
 EXACT(kSomeZeros, FromEvery, (LogicalNot(TRUTHS, a, 110)), a[i] == 0);
 EXACT(kSomeZeros, FromEvery, (LogicalAnds(TRUTHS, U(2), a, 110)), a[i] != 0);
-EXACT(kSomeZeros, FromEvery, (LogicalOrs<kScalarFirst>(TRUTHS, b[1], a, 110)), a[i] != 0);
+EXACT(kSomeZeros, FromEvery, (LogicalOrs<kScalarComesFirst>(TRUTHS, b[1], a, 110)), a[i] != 0);
 EXACT(kEdges, OF(half, To<uint8_t, float>), (IsNan(y, a, 110)), std::isnan(a[i]));
 EXACT(kEdges, OF(float, To<uint8_t, half>), (IsInf(y, a, SCRATCH, 110)), std::isinf(a[i]));
 EXACT(kEdges, OF(bfloat16_t, To<uint8_t, float>), (IsFinite(y, a, 110)), std::isfinite(a[i]));

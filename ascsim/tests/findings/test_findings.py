@@ -15,6 +15,10 @@ BUILDS = {
     "synchronisation.asc": (2201,),
     "without_auto_sync.asc": (2201, "--cce-auto-sync=off"),
     "memory.asc": (2201,),
+    "data_cache.asc": (2201,),
+    "global_flags.asc": (2201,),
+    "state.asc": (2201,),
+    "harmless.asc": (2201,),
     "registers.asc": (3510,),
     "cube.asc": (2201, "-DMIXED"),
     "cube_to_unified.asc": (3510, "-DMIXED"),
@@ -23,6 +27,7 @@ CONTRACT_IDS = {
     *("race", "deadlock", "flag-misuse", "queue-misuse", "misaligned", "out-of-bounds"),
     *("ub-overflow", "truncated-copy", "uninitialized", "overlap", "core-conflict"),
     *("unwritten-output", "unsupported-on-chip", "not-modelled"),
+    *("cache-coherence", "leftover-state", "narrowing"),
 }
 
 
@@ -31,7 +36,7 @@ def expectations():
         lines = (HERE / source).read_text().splitlines()
         kernel = None
         for index, line in enumerate(lines):
-            if start := re.match(r"TWINS\((\w+)", line):
+            if start := re.match(r"\w*TWINS\((\w+)", line):
                 kernel = start[1]
             if mark := re.search(r"// (error|warning) ([a-z-]+)(?: in (\w+))?: (.*)", line):
                 code = next(i for i in range(index, len(lines)) if "//" not in lines[i])
@@ -59,6 +64,8 @@ def test_the_wrong_twin_is_caught_and_the_right_one_is_not(
     assert len(matching) == 1, done.stderr
     assert words in matching[0]["message"]
     assert matching[0]["file"].endswith(source)
+    if wanted["severity"] == "warning":
+        assert all(finding["severity"] == "warning" for finding in found), done.stderr
     status = 3 if wanted["id"] == "not-modelled" else 1
     assert done.returncode == (status if wanted["severity"] == "error" else 0)
 

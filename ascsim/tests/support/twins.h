@@ -39,12 +39,30 @@ void Launch(void* x, void* y, bool wrong) {
   // clang-format on
 }
 
+// Twice, and with nothing before the body, which so finds the state that it left itself.
+template <Body kBody>
+__global__ CORES void RunBareTwin(GM_ADDR x_bytes, GM_ADDR y_bytes, bool wrong) {
+  GlobalTensor<float> x, y;
+  x.SetGlobalBuffer((__gm__ float*)x_bytes);
+  y.SetGlobalBuffer((__gm__ float*)y_bytes);
+  kBody(wrong, x, y);
+}
+
+template <Body kBody>
+void LaunchTwice(void* x, void* y, bool wrong) {
+  // clang-format off
+  for (int i = 0; i < 2; ++i) RunBareTwin<kBody><<<1, nullptr, nullptr>>>((GM_ADDR)x, (GM_ADDR)y, wrong);
+  // clang-format on
+}
+
 inline std::map<std::string, void (*)(void* x, void* y, bool wrong)> twins;
 
-#define TWINS(name, blocks)                                                        \
-  __aicore__ void name(bool wrong, GlobalTensor<float> x, GlobalTensor<float> y);  \
-  const bool name##_is_listed = twins.emplace(#name, Launch<name, blocks>).second; \
+#define LISTED_TWINS(name, ...)                                                   \
+  __aicore__ void name(bool wrong, GlobalTensor<float> x, GlobalTensor<float> y); \
+  const bool name##_is_listed = twins.emplace(#name, __VA_ARGS__).second;         \
   __aicore__ void name(bool wrong, GlobalTensor<float> x, GlobalTensor<float> y)
+#define TWINS(name, blocks) LISTED_TWINS(name, Launch<name, blocks>)
+#define REPEATED_TWINS(name) LISTED_TWINS(name, LaunchTwice<name>)
 
 template <class T = float>
 __aicore__ LocalTensor<T> At(uint32_t address, uint32_t count = kCount) {

@@ -101,7 +101,7 @@ void CopyBytes(Call call, const LocalView& dst, const GlobalView& src, CopyShape
                const AscendC::DataCopyPadParams& padding = {});
 void CopyBytes(Call call, const GlobalView& dst, const LocalView& src, CopyShape shape);
 void CopyBytes(Call call, const LocalView& dst, const LocalView& src, CopyShape shape);
-void SetPadBits(uint64_t bits);
+void SetPadBits(Call call, uint64_t bits);
 // kMove turns atomic copies off.
 void SetAtomic(Call call, Operation operation, Type type);
 void SetAtomicElement(Call call, Type type);
@@ -146,8 +146,8 @@ ASCSIM_DATA_COPY_PAD(DataCopyExtParams, DataCopyPadExtParams<T>)
 #undef ASCSIM_DATA_COPY_PAD
 
 template <class T, TPosition = TPosition::MAX>
-void SetPadValue(T value) {
-  ascsim::SetPadBits(ascsim::BitsOf(value));
+void SetPadValue(T value, ASCSIM_WHERE) {
+  ascsim::SetPadBits({"SetPadValue", where}, ascsim::BitsOf(value));
 }
 
 #define ASCSIM_SET_ATOMIC(Name)                                               \

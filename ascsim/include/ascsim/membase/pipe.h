@@ -60,7 +60,11 @@ class Queue {
   uint8_t order_[kMostBuffers] = {};
 };
 
+class BufferSource;
+
 void OpenPipe(Call call, AscendC::TPipe* pipe);
+// It is about to hand out memory.
+void UsePipe(Call call, const BufferSource* pipe);
 void ResetPipe(Call call);
 void ClosePipe(Call call, const AscendC::TPipe* pipe, bool drains);
 AscendC::TPipe* CurrentPipe();
@@ -181,27 +185,33 @@ class BufferSource {
  public:
   template <class AnyQueue>
   bool InitBuffer(AnyQueue& queue, uint8_t buffers, uint32_t bytes, SourceLine where = Here()) {
-    queue.queue().Init({"InitBuffer", where}, pool(), buffers, bytes);
+    queue.queue().Init({"InitBuffer", where}, pool({"InitBuffer", where}), buffers, bytes);
     return true;
   }
   template <AscendC::TPosition kPosition>
   bool InitBuffer(AscendC::TBuf<kPosition>& buffer, uint32_t bytes, SourceLine where = Here()) {
-    buffer.view() = InitPlainBuffer({"InitBuffer", where}, pool(), kPosition, bytes);
+    buffer.view() =
+        InitPlainBuffer({"InitBuffer", where}, pool({"InitBuffer", where}), kPosition, bytes);
     return true;
   }
   bool InitBufPool(BufferSource& inner, uint32_t bytes, SourceLine where = Here()) {
-    inner.pool_ = InitPool({"InitBufPool", where}, pool(), bytes, nullptr);
+    inner.pool_ = InitPool({"InitBufPool", where}, pool({"InitBufPool", where}), bytes, nullptr);
     return true;
   }
   bool InitBufPool(BufferSource& inner, uint32_t bytes, const BufferSource& shared,
                    SourceLine where = Here()) {
-    inner.pool_ = InitPool({"InitBufPool", where}, pool(), bytes, &shared.pool_);
+    inner.pool_ =
+        InitPool({"InitBufPool", where}, pool({"InitBufPool", where}), bytes, &shared.pool_);
     return true;
   }
 
  protected:
   explicit BufferSource(bool is_pipe) : is_pipe_(is_pipe) {}
-  Pool* pool() { return is_pipe_ ? nullptr : &pool_; }
+  Pool* pool(Call call) {
+    if (!is_pipe_) return &pool_;
+    UsePipe(call, this);
+    return nullptr;
+  }
 
  private:
   bool is_pipe_;
@@ -216,7 +226,7 @@ template <TPosition kPosition, uint32_t kBuffers = 4>
 class TBufPool : public ascsim::BufferSource {
  public:
   TBufPool() : BufferSource(false) {}
-  void Reset(ASCSIM_WHERE) { ascsim::ResetPool({"Reset", where}, *pool()); }
+  void Reset(ASCSIM_WHERE) { ascsim::ResetPool({"Reset", where}, *pool({"Reset", where})); }
 };
 
 class TPipe : public ascsim::BufferSource {

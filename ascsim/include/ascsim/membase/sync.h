@@ -14,7 +14,10 @@ constexpr uint8_t EventBetween(pipe_t from, pipe_t to) { return from << 4 | to; 
 void RaiseFlag(Call call, uint8_t event, int32_t id);
 void AwaitFlag(Call call, uint8_t event, int32_t id);
 void DrainPipe(Call call, pipe_t pipe);
-void SyncCores(Call call, int32_t cores, bool vector_cores_only);
+void SyncCores(Call call, bool vector_cores_only, pipe_t sender, pipe_t receiver);
+// `cores` is how many vector cores take part; zero is all.
+void SyncCoresInMemory(Call call, const GlobalView& workspace, const LocalView& scratch,
+                       int32_t cores);
 void SignalCores(Call call, uint8_t mode, pipe_t pipe, uint16_t id);
 void AwaitCores(Call call, uint8_t mode, pipe_t pipe, uint16_t id);
 void UseMutex(Call call, pipe_t pipe, uint8_t id, bool locks);
@@ -58,7 +61,11 @@ enum class HardEvent : uint8_t {
 };
 #undef ASCSIM_EVENTS
 
-enum class MemDsbT : uint8_t { ALL, DDR, UB, SEQ };
+struct SyncAllConfig {
+  pipe_t triggerPipe;
+  pipe_t waitPipe;
+};
+inline constexpr SyncAllConfig DEFAULT_SYNC_ALL_CONFIG{PIPE_ALL, PIPE_ALL};
 
 template <HardEvent kEvent>
 void SetFlag(int32_t id, ASCSIM_WHERE) {
@@ -75,10 +82,6 @@ void PipeBarrier(ASCSIM_WHERE) {
   ascsim::DrainPipe({"PipeBarrier", where}, kPipe);
 }
 
-// The model's scalar accesses complete in order, so there is nothing to wait for.
-template <MemDsbT>
-void DataSyncBarrier() {}
-
 template <pipe_t kFrom, pipe_t kTo>
 class TQueSync {
  public:
@@ -90,15 +93,15 @@ class TQueSync {
   }
 };
 
-template <bool kVectorCoresOnly = true>
+template <bool kVectorCoresOnly = true, const SyncAllConfig& kConfig = DEFAULT_SYNC_ALL_CONFIG>
 void SyncAll(ASCSIM_WHERE) {
-  ascsim::SyncCores({"SyncAll", where}, 0, kVectorCoresOnly);
+  ascsim::SyncCores({"SyncAll", where}, kVectorCoresOnly, kConfig.triggerPipe, kConfig.waitPipe);
 }
 
 template <bool kVectorCoresOnly = true>
-void SyncAll(const GlobalTensor<int32_t>& /*workspace*/, const LocalTensor<int32_t>& /*scratch*/,
+void SyncAll(const GlobalTensor<int32_t>& workspace, const LocalTensor<int32_t>& scratch,
              int32_t cores = 0, ASCSIM_WHERE) {
-  ascsim::SyncCores({"SyncAll", where}, cores, kVectorCoresOnly);
+  ascsim::SyncCoresInMemory({"SyncAll", where}, workspace.view(), scratch.view(), cores);
 }
 
 template <uint8_t kMode, pipe_t kPipe>

@@ -23,6 +23,7 @@ namespace ascsim {
 void DeclareKernelType(KernelMetaType type, SourceLine where = Here());
 void SetMaskMode(Call call, bool counts);
 void SetMaskRegister(Call call, uint64_t high, uint64_t low);
+void SetMaskCounter(Call call, uint32_t count);
 void SetMaskLanes(Call call, int64_t lanes, size_t element_bytes);
 uint64_t ControlBits(int first, int last);
 void SetControlBits(Call call, int first, int last, uint64_t value);
@@ -35,8 +36,6 @@ void SetControlBits(Call call, int first, int last, uint64_t value);
 namespace AscendC {
 
 enum class MaskMode : uint8_t { NORMAL, COUNTER };
-enum class CacheLine : uint64_t { SINGLE_CACHE_LINE, ENTIRE_DATA_CACHE };
-enum class DcciDst : uint64_t { CACHELINE_ALL, CACHELINE_UB, CACHELINE_OUT, CACHELINE_ATOMIC };
 
 inline constexpr int32_t MIX = 0;
 inline constexpr int32_t AIC = 1;
@@ -69,7 +68,7 @@ void SetVectorMask(uint64_t high, uint64_t low, ASCSIM_WHERE) {
 template <class T, MaskMode kMode = MaskMode::NORMAL>
 void SetVectorMask(int32_t length, ASCSIM_WHERE) {
   if constexpr (kMode == MaskMode::COUNTER) {
-    SetVectorMask<T>(0, length, where);
+    ascsim::SetMaskCounter({"SetVectorMask", where}, length);
   } else {
     ascsim::SetMaskLanes({"SetVectorMask", where}, length, sizeof(T));
   }
@@ -95,11 +94,7 @@ class AscendCUtils {
   }
 };
 
-// The model has no instruction or data cache to prepare or flush.
-template <class T, CacheLine, DcciDst = DcciDst::CACHELINE_ALL>
-void DataCacheCleanAndInvalid(const GlobalTensor<T>& /*tensor*/) {}
-template <class T, CacheLine, DcciDst = DcciDst::CACHELINE_ALL>
-void DataCacheCleanAndInvalid(const LocalTensor<T>& /*tensor*/) {}
+// The model has no instruction cache to prepare.
 inline void ICachePreLoad(int64_t /*length*/) {}
 
 }  // namespace AscendC

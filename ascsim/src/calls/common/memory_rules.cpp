@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "core/block_memory.h"
@@ -42,12 +43,17 @@ void RequireRoom(Core& core, Call call, Space space, uint64_t begin, uint64_t en
   const bool has_stack = core.chip().vector_stack_bytes > 0;
   const uint32_t capacity = has_stack && !is_placed ? usable : whole;
   if (end > capacity) {
-    Fail(FindingId::kUbOverflow, call.where,
-         fmt::format("{} needs {} up to byte {} ({} KB), but {} has {} ({} KB)", call.name,
-                     The(space), end, (end + 1023) / 1024, core.chip().name, capacity,
-                     capacity / 1024),
-         "use shorter tiles or fewer buffers",
-         {fmt::format("this buffer is {} bytes at offset {:#x}", end - begin, begin)});
+    // Making a buffer only adds up addresses. RequireInBuffer refuses the use of what is not there.
+    Finding finding =
+        MakeFinding(FindingId::kUbOverflow, Severity::kWarning, call.where,
+                    fmt::format("{} needs {} up to byte {} ({} KB), but {} has {} ({} KB)",
+                                call.name, The(space), end, (end + 1023) / 1024, core.chip().name,
+                                capacity, capacity / 1024),
+                    "use shorter tiles or fewer buffers",
+                    {fmt::format("this buffer is {} bytes at offset {:#x}", end - begin, begin)});
+    if (end < LocalView::kUnknownLimit) return core.Report(std::move(finding));
+    finding.severity = Severity::kError;
+    throw KernelFault(std::move(finding));
   }
   core.Report(FindingId::kUbOverflow, Severity::kWarning, call.where,
               fmt::format("{} reaches byte {} of the Unified Buffer, inside the top 8 KB that {}",
@@ -87,9 +93,22 @@ void RequireInBuffer(Core& core, Call call, const Access& access, const LocalVie
   if (view.slot >= 0) WarnIfFreed(core, call, access.operand, view);
   const uint64_t end = EndOf(access);
   const uint32_t capacity = CapacityOf(core.chip(), access.space);
-  if (end <= view.limit && end <= capacity) return;
+  // The compiler's spills would overwrite a queue's buffer that reaches into their stack.
+  const bool meets_stack =
+      view.slot >= 0 && access.space == Space::kUnified && core.chip().vector_stack_bytes > 0;
+  const uint32_t room = meets_stack ? core.usable_unified_bytes() : capacity;
+  if (end <= view.limit && end <= room) return;
   const bool has_limit = view.limit != LocalView::kUnknownLimit;
   const LocalBuffer* buffer = has_limit ? core.BufferEndingAt(view.limit, access.space) : nullptr;
+  if (has_limit && end <= view.limit) {
+    std::vector<std::string> notes = BufferNote(buffer);
+    notes.push_back(core.name());
+    Fail(FindingId::kUbOverflow, call.where,
+         fmt::format("{} {} {} up to byte {} ({} KB), but {} has {} ({} KB)", call.name,
+                     VerbOf(access), The(access.space), end, (end + 1023) / 1024, core.chip().name,
+                     room, room / 1024),
+         "use shorter tiles or fewer buffers", std::move(notes));
+  }
   const int64_t start = buffer != nullptr ? buffer->address : 0;
   const std::string message =
       fmt::format("{} {} bytes [{}, {}) of {}, but {} has {} bytes", call.name, VerbOf(access),
@@ -98,8 +117,13 @@ void RequireInBuffer(Core& core, Call call, const Access& access, const LocalVie
                   buffer != nullptr ? buffer->bytes : capacity);
   const char* fix = "check the count and the element type; InitBuffer takes bytes, not elements";
   if (end > capacity) Fail(FindingId::kOutOfBounds, call.where, message, fix, BufferNote(buffer));
-  core.Report(FindingId::kOutOfBounds, Severity::kError, call.where, message, fix,
-              BufferNote(buffer));
+  if (access.is_write || access.space != Space::kUnified || access.address >= view.limit) {
+    return core.Report(FindingId::kOutOfBounds, Severity::kError, call.where, message, fix,
+                       BufferNote(buffer));
+  }
+  core.Raise({Doubt::kReadPastBuffer, view.limit, end - view.limit,
+              MakeFinding(FindingId::kOutOfBounds, Severity::kWarning, call.where, message, fix,
+                          BufferNote(buffer))});
 }
 
 uint64_t RequireInAllocation(Core& core, Call call, Access& access, const GlobalView& view) {
@@ -124,7 +148,9 @@ uint64_t RequireInAllocation(Core& core, Call call, Access& access, const Global
                   buffer->argument < 0 ? "a device allocation"
                                        : fmt::format("kernel argument {}", buffer->argument + 1),
                   buffer->bytes);
-  if (starts_inside && end < limit + kBlockBytes) {
+  const bool is_in_padding =
+      access.address >= buffer->address && end <= buffer->address + buffer->padded_bytes;
+  if ((starts_inside && end < limit + kBlockBytes) || (is_in_padding && !access.is_write)) {
     core.Report(
         FindingId::kOutOfBounds, Severity::kWarning, call.where, message,
         "copy the tail with DataCopyPad, which takes an exact length",

@@ -6,6 +6,7 @@
 
 #include "core/block_scheduler.h"
 #include "core/core.h"
+#include "core/state_watch.h"
 
 namespace ascsim {
 namespace {
@@ -46,18 +47,35 @@ void DeclareKernelType(KernelMetaType type, SourceLine where) {
   if (type == KERNEL_TYPE_MIX_AIC_1_2) DeclareCores(1, 2, where);
 }
 
-void SetMaskMode(Call call, bool counts) { ChangeState(call).mask_counts = counts; }
+void SetMaskMode(Call call, bool counts) {
+  ChangeState(call).mask_counts = counts;
+  Core::Current().state().Set(CoreState::kMaskMode, call);
+}
 
 void SetMaskRegister(Call call, uint64_t high, uint64_t low) {
   CoreRegisters& registers = ChangeState(call);
   registers.mask[0] = low;
   registers.mask[1] = high;
+  Core::Current().state().SetMaskByHand(call, std::nullopt);
+}
+
+void SetMaskCounter(Call call, uint32_t count) {
+  SetMaskRegister(call, 0, count);
+  Core::Current().state().SetMaskByHand(call, /*counts=*/true);
 }
 
 void SetMaskLanes(Call call, int64_t lanes, size_t element_bytes) {
-  CoreRegisters& registers = ChangeState(call);
-  registers.SetLanes(
-      std::clamp<int64_t>(lanes, 0, kRepeatBytes / std::max<int64_t>(element_bytes, 2)));
+  Core& core = Core::Current();
+  const int64_t kept =
+      std::clamp<int64_t>(lanes, 0, kRepeatBytes / std::max<int64_t>(element_bytes, 2));
+  if (kept != lanes) {
+    core.Report(
+        FindingId::kNarrowing, Severity::kWarning, call.where,
+        fmt::format("{} is given {} lanes, and the mask is set to {}", call.name, lanes, kept),
+        "for a count of elements, use SetMaskCount and MaskMode::COUNTER");
+  }
+  ChangeState(call).SetLanes(kept);
+  core.state().SetMaskByHand(call, /*counts=*/false);
 }
 
 uint64_t ControlBits(int first, int last) {
@@ -68,6 +86,9 @@ void SetControlBits(Call call, int first, int last, uint64_t value) {
   uint64_t& control = ChangeState(call).control;
   const uint64_t field = LowBits(last - first + 1) << first;
   control = (control & ~field) | (value << first & field);
+  if ((field & CoreRegisters::kNoSaturation) != 0) {
+    Core::Current().state().Set(CoreState::kSaturation, call);
+  }
 }
 
 }  // namespace ascsim
@@ -85,9 +106,9 @@ uint32_t GetRuntimeUBSize() { return Core::Current().usable_unified_bytes(); }
 void GetArchVersion(uint32_t& version) { version = Core::Current().features().version; }
 
 void InitSocState(ascsim::SourceLine where) {
-  ascsim::CoreRegisters& registers = ascsim::ChangeState({"InitSocState", where});
-  registers.ResetMask();
-  registers.atomic.reset();
+  const ascsim::Call call{"InitSocState", where};
+  ascsim::ChangeState(call);
+  Core::Current().state().Initialize(call);
 }
 
 }  // namespace AscendC

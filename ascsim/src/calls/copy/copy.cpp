@@ -10,6 +10,9 @@
 #include "calls/common/type_rules.h"
 #include "calls/copy/copy.h"
 #include "core/guarded_memory.h"
+#include "core/held_pipes.h"
+#include "core/narrowings.h"
+#include "core/state_watch.h"
 
 namespace ascsim {
 namespace {
@@ -17,8 +20,16 @@ namespace {
 constexpr uint32_t kMostCopyRuns = 4095;
 constexpr uint64_t kLongestPaddedRun = 2097151;
 
+// Where a copy starts, so that the checker can follow a tail that it leaves out.
+struct Ends {
+  Doubt::Kind gap;
+  uint64_t destination;
+  const std::byte* source = nullptr;
+};
+
 // Applies DataCopy's rounding. False if nothing is left to copy.
-bool CheckShape(Core& core, Call call, CopyShape& shape) {
+bool CheckShape(Core& core, Call call, CopyShape& shape, const Ends& ends) {
+  core.narrowings().SettleStrides(shape.runs > 1);
   const auto refuse = [&](const std::string& what) {
     Fail(FindingId::kUnsupportedOnChip, call.where, fmt::format("{} is given {}", call.name, what));
   };
@@ -42,13 +53,22 @@ bool CheckShape(Core& core, Call call, CopyShape& shape) {
           "blockLen is in bytes: multiply the count by sizeof(T)");
     }
   } else if (const uint64_t lost = shape.run_bytes % kBlockBytes; lost != 0) {
-    core.Report(FindingId::kTruncatedCopy, Severity::kError, call.where,
-                fmt::format("{} of {} elements moves only the first {}, since it rounds {} bytes "
-                            "down to a multiple of 32",
-                            call.name, shape.run_bytes / shape.element_bytes,
-                            (shape.run_bytes - lost) / shape.element_bytes, shape.run_bytes),
-                "copy the tail with DataCopyPad, which takes an exact length");
     shape.run_bytes -= lost;
+    // What a cube core does with its values is not followed.
+    const Finding finding = MakeFinding(
+        FindingId::kTruncatedCopy, core.is_cube() ? Severity::kError : Severity::kWarning,
+        call.where,
+        fmt::format("{} of {} elements moves only the first {}, since it rounds {} bytes down to "
+                    "a multiple of 32",
+                    call.name, (shape.run_bytes + lost) / shape.element_bytes,
+                    shape.run_bytes / shape.element_bytes, shape.run_bytes + lost),
+        "copy the tail with DataCopyPad, which takes an exact length", {core.name()});
+    if (core.is_cube() || (ends.gap == Doubt::kNotCopiedOut && ends.source == nullptr)) {
+      core.Report(finding);
+    } else {
+      core.Raise({ends.gap, ends.destination + shape.run_bytes, lost, finding,
+                  ends.source != nullptr ? ends.source + shape.run_bytes : nullptr});
+    }
   }
   return shape.runs > 0 && shape.run_bytes > 0;
 }
@@ -65,6 +85,12 @@ void FillPadding(std::byte* begin, std::byte* end, uint64_t bits, uint32_t eleme
   for (std::byte* at = begin; at < end; ++at) {
     *at = static_cast<std::byte>(bits >> 8 * ((at - begin) % std::min(element_bytes, 8U)));
   }
+}
+
+// For a copy that runs later, when its tensor may rightly have been freed.
+LocalView OutsideQueues(LocalView view) {
+  view.slot = -1;
+  return view;
 }
 
 bool Reaches(const Core& core, Call call, const LocalView& view) {
@@ -115,7 +141,14 @@ void StoreToGlobal(Core& core, uint64_t address, const std::byte* from, uint64_t
 void CopyBytes(Call call, const LocalView& dst, const GlobalView& src, CopyShape shape,
                const AscendC::DataCopyPadParams& padding) {
   Core& core = Core::Current();
-  if (!Reaches(core, call, dst) || !CheckShape(core, call, shape)) return;
+  if (core.held_pipes().Holds(Pipe::kMte2)) {
+    return core.held_pipes().PutOff(
+        Pipe::kMte2, [=] { CopyBytes(call, OutsideQueues(dst), src, shape, padding); });
+  }
+  if (!Reaches(core, call, dst) ||
+      !CheckShape(core, call, shape, {Doubt::kNotCopiedIn, dst.address})) {
+    return;
+  }
   const uint64_t left = shape.is_compact ? 0 : padding.leftPadding * shape.element_bytes;
   const uint64_t right = shape.is_compact ? 0 : padding.rightPadding * shape.element_bytes;
   if (std::max(left, right) > kBlockBytes) {
@@ -124,6 +157,7 @@ void CopyBytes(Call call, const LocalView& dst, const GlobalView& src, CopyShape
                      std::max(left, right)),
          "leftPadding and rightPadding count elements");
   }
+  if (left + right > 0 && !padding.isPad) core.state().Use(CoreState::kPadValue, call);
   // A compact copy is one long row on this side.
   const uint32_t rows = shape.is_compact ? 1 : shape.runs;
   const uint64_t data_bytes = shape.run_bytes * (shape.runs / rows);
@@ -156,7 +190,18 @@ void CopyBytes(Call call, const LocalView& dst, const GlobalView& src, CopyShape
 
 void CopyBytes(Call call, const GlobalView& dst, const LocalView& src, CopyShape shape) {
   Core& core = Core::Current();
-  if (!Reaches(core, call, src) || !CheckShape(core, call, shape)) return;
+  if (core.held_pipes().Holds(Pipe::kMte3)) {
+    return core.held_pipes().PutOff(Pipe::kMte3,
+                                    [=] { CopyBytes(call, dst, OutsideQueues(src), shape); });
+  }
+  if (!Reaches(core, call, src)) return;
+  const bool fits = src.address + shape.run_bytes <= core.chip().unified_bytes;
+  core.GlobalBufferAt(dst.origin, /*for_writing=*/false);  // A copy of under 32 bytes ends here.
+  if (!CheckShape(
+          core, call, shape,
+          {Doubt::kNotCopiedOut, dst.address, fits ? core.unified() + src.address : nullptr})) {
+    return;
+  }
   if (core.is_cube() && !core.features().copies_from_l1_to_global) {
     Fail(FindingId::kUnsupportedOnChip, call.where,
          fmt::format("{} cannot go from L1 to global memory on dav-3510", call.name));
@@ -184,7 +229,9 @@ void CopyBytes(Call call, const LocalView& dst, const LocalView& src, CopyShape 
   if (SpaceOf(dst.position) != Space::kUnified || SpaceOf(src.position) != Space::kUnified) {
     NotModelled({"DataCopy between two on-chip memories", call.where});
   }
-  if (!Reaches(core, call, dst) || !CheckShape(core, call, shape)) return;
+  if (!Reaches(core, call, dst) ||
+      !CheckShape(core, call, shape, {Doubt::kNotCopiedIn, dst.address}))
+    return;
   const Access to =
       LocalSide(core, call, dst, true, shape.runs, shape.run_bytes, shape.destination_gap);
   const Access from =
@@ -202,13 +249,18 @@ void CopyBytes(Call call, const LocalView& dst, const LocalView& src, CopyShape 
   }
 }
 
-void SetPadBits(uint64_t bits) { Core::Current().registers().pad_value = bits; }
+void SetPadBits(Call call, uint64_t bits) {
+  Core& core = Core::Current();
+  core.registers().pad_value = bits;
+  core.state().Set(CoreState::kPadValue, call);
+}
 
 void SetAtomic(Call call, Operation operation, Type type) {
   SetAtomicElement(call, type);
   auto& atomic = Core::Current().registers().atomic;
   atomic = operation;
   if (operation == Operation::kMove) atomic.reset();
+  Core::Current().state().Set(CoreState::kAtomicMode, call);
 }
 
 void SetAtomicElement(Call call, Type type) {

@@ -8,11 +8,13 @@
 #include <bit>
 #include <exception>
 #include <optional>
+#include <string_view>
 #include <vector>
 
 #include "calls/common/memory_rules.h"
 #include "calls/sync/sync.h"
 #include "core/guarded_memory.h"
+#include "core/state_watch.h"
 
 namespace ascsim {
 
@@ -30,14 +32,20 @@ class PipeState {
 
     State state = kUnused;
     uint32_t owner = 0;  // The serial of its queue.
+    uint8_t event = 0;   // Which that queue's EnQue sets.
     uint32_t pool = 0;
     LocalView view;
     SourceLine changed;               // Where it came into this state.
     std::optional<HeldFlag> pending;  // Set by EnQue or FreeTensor, and not yet awaited.
   };
 
-  AscendC::TPipe* pipe = nullptr;
-  SourceLine opened;
+  struct OpenedPipe {
+    AscendC::TPipe* pipe;
+    SourceLine opened;
+  };
+
+  std::vector<OpenedPipe> pipes;        // The last is the one that GetTPipePtr gives.
+  const BufferSource* owner = nullptr;  // The one that has handed out memory.
   Pool& MemoryIn(Space space) { return memories[static_cast<size_t>(space)]; }
 
   std::array<Pool, static_cast<size_t>(Space::kL0C) + 1> memories;
@@ -51,6 +59,7 @@ namespace {
 using Slot = PipeState::Slot;
 
 constexpr size_t kMostSlots = 256;  // With those of TBufPools.
+constexpr const char* kOnePipe = "make one TPipe and pass it by pointer, or Destroy the first";
 
 [[noreturn]] void FailQueue(Call call, const std::string& what, std::string fix,
                             std::vector<std::string> notes = {}) {
@@ -61,7 +70,7 @@ constexpr size_t kMostSlots = 256;  // With those of TBufPools.
 std::string LineText(SourceLine where) { return fmt::format("{}:{}", where.file, where.line); }
 
 PipeState& LivePipe(Core& core, Call call) {
-  if (!core.pipe() || core.pipe()->pipe == nullptr) {
+  if (!core.pipe() || core.pipe()->pipes.empty()) {
     FailQueue(call, "needs a TPipe, and none is alive",
               "make one in the kernel function, and keep it to the end");
   }
@@ -124,18 +133,27 @@ Slot& MakeSlot(Core& core, Call call, Pool* given, TPosition position, uint32_t 
   }
   const uint32_t address = TakeBytes(core, call, space, pool, bytes);
   const auto index = static_cast<int16_t>(slot - state.slots.begin());
-  *slot = {Slot::kPlain, 0, pool.id, {address, pool.next - address, pool.next, index, position},
+  *slot = {Slot::kPlain, 0, 0, pool.id, {address, pool.next - address, pool.next, index, position},
            call.where,   {}};
   core.Announce({space, address, slot->view.bytes, call.where});
   return *slot;
 }
 
-Slot& QueueSlot(PipeState& state, Call call, const LocalView& view) {
-  if (view.slot < 0 || view.slot >= std::ssize(state.slots) || state.slots[view.slot].owner == 0) {
+Slot& SlotOf(PipeState& state, Call call, const LocalView& view) {
+  if (view.slot < 0 || view.slot >= std::ssize(state.slots) ||
+      state.slots[view.slot].state == Slot::kUnused) {
     FailQueue(call, "is given a tensor that did not come from a queue",
               "pass the tensor that AllocTensor or DeQue gave");
   }
   return state.slots[view.slot];
+}
+
+// A queue only sets and awaits flags, which order any tensor. The race check sees to the rest.
+void WarnOfOtherQueue(Core& core, Call call, const Slot& slot, const char* fix) {
+  core.Report(FindingId::kQueueMisuse, Severity::kWarning, call.where,
+              fmt::format("{} is given a tensor of {}", call.name,
+                          slot.owner != 0 ? "another queue" : "a TBuf"),
+              fix, {"it was handed out at " + LineText(slot.changed)});
 }
 
 void ReleaseSlots(Core& core, Call call, const Pool* pool) {
@@ -175,6 +193,7 @@ void Queue::Init(Call call, Pool* pool, uint32_t buffers, uint32_t bytes) {
         MakeSlot(core, call, pool, route_.from == TPosition::GM ? route_.to : route_.from, bytes);
     slot.state = Slot::kFree;
     slot.owner = serial_;
+    slot.event = ForwardEvent(route_);
     slots_[i] = slot.view.slot;
   }
   core.IssueScalarWork(call, ScalarWork::kBufferSetUp);
@@ -188,7 +207,9 @@ bool Queue::Owns(int slot) const {
 void Queue::RequireInitialized(Call call) const {
   Core& core = Core::Current();
   LivePipe(core, call);
-  if (!Owns(slots_[0]))
+  // One with no buffers of its own can still pass on those of others.
+  const bool needs_buffers = serial_ != 0 || call.name == std::string_view("AllocTensor");
+  if (needs_buffers && !Owns(slots_[0]))
     FailQueue(call, "uses a queue that has no buffers",
               "call InitBuffer for it first, and again after Reset");
   core.IssueScalarWork(call, ScalarWork::kQueueCall);
@@ -223,9 +244,18 @@ LocalView Queue::Allocate(Call call) {
 void Queue::Free(Call call, const LocalView& view) {
   RequireInitialized(call);
   Core& core = Core::Current();
-  Slot& slot = QueueSlot(*core.pipe(), call, view);
-  if (slot.owner != serial_)
-    FailQueue(call, "is given a tensor of another queue", "free it to the queue that allocated it");
+  Slot& slot = SlotOf(*core.pipe(), call, view);
+  const uint8_t event = ForwardEvent(route_);
+  if (slot.owner != serial_) {
+    constexpr const char* kFix = "free it to the queue that allocated it";
+    if (slot.owner == 0) FailQueue(call, "is given a tensor that did not come from a queue", kFix);
+    // The buffer's own queue will wait for a flag between its own two pipes.
+    if (slot.event != event) {
+      FailQueue(call, "is given a tensor of another queue, which would wait for ever for its flag",
+                kFix, {"allocated or dequeued at " + LineText(slot.changed)});
+    }
+    WarnOfOtherQueue(core, call, slot, kFix);
+  }
   if (slot.state == Slot::kFree) {
     FailQueue(call, "frees a tensor twice", "free it once",
               {"first freed at " + LineText(slot.changed)});
@@ -234,7 +264,6 @@ void Queue::Free(Call call, const LocalView& view) {
     FailQueue(call, "frees a tensor that is still in the queue", "DeQue it first",
               {"queued at " + LineText(slot.changed)});
   }
-  const uint8_t event = ForwardEvent(route_);
   SetPending(core, call, slot, event << 4 | event >> 4);
   slot.state = Slot::kFree;
   slot.changed = call.where;
@@ -243,12 +272,12 @@ void Queue::Free(Call call, const LocalView& view) {
 void Queue::Enqueue(Call call, Route route, const LocalView& view) {
   RequireInitialized(call);
   Core& core = Core::Current();
-  Slot& slot = QueueSlot(*core.pipe(), call, view);
+  Slot& slot = SlotOf(*core.pipe(), call, view);
   if (slot.owner != serial_) {
-    FailQueue(call, "is given a tensor of another queue",
-              "copy it into a tensor of this queue, or use one TQueBind<VECIN, VECOUT>");
+    WarnOfOtherQueue(core, call, slot,
+                     "copy it into a tensor of this queue, or use one TQueBind<VECIN, VECOUT>");
   }
-  if (slot.state != Slot::kHeld) {
+  if (slot.state != Slot::kHeld && slot.state != Slot::kPlain) {
     FailQueue(call,
               slot.state == Slot::kFree ? "is given a tensor that has been freed"
                                         : "is given a tensor that is already in the queue",
@@ -303,19 +332,33 @@ void OpenPipe(Call call, AscendC::TPipe* pipe) {
   Core& core = Core::Current();
   if (!core.pipe()) core.pipe() = std::make_shared<PipeState>();
   PipeState& state = *core.pipe();
-  if (state.pipe != nullptr && state.pipe != pipe) {
-    FailQueue(call, "is made while another one is alive; both would hand out the same memory",
-              "make one TPipe and pass it by pointer, or Destroy the first",
-              {"the first was made at " + LineText(state.opened)});
+  std::erase_if(state.pipes, [&](const PipeState::OpenedPipe& live) { return live.pipe == pipe; });
+  if (!state.pipes.empty()) {
+    core.Report(FindingId::kQueueMisuse, Severity::kWarning, call.where,
+                "TPipe is made while another one is alive; only one of them may hand out memory",
+                kOnePipe, {"the first was made at " + LineText(state.pipes.back().opened)});
   }
-  ReleaseSlots(core, call, nullptr);
-  state.pipe = pipe;
-  state.opened = call.where;
-  state.memories = {};
-  state.ids_in_use = {};
-  core.registers().ResetMask();
-  core.registers().atomic.reset();
+  state.pipes.push_back({pipe, call.where});
+  if (state.owner == pipe || state.pipes.size() == 1) {
+    ReleaseSlots(core, call, nullptr);
+    state.owner = nullptr;
+    state.memories = {};
+    state.ids_in_use = {};
+  }
+  core.state().Initialize(call);
   core.IssueScalarWork(call, ScalarWork::kPipeSetUp);
+}
+
+void UsePipe(Call call, const BufferSource* pipe) {
+  PipeState& state = LivePipe(Core::Current(), call);
+  if (state.owner == nullptr) state.owner = pipe;
+  if (state.owner == pipe) return;
+  std::vector<std::string> notes;
+  for (const PipeState::OpenedPipe& live : state.pipes) {
+    notes.push_back("a TPipe was made at " + LineText(live.opened));
+  }
+  FailQueue(call, "is called on a second TPipe; both hand out the same memory and event ids",
+            kOnePipe, std::move(notes));
 }
 
 void ResetPipe(Call call) {
@@ -327,16 +370,23 @@ void ResetPipe(Call call) {
 }
 
 void ClosePipe(Call call, const AscendC::TPipe* pipe, bool drains) {
-  if (std::uncaught_exceptions() > 0 || CurrentPipe() != pipe) return;
+  if (std::uncaught_exceptions() > 0 || CurrentPipe() == nullptr) return;
   Core& core = Core::Current();
-  ReleaseSlots(core, call, nullptr);
-  core.pipe()->pipe = nullptr;
+  PipeState& state = *core.pipe();
+  const auto is_it = [&](const PipeState::OpenedPipe& live) { return live.pipe == pipe; };
+  if (std::ranges::none_of(state.pipes, is_it)) return;
+  if (state.owner == pipe) {
+    ReleaseSlots(core, call, nullptr);
+    state.owner = nullptr;
+    state.memories = {};
+  }
+  std::erase_if(state.pipes, is_it);
   if (drains) DrainPipe(call, PIPE_ALL);
 }
 
 AscendC::TPipe* CurrentPipe() {
   const auto& state = Core::Current().pipe();
-  return state ? state->pipe : nullptr;
+  return state && !state->pipes.empty() ? state->pipes.back().pipe : nullptr;
 }
 
 LocalView InitPlainBuffer(Call call, Pool* pool, TPosition position, uint32_t bytes) {

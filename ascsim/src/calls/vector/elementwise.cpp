@@ -124,6 +124,9 @@ void CastElements(Call call, RoundMode rounding, const Extent& extent, const Ope
                   const Operand& src) {
   Core& core = Core::Current();
   RequireCast(core, call, dst.type, src.type, rounding);
+  if (dst.type == Type::kHalf && src.type == Type::kInt32) {
+    core.state().Use(CoreState::kDequantizeScale, call);
+  }
   VectorCall vector(core, call, extent, std::max(SizeOf(dst.type), SizeOf(src.type)));
   vector.Write("dst", dst);
   vector.Read("src", src);
@@ -178,7 +181,11 @@ void CastNibbles(Call call, RoundMode rounding, const Extent& extent, const Oper
   }
 }
 
-void SetDequantizeScale(float scale) { Core::Current().registers().dequantize_scale = scale; }
+void SetDequantizeScale(float scale) {
+  Core& core = Core::Current();
+  core.registers().dequantize_scale = scale;
+  core.state().Set(CoreState::kDequantizeScale, {"SetDeqScale", core.last_line()});
+}
 
 uint64_t ConvertScalar(Type to, Type from, RoundMode rounding, uint64_t bits) {
   uint64_t result = 0;

@@ -103,7 +103,7 @@ void ReduceGroups(Call call, ReduceType kind, ReduceGroup group, ReduceOrder ord
   RequireType(core, call, dst.type, result_types, result_types);
   if (kind == ReduceType::SUM) order = ReduceOrder::ORDER_ONLY_VALUE;
 
-  VectorCall vector(core, call, extent, SizeOf(src.type));
+  VectorCall vector(core, call, WithNarrowRepeats(core, call, extent), SizeOf(src.type));
   vector.Read("src", src);
   if (vector.repeats() == 0) return;
   const uint32_t group_lanes = is_whole                      ? vector.lanes()

@@ -28,6 +28,21 @@ void IssueVector(Core& core, Call call, std::span<const Access> accesses, const 
   core.Issue(instruction);
 }
 
+Extent WithNarrowRepeats(Core& core, Call call, Extent extent) {
+  constexpr int32_t kMostRepeats = 255;
+  if (extent.count <= kMostRepeats || core.features().has_vector_registers ||
+      core.registers().mask_counts) {
+    return extent;
+  }
+  const int32_t wanted = std::exchange(extent.count, extent.count & kMostRepeats);
+  core.Report(FindingId::kNarrowing, Severity::kError, call.where,
+              fmt::format("{} does not fit the 8 bits that the instruction has for the repeats of "
+                          "{}, and it makes {}",
+                          wanted, call.name, extent.count),
+              "split the work into calls of up to 255 repeats");
+  return extent;
+}
+
 VectorCall::VectorCall(Core& core, Call call, const Extent& extent, size_t element_bytes)
     : core_(core),
       call_(core.AuthorsCall(call)),
@@ -46,7 +61,7 @@ VectorCall::VectorCall(Core& core, Call call, const Extent& extent, size_t eleme
     return;
   }
   TakeCount(extent.count);
-  if (core.features().count_form_uses_mask) core.registers().ResetMask();
+  if (core.features().count_form_uses_mask) core.state().ResetMask(call_);
 }
 
 void VectorCall::TakeCount(uint64_t count) {
@@ -75,18 +90,46 @@ void VectorCall::TakeMask(const Extent& extent) {
       registers.SetLanes(std::min<uint64_t>(extent.mask.lanes, maskable));
     }
   }
+  WatchMask(extent);
   if (registers.mask_counts) return TakeCount(static_cast<uint32_t>(registers.mask[0]));
 
   bits_[0] = registers.mask[0] & LowBits(maskable);
   bits_[1] = maskable > 64 ? registers.mask[1] : 0;
   const uint32_t active = std::popcount(bits_[0]) + std::popcount(bits_[1]);
-  if (active == 0) return;
+  if (active == 0) {
+    has_empty_mask_ = extent.form != Extent::kRepeat || extent.count > 0;
+    return;
+  }
   repeats_ = extent.form == Extent::kRepeat ? extent.count : 1;
   first_lane_ = bits_[0] != 0 ? std::countr_zero(bits_[0]) : 64 + std::countr_zero(bits_[1]);
   width_ = last_width_ = bits_[1] != 0 ? 64 + std::bit_width(bits_[1]) : std::bit_width(bits_[0]);
   elements_ = uint64_t{active} * repeats_;
   has_holes_ = active != width_;
   is_one_range_ = !has_holes_ && (repeats_ == 1 || width_ == lanes_);
+}
+
+void VectorCall::WatchMask(const Extent& extent) {
+  StateWatch& state = core_.state();
+  if (core_.library_call()) return state.Set(CoreState::kMask, call_);
+  state.Use(CoreState::kMaskMode, call_);
+  if (!extent.sets_mask) return state.UseMask(call_);
+  state.SetMaskByArgument(call_);
+  // A mask that fits one repeat, with more repeats than one, was meant for the normal mode. Copy
+  // alone keeps its repeats in both.
+  const CoreRegisters& registers = core_.registers();
+  const bool fits_repeat =
+      extent.mask.bits != nullptr ? registers.mask[0] > ~0U : extent.mask.lanes <= lanes_;
+  if (!registers.mask_counts || extent.form != Extent::kRepeat || extent.count <= 1 ||
+      !fits_repeat || std::strcmp(call_.name, "Copy") == 0) {
+    return;
+  }
+  const Call setter = state.SetterOf(CoreState::kMaskMode);
+  core_.Report(FindingId::kLeftoverState, Severity::kError, call_.where,
+               fmt::format("{} ignores its {} repeats and takes its mask as a count, since counter "
+                           "mode is still on",
+                           call_.name, extent.count),
+               fmt::format("call SetMaskNorm before line {}", call_.where.line),
+               {fmt::format("SetMaskCount is at {}:{}", setter.where.file, setter.where.line)});
 }
 
 uint32_t VectorCall::BlocksOf(const Array& array, uint32_t repeat) const {
@@ -105,6 +148,14 @@ int VectorCall::AddArray(const char* name, const Operand& operand, bool is_write
            has_strides ? operand.repeat_stride * kBlockBytes : lanes_ * size,
            0,
            is_write};
+  // With no lane active the instruction is still issued, and the core still checks its addresses.
+  if (has_empty_mask_ && operand.view.address >= core_.chip().unified_bytes) {
+    Fail(FindingId::kOutOfBounds, call_.where,
+         fmt::format("{} of {} starts at byte {}, past the Unified Buffer's end; that stops the "
+                     "core even with an empty mask",
+                     name, call_.name, operand.view.address),
+         "skip the call when it has no lanes");
+  }
   if (repeats_ == 0) return array_count_++;
   RequireAligned(core_, call_, name, operand.view);
 

@@ -9,6 +9,7 @@
 
 #include "ascsim/membase/operands.h"
 #include "core/core.h"
+#include "core/state_watch.h"
 
 namespace ascsim {
 
@@ -18,10 +19,18 @@ void IssueVector(Core& core, Call call, std::span<const Access> accesses, const 
 // Puts the mask registers back, for an instruction that does not use them.
 class KeptMask {
  public:
-  explicit KeptMask(Core& core) : registers_(core.registers()), before_(core.registers()) {}
+  explicit KeptMask(Core& core)
+      : registers_(core.registers()),
+        before_(core.registers()),
+        state_(core.state()),
+        state_before_(state_) {
+    state_.SetMaskByArgument({"", {}});
+    state_.Set(CoreState::kMaskMode, {"", {}});
+  }
   ~KeptMask() {
     std::copy_n(before_.mask, 2, registers_.mask);
     registers_.mask_counts = before_.mask_counts;
+    state_ = state_before_;
   }
   KeptMask(const KeptMask&) = delete;
   KeptMask& operator=(const KeptMask&) = delete;
@@ -29,7 +38,12 @@ class KeptMask {
  private:
   CoreRegisters& registers_;
   const CoreRegisters before_;
+  StateWatch& state_;
+  const StateWatch state_before_;
 };
+
+// For a call that takes its repeats as a wider type than the instruction's eight bits.
+Extent WithNarrowRepeats(Core& core, Call call, Extent extent);
 
 // Where each operand's elements are, in the order in which the operands were added.
 using Pointers = std::array<std::byte*, 4>;
@@ -98,6 +112,7 @@ class VectorCall {
 
   void TakeCount(uint64_t count);
   void TakeMask(const Extent& extent);
+  void WatchMask(const Extent& extent);
   int AddArray(const char* name, const Operand& operand, bool is_write);
   void AddAccess(const Access& access, const LocalView& view);
   uint32_t BlocksOf(const Array& array, uint32_t repeat) const;
@@ -116,6 +131,7 @@ class VectorCall {
   uint64_t elements_ = 0;
   uint64_t bits_[2] = {};
   bool has_holes_ = false;
+  bool has_empty_mask_ = false;
   bool is_one_range_ = true;
 
   int array_count_ = 0;
