@@ -35,9 +35,6 @@ template <class = void, class = void, class T, class A, class B>
 ASCSIM_GAP(MulsCast, " of a tensor", ASCSIM_TENSOR, const A&, const B&, uint32_t)
 template <class = void, class = void, class T, class A, class B>
 ASCSIM_GAP(FusedMulsCast, " of a tensor", ASCSIM_TENSOR, const A&, const B&, uint32_t)
-template <class T, bool = false>
-ASCSIM_GAP(MrgSort, " with counts", ASCSIM_TENSOR, const MrgSortSrcList<T>&, const uint16_t*,
-           uint32_t*, uint16_t, int32_t)
 template <class T>
 ASCSIM_GAP(GetReduceRepeatMaxMinSpr, " without an index", T&)
 template <class T>

@@ -2,5 +2,6 @@
 #pragma once
 
 #include "ascsim/library/scratch_sizes.h"
+#include "ascsim/library/tilings.h"
 #include "graph/tensor.h"
 #include "tiling/platform/platform_ascendc.h"

@@ -88,4 +88,51 @@ void GetBroadCastMaxMinTmpSize(ASCSIM_PLATFORM, const TensorShape& src_shape,
 void GetArangeMaxMinTmpSize(ASCSIM_MOST_LEAST);
 void GetArithProgressionMaxMinTmpSize(ASCSIM_MOST_LEAST);
 
+bool GetTransDataMaxMinTmpSize(ASCSIM_PLATFORM, const TensorShape& src_shape,
+                               const TensorShape& dst_shape, TensorDataType type,
+                               const TransDataConfig& config, ASCSIM_MOST_LEAST);
+
+#define ASCSIM_SELECT_SHAPES                                                            \
+  const TensorShape &src0_shape, const TensorShape &src1_shape, uint32_t element_bytes, \
+      const TensorShape &mask_shape, uint32_t mask_bytes, bool reuses_mask
+#define ASCSIM_DECLARE(Name)                            \
+  uint32_t Get##Name##MaxTmpSize(ASCSIM_SELECT_SHAPES); \
+  uint32_t Get##Name##MinTmpSize(ASCSIM_SELECT_SHAPES); \
+  void Get##Name##MaxMinTmpSize(ASCSIM_SELECT_SHAPES, ASCSIM_MOST_LEAST);
+ASCSIM_DECLARE(Select)
+ASCSIM_DECLARE(SelectWithBytesMask)
+#undef ASCSIM_DECLARE
+uint32_t GetDropOutMaxTmpSize(const TensorShape& shape, uint32_t element_bytes, bool reuses_source);
+uint32_t GetDropOutMinTmpSize(const TensorShape& shape, uint32_t element_bytes, bool reuses_source);
+void GetDropOutMaxMinTmpSize(ASCSIM_SIZES_OF_SHAPE);
+
+uint32_t GetConcatTmpSize(ASCSIM_PLATFORM, uint32_t count, uint32_t element_bytes);
+uint32_t GetSortTmpSize(ASCSIM_PLATFORM, uint32_t count, uint32_t element_bytes);
+void GetSortMaxMinTmpSize(const TensorShape& shape, TensorDataType type, TensorDataType index_type,
+                          bool reuses_source, const SortConfig& config, ASCSIM_MOST_LEAST);
+
+#define ASCSIM_DECLARE(Quant, Dequant)                                               \
+  void Get##Quant##MaxMinTmpSize(const TensorShape& shape, uint32_t element_bytes,   \
+                                 ASCSIM_MOST_LEAST);                                 \
+  void Get##Quant##TmpBufferFactorSize(uint32_t& tiles, uint32_t& extra_bytes);      \
+  void Get##Dequant##MaxMinTmpSize(const TensorShape& shape, uint32_t element_bytes, \
+                                   ASCSIM_MOST_LEAST);                               \
+  void Get##Dequant##TmpBufferFactorSize(const TensorShape& shape, uint32_t& tiles,  \
+                                         uint32_t& extra_bytes);
+ASCSIM_DECLARE(AscendQuant, AscendDequant)
+ASCSIM_DECLARE(Quantize, Dequantize)
+#undef ASCSIM_DECLARE
+#define ASCSIM_ANTI_QUANT_SHAPES                                                \
+  const TensorShape &shape, const TensorShape &scale_shape, bool is_transposed, \
+      TensorDataType src_type, TensorDataType dst_type
+uint32_t GetAscendAntiQuantMaxTmpSize(ASCSIM_ANTI_QUANT_SHAPES);
+uint32_t GetAscendAntiQuantMinTmpSize(ASCSIM_ANTI_QUANT_SHAPES);
+void GetAscendAntiQuantMaxMinTmpSize(ASCSIM_ANTI_QUANT_SHAPES, ASCSIM_MOST_LEAST);
+void GetAscendAntiQuantTmpBufferFactorSize(ASCSIM_ANTI_QUANT_SHAPES, uint32_t& tiles,
+                                           uint32_t& extra_bytes);
+void GetAntiQuantizeMaxMinTmpSize(ASCSIM_ANTI_QUANT_SHAPES, ASCSIM_MOST_LEAST);
+void GetAntiQuantizeTmpBufferFactorSize(const TensorShape& shape, const TensorShape& scale_shape,
+                                        TensorDataType src_type, TensorDataType dst_type,
+                                        uint32_t& tiles, uint32_t& extra_bytes);
+
 }  // namespace AscendC

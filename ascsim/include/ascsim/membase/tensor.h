@@ -142,6 +142,8 @@ class LocalTensor {
   uint32_t GetLength() const { return view_.bytes; }
   void SetSize(uint32_t count) { view_.bytes = count * sizeof(T); }
   void SetBufferLen(uint32_t bytes) { view_.bytes = bytes; }
+  void SetShapeInfo(const ShapeInfo& shape) { shape_ = shape; }
+  ShapeInfo GetShapeInfo() const { return shape_; }
 
 #define ASCSIM_TENSOR_OPERATOR(symbol, compares, operation, mode)                             \
   ascsim::TensorExpression operator symbol(ascsim::Located<const LocalTensor&> other) const { \
@@ -177,6 +179,7 @@ class LocalTensor {
   }
 
   ascsim::LocalView view_;
+  ShapeInfo shape_;
 };
 
 template <class T>
@@ -218,6 +221,8 @@ class GlobalTensor {
     return reinterpret_cast<T*>(view_.address + offset * sizeof(T));
   }
   uint64_t GetSize() const { return size_; }
+  void SetShapeInfo(const ShapeInfo& shape) { shape_ = shape; }
+  ShapeInfo GetShapeInfo() const { return shape_; }
 
   template <CacheRwMode kUse = CacheRwMode::RW>
   void SetL2CacheHint(CacheMode mode) {
@@ -235,6 +240,7 @@ class GlobalTensor {
 
   ascsim::GlobalView view_;
   uint64_t size_ = 0;
+  ShapeInfo shape_;
 };
 
 // Counts up from address 0, and never frees.

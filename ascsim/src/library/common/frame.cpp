@@ -155,10 +155,11 @@ uint32_t Frame::SplitScratch(uint32_t arrays, uint32_t element_bytes, uint32_t c
 uint32_t Frame::TakeScratch(ScratchBytes need) {
   if (need.most == 0) return 1;
   FindScratch(need);
+  if (scratch_.bytes == 0) return 1;
   used_scratch_ = DenseAccess("the scratch", true, scratch_.address,
                               std::min<uint64_t>(need.most, scratch_.bytes));
   CheckScratch();
-  return CeilDiv(need.most, std::max<uint64_t>(used_scratch_.run_bytes, 1));
+  return CeilDiv(need.most, used_scratch_.run_bytes);
 }
 
 void Frame::CheckScratch() {

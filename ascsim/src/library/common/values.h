@@ -75,7 +75,9 @@ Values ReduceRows(Operation operation, const Values& a);
 // A row of a value for each column.
 Values ReduceColumns(Operation operation, const Values& a);
 
-// Element i of the result is element source_of(i) of `a`.
+inline constexpr size_t kNoSource = ~size_t{0};
+
+// Element i of the result is element source_of(i) of `a`, or zero for kNoSource.
 template <class SourceOf>
 Values Rearrange(VectorClass operation, const Values& a, uint32_t rows, uint32_t columns,
                  SourceOf source_of) {
@@ -83,13 +85,21 @@ Values Rearrange(VectorClass operation, const Values& a, uint32_t rows, uint32_t
   a.routine->Record(operation, result, {&a});
   if (!result.has_data()) return result;
   VisitBySize(SizeOf(a.type), [&]<class Bits>(Bits) {
-    for (size_t i = 0; i < result.size(); ++i)
-      result.begin<Bits>()[i] = a.begin<Bits>()[source_of(i)];
+    for (size_t i = 0; i < result.size(); ++i) {
+      const size_t source = source_of(i);
+      result.begin<Bits>()[i] = source == kNoSource ? 0 : a.begin<Bits>()[source];
+    }
   });
   return result;
 }
 
 Values Transpose(const Values& a);
+
+// In the format NZ, a matrix is cut into strips of 16 columns, which follow one another.
+inline constexpr uint32_t kStripColumns = 16;
+constexpr size_t PlaceInNz(size_t row, size_t column, size_t rows) {
+  return (column / kStripColumns * rows + row) * kStripColumns + column % kStripColumns;
+}
 
 // Runs a formula of the call's sources, which it gets as float if they are of a floating type.
 using Sources = const std::array<Values, 3>&;

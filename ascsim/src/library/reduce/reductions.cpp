@@ -203,7 +203,7 @@ namespace library = ascsim::library;
     most = least =                                                                                 \
         library::ScratchOf(library::Reduction::k##Name,                                            \
                            {rows.count, rows.length, pattern == ReducePattern::AR, reuses_source}, \
-                           std::max(ge::GetSizeByDataType(type), 1));                              \
+                           library::BytesOf(type));                                                \
   }
 ASCSIM_REDUCTIONS(DEFINE)
 #undef DEFINE
