@@ -2,3 +2,5 @@
 #pragma once
 
 #include <cstdint>
+
+#include "ascsim/library/tiling_structs.h"

@@ -4,4 +4,6 @@
 #include "ascsim/library/scratch_sizes.h"
 #include "ascsim/library/tilings.h"
 #include "graph/tensor.h"
+#include "register/tilingdata_base.h"
+#include "securec.h"
 #include "tiling/platform/platform_ascendc.h"

@@ -12,7 +12,7 @@
 // Each struct again, as a field of tiling data that is declared with macros.
 #define ASCSIM_ASSIGN_FIELD(type, name) name##_ = ascsim_plain.name;
 #define ASCSIM_HOST_TILING(Name)                                                   \
-  BEGIN_TILING_DATA_DEF(Name)                                                      \
+  ASCSIM_BEGIN_LIBRARY_TILING(Name)                                                \
   ASCSIM_FIELDS_##Name(TILING_DATA_FIELD_DEF) using Plain = AscendC::tiling::Name; \
   void Assign(const Plain& ascsim_plain){                                          \
       ASCSIM_FIELDS_##Name(ASCSIM_ASSIGN_FIELD)} END_TILING_DATA_DEF

@@ -31,8 +31,22 @@ void CheckInPlace(Core& core, Call call, InPlace rule, const Access& dst, const 
               "give the destination a buffer of its own");
 }
 
-LocalView ScratchAbovePipe(Call call) {
-  if (CurrentPipe() != nullptr) return StackBuffer(call);
+// Once the buffers reach into the compiler's reserve, the vendor's subtraction wraps, and its calls
+// use whatever lies above them.
+LocalView ScratchAbovePipe(Core& core, Call call) {
+  if (CurrentPipe() != nullptr) {
+    LocalView rest = StackBuffer(call);
+    if (rest.address <= core.usable_unified_bytes()) return rest;
+    rest.limit = std::max(rest.address, core.chip().unified_bytes);
+    rest.bytes = rest.limit - rest.address;
+    core.Report(
+        FindingId::kUbOverflow, Severity::kWarning, call.where,
+        fmt::format("{} takes its scratch from the last {} bytes of the Unified Buffer, and "
+                    "does not know that they end",
+                    call.name, rest.bytes),
+        "pass scratch, or leave room above the TPipe's buffers");
+    return rest;
+  }
   Fail(FindingId::kUbOverflow, call.where,
        fmt::format("{} has no scratch: it is given none, and there is no TPipe to take it from",
                    call.name),
@@ -126,7 +140,7 @@ void Frame::StartPass() { core_.library_call()->starts_pass = true; }
 
 void Frame::FindScratch(ScratchBytes need) {
   const bool is_given = site_.scratch != nullptr;
-  scratch_ = is_given ? *site_.scratch : ScratchAbovePipe(site_.call);
+  scratch_ = is_given ? *site_.scratch : ScratchAbovePipe(core_, site_.call);
   if (scratch_.bytes >= need.least) return;
   std::vector<std::string> notes;
   if (need.most > need.least)

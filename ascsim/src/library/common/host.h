@@ -4,8 +4,8 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "ascsim/library/tilings.h"
 #include "library/common/scratch_sizes.h"
-#include "tiling/tiling_api.h"
 
 namespace ascsim::library {
 
