@@ -38,7 +38,7 @@ include(cmake/Layout.cmake)
 include(cmake/HeaderAliases.cmake)
 
 foreach(part model system chips numerics core calls library checker timing profile runtime host/acl
-             host/ophost worker vendor frontend toolchain judge cli)
+             host/ophost host/aclnn worker vendor frontend toolchain package judge cli)
   add_subdirectory(src/${part})
 endforeach()
 

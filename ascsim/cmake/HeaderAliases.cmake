@@ -120,4 +120,18 @@ ascsim_alias(ascsim/op/common/repository.h UNDER op_host tiling_base NAMES
   math_tiling_templates_registry tiling_base tiling_templates_registry tiling_util)
 ascsim_alias(ascsim/op/common/repository_errors.h NAMES error_util)
 
+# A hand-written aclnn interface
+
+ascsim_alias(ascsim/aclnn/opdev.h UNDER opdev aclnn/opdev NAMES
+  aicpu/aicpu_task bfloat16 common_types data_type_utils fast_vector format_utils fp16_t
+  framework_op make_op_executor op_arg_def op_def op_dfx op_executor op_log platform shape_utils
+  small_vector tensor_view_utils)
+ascsim_alias(aclnn/opdev/op_errno.h NAMES opdev/op_errno)
+ascsim_alias(ascsim/aclnn/built_in.h UNDER aclnn_kernels NAMES
+  cast contiguous reshape slice transdata transpose)
+ascsim_alias(ascsim/aclnn/built_in.h UNDER level0 NAMES
+  broadcast_to fill ones_like squeeze unsqueeze zero_op)
+ascsim_alias(ascsim/aclnn/checks.h NAMES aclnn_kernels/common/op_error_check)
+ascsim_alias(aclnnop/aclnn_util.h UNDER . op_api NAMES aclnn_util)
+
 install(DIRECTORY ${alias_folder} DESTINATION ${installed_home} COMPONENT ascsim)

@@ -41,6 +41,11 @@ def ascsim(tmp_path):
 
 
 @pytest.fixture(scope="module")
+def module_ascsim(tmp_path_factory):
+    return Ascsim(tmp_path_factory.mktemp("module"))
+
+
+@pytest.fixture(scope="module")
 def built(tmp_path_factory):
     """Builds each source once for all of a module's tests."""
     builder = Ascsim(tmp_path_factory.mktemp("programs"))

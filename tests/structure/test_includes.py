@@ -28,7 +28,8 @@ ARROWS = {
         "frontend": ["vendor"],
         "toolchain": ["worker", "frontend"],
         "judge": ["toolchain"],
-        "cli": ["toolchain"],
+        "package": ["toolchain"],
+        "cli": ["package"],
     },
     "src": {
         "core": [],

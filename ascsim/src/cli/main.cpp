@@ -8,6 +8,7 @@
 #include "cli/debug_command.h"
 #include "cli/launcher.h"
 #include "cli/op_command.h"
+#include "cli/package_command.h"
 #include "profile/profile.h"
 #include "system/errors.h"
 #include "system/shortage.h"
@@ -140,6 +141,30 @@ CLI::App* AddCheckCommand(CLI::App& app, CheckFlags& flags) {
   return command;
 }
 
+CLI::App* AddPackageCommand(CLI::App& app, PackageFlags& flags) {
+  CLI::App* command =
+      app.add_subcommand("package", "Build a project's aclnn headers and libcust_opapi.so");
+  command->add_option("PROJECT_DIR", flags.project, "The folder with op_host and op_kernel")
+      ->required();
+  command->add_option("-o,--output", flags.output, "Gets op_api/include and op_api/lib")
+      ->required();
+  command->add_option("--cann", flags.release, "The release: 8.5, 9.0, 9.1 or 9.2 (default)");
+  command->add_option("--chip", flags.chip, "910b, 950 or a SoC name; default: each declared one");
+  const auto add_repeatable = [&](const char* name, std::vector<std::string>& values,
+                                  const char* help) {
+    command->add_option(name, values, help)->allow_extra_args(false);
+  };
+  add_repeatable("--op", flags.operators, "Only this operator; default: all");
+  add_repeatable("--dtype", flags.types, "Only kernels whose first tensor is f32, f16, i32...");
+  add_repeatable("--cc", flags.compiler_flags, "A flag for `ascsim cc`, as in --cc=-DTILE=4096");
+  command
+      ->add_option("-j,--jobs", flags.jobs, "Kernels to build at once; default: one for each CPU")
+      ->check(tensorio::CheckDecimal)
+      ->check(CLI::Range(1, 1024));
+  command->footer(std::string(kStatuses) + "\n\nExample: ascsim package AddCustom -o customize");
+  return command;
+}
+
 int Main(int argc, char** argv) {
   // A compiler's flags follow rules of their own.
   if (argc > 1 && std::string_view(argv[1]) == "cc") return CompileCommand({argv + 2, argv + argc});
@@ -161,6 +186,8 @@ int Main(int argc, char** argv) {
   const CLI::App* debug = AddDebugCommand(app, debug_flags, flags, program);
   OpFlags op_flags;
   const CLI::App* op = AddOpCommand(app, op_flags, flags);
+  PackageFlags package_flags;
+  const CLI::App* package = AddPackageCommand(app, package_flags);
   for (CLI::App* command : app.get_subcommands({})) {
     for (CLI::Option* option : command->get_options()) {
       if (option->get_name() != "PROGRAM") option->check(tensorio::CheckNotEmpty);
@@ -172,6 +199,7 @@ int Main(int argc, char** argv) {
     if (argc == 1) tensorio::PrintToStderr(app.help());
     return argc > 1 && app.exit(error) == 0 ? kExitFine : kExitUsage;
   }
+  if (package->parsed()) return PackageCommand(package_flags);
   if (check->parsed()) return CheckCommand(check_flags);
   if (debug->parsed()) return DebugCommand(debug_flags, flags, program);
   if (prof->parsed() && flags.profile_directory.empty())

@@ -23,16 +23,6 @@ const std::string* EntryFor(const std::vector<std::string>& entries, size_t inde
                   entries.size(), tensors));
 }
 
-ge::DataType ParseType(const std::string& text) {
-  std::string choices;
-  for (const auto& type : worker::TensorTypes()) {
-    if (text == type.name || text == tensorio::Name(type.element)) return type.code;
-    choices.append(choices.empty() ? "" : ", ").append(type.name);
-  }
-  throw std::invalid_argument(
-      fmt::format("unknown data type '{}'; the types are {}", text, choices));
-}
-
 std::vector<size_t> TakeBrackets(std::vector<std::string>& words, const char* flag) {
   std::vector<size_t> counts;
   bool in_list = false;
@@ -59,6 +49,16 @@ std::vector<size_t> TakeBrackets(std::vector<std::string>& words, const char* fl
 }
 
 }  // namespace
+
+ge::DataType ParseType(const std::string& text) {
+  std::string choices;
+  for (const auto& type : worker::TensorTypes()) {
+    if (text == type.name || text == tensorio::Name(type.element)) return type.code;
+    choices.append(choices.empty() ? "" : ", ").append(type.name);
+  }
+  throw std::invalid_argument(
+      fmt::format("unknown data type '{}'; the types are {}", text, choices));
+}
 
 OpRequest WithListsCounted(OpRequest request) {
   request.input_counts = TakeBrackets(request.inputs, "--input");

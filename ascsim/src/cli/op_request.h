@@ -36,6 +36,7 @@ std::vector<std::pair<std::string, std::string>> SplitAttributes(const OpRequest
 ge::DataType OutputType(const OpRequest& request, size_t index);  // Undefined if not stated.
 std::optional<std::vector<int64_t>> OutputShape(const OpRequest& request, size_t index);
 
+ge::DataType ParseType(const std::string& text);  // "f32" or "float32"
 ge::DataType OperatorType(const tensorio::Reader& file);
 
 }  // namespace ascsim::cli

@@ -14,8 +14,8 @@ namespace ascsim {
 // A place in the host's code. ACL is a C interface, so its calls know only the return addresses
 // that led to them; those become lines when a finding needs them.
 struct HostSite {
-  std::array<void*, 14> frames{};
-  SourceLine line;  // Known beforehand for a launch.
+  std::array<void*, 20> frames{};
+  SourceLine line;  // A launch's own, for when the frames give none.
 };
 
 // Above zero: the number of a stream that the program made. Below: a context's default stream.

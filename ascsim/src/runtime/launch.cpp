@@ -9,6 +9,7 @@
 #include <optional>
 
 #include "checker/checker.h"
+#include "checker/host/host_site.h"
 #include "checker/host/launch_footprint.h"
 #include "core/block_scheduler.h"
 #include "core/core.h"
@@ -174,9 +175,12 @@ void TellHostChecks(const KernelCall& call, StreamId stream, const LaunchFootpri
     if (buffer.host_visible) device.unwritten().AssumeWritten(buffer);
     is_on_cpu |= buffer.host_visible;
   }
+  // An operator's launch has only its kernel's line, where the aclnn call's says more.
+  HostSite site = call.variables == nullptr ? CurrentHostSite() : HostSite{};
+  site.line = call.where;
   device.Emit({.call = HostCall::kLaunch,
                .name = fmt::format("kernel {}", call.name),
-               .site = {.line = call.where},
+               .site = site,
                .stream = is_on_cpu ? kOnHost : stream,
                .uses = footprint->Uses()});
 }

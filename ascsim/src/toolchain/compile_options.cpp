@@ -90,6 +90,22 @@ void RefuseNearMiss(const std::string& name) {
   }
 }
 
+// With no chip named, a C++ file with no sign of a kernel is a host program, as an aclnn caller is.
+void FindHostPrograms(CompileOptions& options) {
+  if (options.architecture || options.goal == Goal::kHeaders) return;
+  for (CompileOptions::Input& input : options.inputs) {
+    if (input.language != Language::kAscendC || !IsFile(input.text) ||
+        !IsAny(Extension(input.text), {".cpp", ".cc", ".cxx"})) {
+      continue;
+    }
+    const std::string text = ReadFile(input.text);
+    const auto has = [&](const char* sign) { return text.find(sign) != std::string::npos; };
+    constexpr const char* kSigns[] = {"__global__", "__aicore__", "<<<", "kernel_operator.h",
+                                      "aclrtlaunch_"};
+    if (std::ranges::none_of(kSigns, has)) input.language = Language::kCpp;
+  }
+}
+
 void RequireSense(const CompileOptions& options) {
   if (options.inputs.empty()) throw std::invalid_argument("no input files");
   const auto sources = std::ranges::count_if(options.inputs, &CompileOptions::Input::is_source);
@@ -134,6 +150,7 @@ class Parser {
       throw std::invalid_argument(not_a_source_ + " would not be compiled: sources end in .asc, " +
                                   ".cce, .cpp, .cc, .cxx or .c, or come after -x asc");
     }
+    FindHostPrograms(options_);
     RequireSense(options_);
     if (options_.output == "-") {
       if (options_.goal != Goal::kText && options_.goal != Goal::kAssembly) {

@@ -92,7 +92,6 @@ bool IsSignalReturn(void* frame) {
 
 // Innermost first.
 std::vector<Line> LinesOf(const HostSite& site, size_t most) {
-  if (site.line.line > 0) return {{site.line.file, site.line.line}};
   std::vector<Line> lines;
   void* inner = nullptr;
   for (void* frame : site.frames) {
@@ -102,6 +101,7 @@ std::vector<Line> LinesOf(const HostSite& site, size_t most) {
     inner = frame;
   }
   if (lines.size() > most) lines.resize(most);
+  if (lines.empty() && site.line.line > 0) lines.push_back({site.line.file, site.line.line});
   return lines;
 }
 

@@ -153,9 +153,9 @@ void StreamOrder::Check(const HostRecord& record, FindingSink& findings) {
       const bool frees = record.call == HostCall::kFree;
       const Words now = frees ? Words{"free ", "frees", ""} : WordsFor(use.kind);
       const Words before = WordsFor(earlier->use.kind);
+      const bool is_certain = overlap->is_certain || (frees && task.site.line.line > 0);
       findings.Report(MakeFinding(
-          FindingId::kRace, overlap->is_certain || frees ? Severity::kError : Severity::kWarning,
-          record.site,
+          FindingId::kRace, is_certain ? Severity::kError : Severity::kWarning, record.site,
           fmt::format("{} {} bytes that {} may still be {}", record.name, now.does, task.name,
                       before.doing),
           FixFor(task.stream, record.stream),

@@ -1,2 +1,3 @@
 target_sources(ascsim_objects PRIVATE
-  copy.cpp data_types.cpp device.cpp event.cpp memory.cpp platform.cpp status.cpp stream.cpp)
+  copy.cpp data_types.cpp descriptions.cpp device.cpp event.cpp memory.cpp
+  platform.cpp status.cpp stream.cpp)
