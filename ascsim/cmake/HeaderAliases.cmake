@@ -21,7 +21,7 @@ endfunction()
 function(ascsim_alias_library family)
   foreach(call IN LISTS ARGN)
     ascsim_alias(kernel_operator.h UNDER adv_api/${family} lib/${family} ${family}
-                 NAMES ${call} kernel_operator_${call}_intf)
+                 NAMES ${call} ${call}_utils kernel_operator_${call}_intf)
     ascsim_alias(tiling/tiling_api.h UNDER adv_api/${family} lib/${family} tiling/${family}
                  NAMES ${call}_tiling ${call}_tiling_intf)
   endforeach()
@@ -94,7 +94,9 @@ ascsim_alias(register/op_def_registry.h UNDER exe_graph/runtime runtime NAMES
   runtime_attrs shape storage_format storage_shape tensor tiling_context tiling_data
   tiling_parse_context)
 ascsim_alias(register/op_def_registry.h NAMES
-  graph/ge_error_codes register/op_def register/op_impl_registry register/op_impl_kernel_registry)
+  graph/ge_error_codes register/op_def register/op_impl_registry register/op_impl_kernel_registry
+  register/register_types)
+ascsim_alias(platform/platform_info.h NAMES platform/platform_info_def)
 ascsim_alias(tiling/platform/platform_ascendc.h NAMES
   platform/soc_spec utils/tiling/platform/platform_ascendc)
 ascsim_alias(ascendc/host_api/tiling/template_argument.h UNDER tiling utils/tiling
@@ -103,7 +105,8 @@ ascsim_alias(tiling/tiling_api.h NAMES adv_api/tiling_api)
 ascsim_alias(tiling/tiling_api.h UNDER adv_api/matmul lib/matmul tiling/matmul
              NAMES bmm_tiling matmul_tiling matmul_tiling_base matmul_tilingdata)
 
-ascsim_alias(ascsim/op/common/log.h NAMES base/err_msg log/log op_common/log/log)
+ascsim_alias(ascsim/op/common/log.h NAMES
+  base/err_msg log/error_code log/log op_common/log/error_code op_common/log/log)
 set(op_common . op_host op_common/op_host)
 ascsim_alias(ascsim/op/common/constants.h UNDER ${op_common} NAMES util/const_util)
 ascsim_alias(ascsim/op/common/half.h UNDER ${op_common} NAMES util/bfloat16 util/fp16)

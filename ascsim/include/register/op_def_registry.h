@@ -21,3 +21,6 @@
 #include "graph/tensor.h"
 #include "graph/utils/type_utils.h"
 #include "securec.h"
+
+// Host sources open this namespace, having included nothing that is in it.
+namespace AscendC {}

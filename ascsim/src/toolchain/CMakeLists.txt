@@ -3,7 +3,8 @@ list(TRANSFORM sanitizer_flags REPLACE "(.+)" "\"\\1\"")
 list(JOIN sanitizer_flags "," sanitizer_flags)
 
 add_library(ascsim_toolchain STATIC
-  check.cpp clang.cpp compile_options.cpp compiler.cpp diagnostics.cpp installation.cpp
+  check.cpp clang.cpp compile_options.cpp compiler.cpp diagnostics.cpp fallout.cpp
+  installation.cpp
   launch_stubs.cpp missing_api.cpp op_builder.cpp op_glue.cpp op_repository.cpp
   op_sources.cpp project_layout.cpp
   rewriter.cpp safe_outputs.cpp source_scan.cpp tokens.cpp)

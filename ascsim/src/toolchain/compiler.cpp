@@ -73,9 +73,6 @@ class Driver {
       Execute(clang_.Link(parts, output), result_);
     }
     if (result_.status == kExitFine && options_.goal == Goal::kArchive) Archive(parts);
-    if (result_.status != kExitFine) {
-      ExplainUnknownNames(result_, clang_.include_directory(), options_.target());
-    }
     return result_;
   }
 
@@ -277,6 +274,28 @@ class Driver {
   CompileResult result_;
 };
 
+// A missing header ends a build at once. To see what else is wrong, this checks the source with an
+// empty file for each of the vendor's.
+void ReadPastMissingHeaders(CompileOptions options, const Limits& limits, CompileResult& result) {
+  const TemporaryDirectory stand_ins;
+  options.goal = Goal::kSyntax;
+  options.output.clear();
+  std::erase_if(options.preprocessor_flags,
+                [](const std::string& flag) { return flag == "-MD" || flag == "-MMD"; });
+  Append(options.preprocessor_flags, {"-idirafter", stand_ins.path()});
+  std::vector<Diagnostic> missing;
+  while (!result.errors.empty()) {
+    const std::string header = VendorsHeader(result.errors.back());
+    if (header.empty() || IsFile(stand_ins / header)) break;
+    missing.push_back(result.errors.back());
+    CreateDirectories(ParentPath(stand_ins / header));
+    WriteFile(stand_ins / header, "");
+    result = Driver(options, limits).Build();
+  }
+  result.status = kExitFault;
+  result.errors.insert(result.errors.begin(), missing.begin(), missing.end());
+}
+
 }  // namespace
 
 void CompileResult::Add(const CompileResult& other) {
@@ -308,7 +327,12 @@ std::vector<Finding> CompileResult::Findings() const {
 }
 
 CompileResult Compile(const std::vector<std::string>& arguments, const Limits& limits) {
-  return Driver(ParseCompileOptions(arguments), limits).Build();
+  CompileOptions options = ParseCompileOptions(arguments);
+  CompileResult result = Driver(options, limits).Build();
+  if (result.status == kExitFine) return result;
+  if (options.goal != Goal::kText) ReadPastMissingHeaders(options, limits, result);
+  ExplainUnknownNames(result, FindInstallation().include_directory, options.target());
+  return result;
 }
 
 }  // namespace ascsim::toolchain

@@ -96,6 +96,8 @@ std::vector<Diagnostic> ParseDiagnostics(std::string_view output,
     }
     std::optional<Diagnostic> placed = ParsePlacedLine(line);
     if (placed && RemovePrefix(placed->message, "note: ")) {
+      if (owns_notes && placed->message.starts_with("in instantiation"))
+        found.back().is_in_template = true;
       // The chain of instantiations starts inside.
       if (!owns_notes || is_authors(found.back()) || !placed->message.starts_with("in ")) continue;
       found.back().file = placed->file;

@@ -15,7 +15,8 @@ struct Diagnostic {
   FindingId id = FindingId::kCompileError;  // Or the kind of refusal.
   std::string fix = {};
   bool is_warning = false;
-  bool blames_flag = false;  // The command line is at fault, and not the source.
+  bool blames_flag = false;     // The command line is at fault, and not the source.
+  bool is_in_template = false;  // Its cause may lie where the template is used.
 
   bool operator==(const Diagnostic&) const = default;
 };

@@ -3,12 +3,15 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cctype>
 #include <fstream>
 #include <optional>
 #include <set>
+#include <utility>
 
 #include "system/errors.h"
 #include "system/files.h"
+#include "toolchain/fallout.h"
 #include "toolchain/tokens.h"
 
 namespace ascsim::toolchain {
@@ -32,11 +35,6 @@ std::optional<std::string> UnknownName(std::string_view message) {
       return QuotedName(message, at + lead.size() - 1);
     }
   }
-  return std::nullopt;
-}
-
-std::optional<std::string> MissingHeader(std::string_view message) {
-  if (message.ends_with("' file not found")) return QuotedName(message, 0);
   return std::nullopt;
 }
 
@@ -85,43 +83,191 @@ Finding NotModelled(const Diagnostic& error, const std::string& what) {
           "build this part with the vendor's toolkit, or use a call that ascsim models"};
 }
 
+// Some messages quote no name: "expected namespace name".
+std::optional<std::string> NameAtFault(const Diagnostic& error, const Fallout& fallout) {
+  if (std::optional<std::string> name = UnknownName(error.message)) return name;
+  for (const Statement* statement : fallout.StatementsAt(error)) {
+    const std::vector<std::string>& tokens = statement->tokens;
+    if (error.message == "expected namespace name" && tokens.size() > 3 && tokens[0] == "using") {
+      return tokens[tokens.size() - 2];
+    }
+  }
+  return MacroOnLineOf(error);
+}
+
+// To Clang a pointer has no address space, so two such overloads are one function.
+std::optional<std::string> OverloadBySpace(const Diagnostic& error, const Fallout& fallout) {
+  if (!error.message.starts_with("redefinition of") && !error.message.ends_with("be redeclared") &&
+      !error.message.starts_with("functions that differ only")) {
+    return std::nullopt;
+  }
+  using Head = std::pair<std::string, std::vector<std::string>>;  // A name, and its spaces.
+  const auto head_of = [](const Statement& statement) {
+    const std::vector<std::string>& tokens = statement.tokens;
+    const auto open = std::ranges::find(tokens, "(");
+    if (open == tokens.begin() || open == tokens.end()) return Head();
+    Head head(open[-1], {});
+    std::copy_if(open, tokens.end(), std::back_inserter(head.second), [](const std::string& word) {
+      return word == "__gm__" || word == "__ubuf__" || word == "__local_mem__" ||
+             word == "__cbuf__" || word == "__ca__" || word == "__cb__" || word == "__cc__" ||
+             word == "GM_ADDR";
+    });
+    return head;
+  };
+  for (const Statement* here : fallout.StatementsAt(error)) {
+    const Head head = head_of(*here);
+    bool has_other = false;
+    bool has_twin = false;
+    for (const Statement& earlier : fallout.StatementsOf(error.file)) {
+      if (&earlier == here) break;
+      const Head other = head_of(earlier);
+      if (other.first != head.first || earlier.parent != here->parent) continue;
+      has_other |= other.second != head.second;
+      has_twin |= earlier.tokens == here->tokens;
+    }
+    if (!head.first.empty() && has_other && !has_twin) return head.first;
+  }
+  return std::nullopt;
+}
+
+const vendor::ApiEntry* EntryFor(const std::string& name, const Diagnostic& error) {
+  const vendor::ApiEntry* entry = vendor::FindApi(name);
+  const vendor::ApiEntry* of_registers = vendor::FindApi("Reg::" + name);
+  const bool means_registers = entry == nullptr || error.message.ends_with("Reg'");
+  return of_registers != nullptr && means_registers ? of_registers : entry;
+}
+
+std::string AsText(const Diagnostic& each) {
+  return fmt::format("{}{}: {}{}\n{}",
+                     each.file.empty() ? "" : fmt::format("{}:{}: ", each.file, each.line),
+                     each.is_warning ? "warning" : "error", each.message,
+                     each.id == FindingId::kCompileError ? "" : fmt::format(" [{}]", Name(each.id)),
+                     each.fix.empty() ? "" : "note: fix: " + each.fix + "\n");
+}
+
+// Sorts a failed build's errors into gaps, what follows from them, and the author's own.
+class Triage {
+ public:
+  Triage(CompileResult& result, const std::string& include_directory, vendor::Target target)
+      : result_(result), target_(target), our_words_(WordsOfHeaders(include_directory)) {}
+
+  void Run() {
+    std::vector<Diagnostic> others;
+    for (Diagnostic& error : result_.errors) {
+      if (!TakeAsGap(error)) others.push_back(error);
+    }
+    if (result_.not_modelled.empty()) return;
+    std::erase_if(others, [&](const Diagnostic& error) { return FollowsFromGap(error); });
+    result_.diagnostics.clear();
+    for (const Diagnostic& warning : result_.warnings) result_.diagnostics += AsText(warning);
+    if (others.empty()) {
+      result_.status = kExitNotModelled;
+      return;
+    }
+    for (const Diagnostic& error : others) result_.diagnostics += AsText(error);
+    for (const Finding& gap : std::exchange(result_.not_modelled, {})) {
+      result_.diagnostics += fmt::format("{}:{}: note: {}\n", gap.file, gap.line, gap.message);
+    }
+    result_.errors = std::move(others);
+  }
+
+ private:
+  bool AddGap(const Diagnostic& error, const std::string& name, const std::string& what) {
+    fallout_.AddGap(error, name);
+    if (told_.insert(what).second) result_.not_modelled.push_back(NotModelled(error, what));
+    return true;
+  }
+
+  bool TakeAsGap(Diagnostic& error) {
+    if (error.id != FindingId::kCompileError) return false;
+    if (const std::string header = VendorsHeader(error); !header.empty()) {
+      lacks_header_ = true;
+      lacks_unlisted_names_ |= header.find("simt_api/") == kNowhere;
+      return AddGap(error, header, header);
+    }
+    if (TestsKeyInPreprocessor(error)) {
+      lacks_unlisted_names_ = true;
+      return AddGap(error, "TILING_KEY_VAR", "#if on the tiling key");
+    }
+    if (const std::optional<std::string> name = OverloadBySpace(error, fallout_)) {
+      return AddGap(error, *name, "overloading " + *name + " by address space");
+    }
+    const std::optional<std::string> name = NameAtFault(error, fallout_);
+    if (name && error.message.starts_with("no member named")) {
+      // "no member named 'SetMask' in 'AscendC::AscendCUtils'"
+      const size_t in = error.message.find("' in '");
+      std::string owner = in == kNowhere ? "" : error.message.substr(in + 5);
+      owner = owner.empty() ? "" : QuotedName(owner.substr(0, owner.find('<')), 0);
+      const std::string member = owner + "::" + *name;
+      const vendor::ApiEntry* entry = vendor::FindApi(member);
+      if (entry != nullptr && entry->availability.Has(target_)) return AddGap(error, *name, member);
+    }
+    if (!name || our_words_.contains(*name)) return false;
+    const vendor::ApiEntry* entry = EntryFor(*name, error);
+    if (entry == nullptr) return false;
+    if (entry->availability.Has(target_)) {
+      lacks_unlisted_names_ |= error.message == "expected namespace name";
+      return AddGap(error, *name, *name);
+    }
+    error.message = *name + " " + entry->availability.WhyNot(target_);
+    error.id = entry->availability.HasChipOf(target_) ? FindingId::kNotInRelease
+                                                      : FindingId::kUnsupportedOnChip;
+    error.fix = "use another call";
+    if (told_.insert(*name).second) result_.diagnostics += AsText(error);
+    return false;
+  }
+
+  bool IsOfMissingHeader(const std::string& name) const {
+    return lacks_header_ && vendor::FindApi("Simt::" + name) != nullptr;
+  }
+
+  bool FollowsFromGap(const Diagnostic& error) {
+    if (error.id == FindingId::kNotInRelease || error.id == FindingId::kUnsupportedOnChip)
+      return false;
+    const std::optional<std::string> name = NameAtFault(error, fallout_);
+    const bool is_unknown =
+        name && (UnknownName(error.message) || error.message == "expected namespace name");
+    // The table has not all the names of the larger libraries. Theirs look like this.
+    const bool may_be_theirs = name && lacks_unlisted_names_ &&
+                               (std::isupper((*name)[0] & 0xff) != 0 || (*name)[0] == '_' ||
+                                error.message.find(" in namespace ") != kNowhere);
+    if (may_be_theirs || (is_unknown && IsOfMissingHeader(*name))) {
+      fallout_.AddGap(error, *name);
+      return true;
+    }
+    if (is_unknown && error.message.find("member named") == kNowhere) return fallout_.Hides(*name);
+    if (is_unknown && error.message.find(" in namespace ") != kNowhere)
+      return fallout_.Hides(*name);
+    // A missing header may have had another overload of a name that is known.
+    for (const Statement* statement : fallout_.StatementsAt(error)) {
+      const auto is_theirs = [&](const std::string& word) { return IsOfMissingHeader(word); };
+      if (std::ranges::any_of(statement->tokens, is_theirs)) return true;
+    }
+    return error.is_in_template || fallout_.Reaches(error);
+  }
+
+  CompileResult& result_;
+  const vendor::Target target_;
+  const std::set<std::string> our_words_;
+  Fallout fallout_{result_.errors};
+  std::set<std::string> told_;
+  bool lacks_header_ = false;
+  bool lacks_unlisted_names_ = false;
+};
+
 }  // namespace
+
+std::string VendorsHeader(const Diagnostic& error) {
+  if (!error.message.ends_with("' file not found")) return "";
+  std::string header = QuotedName(error.message, 0);
+  const bool is_known = header.find("..") == kNowhere && header.find('.') != kNowhere &&
+                        vendor::FindApi(header) != nullptr;
+  return is_known ? header : "";
+}
 
 void ExplainUnknownNames(CompileResult& result, const std::string& include_directory,
                          vendor::Target target) {
-  std::set<std::string> passed_over = WordsOfHeaders(include_directory);
-  for (Diagnostic& error : result.errors) {
-    if (error.id != FindingId::kCompileError) continue;
-    if (TestsKeyInPreprocessor(error)) {
-      result.not_modelled.push_back(NotModelled(error, "#if on the tiling key"));
-      continue;
-    }
-    std::optional<std::string> name = MissingHeader(error.message);
-    if (!name) name = UnknownName(error.message);
-    if (!name) name = MacroOnLineOf(error);
-    if (!name || !passed_over.insert(*name).second) continue;
-    const vendor::ApiEntry* entry = vendor::FindApi(*name);
-    const vendor::ApiEntry* of_registers = vendor::FindApi("Reg::" + *name);
-    if (of_registers != nullptr && (entry == nullptr || error.message.ends_with("Reg'"))) {
-      entry = of_registers;
-    }
-    if (entry == nullptr) continue;
-    if (entry->availability.Has(target)) {
-      result.not_modelled.push_back(NotModelled(error, *name));
-      continue;
-    }
-    error.message = *name + " " + entry->availability.WhyNot(target);
-    error.id = entry->availability.HasChipOf(target) ? FindingId::kNotInRelease
-                                                     : FindingId::kUnsupportedOnChip;
-    error.fix = "use another call";
-    result.diagnostics += fmt::format("{}:{}: error: {} [{}]\n", error.file, error.line,
-                                      error.message, Name(error.id));
-  }
-  // Clang's own errors may all follow from a gap, but a refusal stands by itself.
-  const bool is_refused = std::ranges::any_of(
-      result.errors, [](const Diagnostic& error) { return error.id != FindingId::kCompileError; });
-  if (is_refused) result.not_modelled.clear();
-  if (!result.not_modelled.empty()) result.status = kExitNotModelled;
+  Triage(result, include_directory, target).Run();
 }
 
 }  // namespace ascsim::toolchain

@@ -75,10 +75,10 @@ bool Defines(const std::string& path, const std::string& symbol) {
   const bool is_class = symbol.find(" for ") < symbol.find('(');
   const std::string text = ReadFile(path);
   const std::vector<Token> tokens = Tokenize(text);
-  for (size_t at = 3; at + 4 < tokens.size(); ++at) {
+  for (size_t at = 0; at + 1 < tokens.size(); ++at) {
     if (!tokens[at].Is(name)) continue;
     if (is_class && tokens[at + 1].Is(":") && OpensDefinition(tokens, at + 4)) return true;
-    const bool is_member = tokens[at - 1].Is(":") && tokens[at - 2].Is(":");
+    const bool is_member = at >= 3 && tokens[at - 1].Is(":") && tokens[at - 2].Is(":");
     const bool has_scope = !is_member || qualified.find(tokens[at - 3].text) != std::string::npos;
     if (!is_class && has_scope && OpensDefinition(tokens, at + 1)) return true;
   }

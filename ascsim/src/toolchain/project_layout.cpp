@@ -242,6 +242,10 @@ std::vector<std::string> ProjectLayout::SharedHostSources(Architecture architect
 ProjectPart ProjectLayout::Host(const std::string& op_name, Architecture architecture) const {
   ProjectPart host{NamedHostSources(architecture), repository_ ? repository_->HostFlags() : Words(),
                    notes_};
+  for (const Record& record : Records("needs")) {
+    const std::string folder = repository_ ? repository_->FindOperator(record[0]) : "";
+    if (!folder.empty()) host.flags.push_back("-I" + folder + "/op_host");
+  }
   // Such a folder has one operator, whose sources need not name it.
   const bool has_one_operator = !Records("repository").empty();
   if (host.sources.empty()) host.sources = ListHostSources(directory_ + "/op_host");

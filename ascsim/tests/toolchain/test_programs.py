@@ -145,7 +145,7 @@ def test_address_sanitizer_sees_a_kernels_array(ascsim):
         ("AscendC::Reg::RegTensor<float> r;", 1, "3510"),
         ("AscendC::LocalTensor<bfloat16_t> t; AscendC::Add(t, t, t, 16);", 1, "bfloat16"),
         ("AscendC::LocalTensor<float> t; AscendC::VecExp(t, t, 16);", 1, "VecExp"),
-        ("AscendC::LocalTensor<float> t; AscendC::Digamma(t, t, 16);", 3, "not-modelled"),
+        ("AscendC::Hccl<> link;", 3, "not-modelled"),
         ("struct S {\n EXTERN_IMPL_BUFPOOL(S, AscendC::TPosition::VECIN, 4); };", 3, "BUFPOOL"),
     ],
     ids=["registers", "bfloat16", "the author's slip", "the model's gap", "a macro's gap"],
@@ -159,16 +159,11 @@ def test_what_the_910b_refuses_is_told_from_what_the_model_lacks(ascsim, body, s
 @pytest.mark.parametrize(
     "call",
     [
-        "Log(t, t, 16)",
-        "Exp<float, 10>(t, t, 16)",
-        "Ceil(t, t, Ceil(16, 1))",
-        "ReduceSum<float, Pattern::Reduce::AR>(t, t, shape, true)",
-        "BroadCast<float, 2, 0>(t, t, shape, shape)",
         "vadds((float*)t.GetPhyAddr(), (float*)t.GetPhyAddr(), 1.0f, 1, 1, 1, 8, 8)",
     ],
 )
 def test_a_gap_is_never_the_authors_fault_whatever_its_name(ascsim, call):
-    body = f"using namespace AscendC; LocalTensor<float> t; uint32_t shape[] = {{2, 8}}; {call};"
+    body = f"using namespace AscendC; LocalTensor<float> t; {call};"
     build_and_run = 'ascsim cc "$0" --npu-arch=dav-2201 -o k && ascsim run ./k'
     result = subprocess.run(
         ["sh", "-c", build_and_run, write(ascsim, body)],

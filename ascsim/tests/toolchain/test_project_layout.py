@@ -101,3 +101,31 @@ def test_an_msopgen_project_needs_no_toolkit(ascsim, project, needs_more):
 def test_a_cmake_file_that_does_not_parse_is_refused(ascsim, project):
     (project / "op_kernel/CMakeLists.txt").write_text("add_ops_compile_options(ALL OPTIONS -DX\n")
     assert "op_kernel/CMakeLists.txt:1" in run(ascsim, status=2).stderr
+
+
+def test_reading_a_project_runs_and_writes_nothing(ascsim, project):
+    kept = ascsim.folder / "kept.txt"
+    kept.write_text("-DREAD")
+    (project / "CMakeLists.txt").write_text(
+        f"""file(DOWNLOAD {kept.as_uri()} ${{CMAKE_SOURCE_DIR}}/downloaded)
+        execute_process(COMMAND ${{CMAKE_COMMAND}} -E touch ${{CMAKE_SOURCE_DIR}}/ran)
+        file(WRITE written text)
+        configure_file({kept} ${{CMAKE_SOURCE_DIR}}/configured)
+        file(REMOVE {kept})
+        file(READ {kept} flag)
+        file(WRITE ${{CMAKE_CURRENT_BINARY_DIR}}/own.cmake "set(flags \\"${{flag}};-DOWN\\")")
+        include(${{CMAKE_CURRENT_BINARY_DIR}}/own.cmake)
+        npu_op_code_gen(SRC op_host/scale.cpp COMPILE_OPTIONS ${{flags}})
+        """
+    )
+    (project / "op_host/scale.cpp").write_text("#if READ && OWN\n#error both flags\n#endif\n")
+    before = sorted(ascsim.folder.rglob("*"))
+    assert "both flags" in run(ascsim, status=1).stderr
+    assert sorted(ascsim.folder.rglob("*")) == before
+
+
+def test_a_tiling_function_that_hangs_is_stopped(ascsim, project):
+    host = project / "op_host/scale.cpp"
+    host.write_text(host.read_text().replace("uint64_t room = 0;", "uint64_t room = pause();"))
+    prepend(host, "#include <unistd.h>")
+    assert "did not return within 10 s" in run(ascsim, "--cc=-O0", status=1).stderr

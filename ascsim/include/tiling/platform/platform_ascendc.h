@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "platform/platform_infos_def.h"
+#include "ascsim/op/platform_infos.h"
 
 enum class NpuArch : uint32_t {
   DAV_1001 = 1001,

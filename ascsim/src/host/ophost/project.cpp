@@ -43,6 +43,10 @@ const ops::OpAICoreConfig* ConfigFor(const ops::OpDef::Record& definition, int a
   for (const auto& [name, config] : definition.core.chips) {
     if (IsChipOf(name, architecture) && (found == nullptr || name == "ascend910b")) found = &config;
   }
+  // Some operators declare their parameters nowhere else.
+  if (found == nullptr && definition.outputs.empty() && !definition.core.chips.empty()) {
+    return &definition.core.chips[0].config;
+  }
   return found;
 }
 
@@ -161,7 +165,6 @@ Project LoadProject(const std::string& library, std::string name, int architectu
     architecture = project.kernel->build.architecture;
   }
   const ops::OpDef::Record& definition = ChooseOperator(project.registry, name);
-  if (definition.outputs.empty()) throw HostError(definition.name + " declares no output");
   project.definition = &definition;
   project.functions = FunctionsOf(*project.registry, definition);
 
@@ -176,6 +179,7 @@ Project LoadProject(const std::string& library, std::string name, int architectu
   const ops::OpAICoreConfig no_change;
   const ops::OpAICoreConfig& config = project.config != nullptr ? *project.config : no_change;
   project.outputs = Merged(definition.outputs, config.outputs);
+  if (project.outputs.empty()) throw HostError(definition.name + " declares no output");
   ListVariants(Merged(definition.inputs, config.inputs), project.outputs, project.declaration);
   return project;
 }

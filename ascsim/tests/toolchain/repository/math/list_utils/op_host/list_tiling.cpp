@@ -1,0 +1,3 @@
+#include <cstdint>
+
+int64_t Doubled(int64_t value) { return 2 * value; }
