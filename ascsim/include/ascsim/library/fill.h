@@ -84,5 +84,11 @@ ASCSIM_FILL_GLOBAL(Fill)
 ASCSIM_FILL_GLOBAL(InitGlobalMemory)
 #undef ASCSIM_FILL_GLOBAL
 
+template <class T>
+void InitOutput(GlobalTensor<T> dst, uint32_t count, T value = 0, ASCSIM_WHERE) {
+  if (ascsim::IsCubeCore() || count == 0) return;
+  ascsim::library::FillGlobal({"InitOutput", where}, dst.view(), ascsim::ScalarOperand(value), count);
+}
+
 }  // namespace AscendC
 // clang-format on

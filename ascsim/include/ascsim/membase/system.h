@@ -92,6 +92,21 @@ class AscendCUtils {
   static void SetOverflow(uint64_t mode, ASCSIM_WHERE) {
     ascsim::SetControlBits({"SetOverflow", where}, 48, 48, mode == 1 ? 1 : 0);
   }
+
+  // The rest is internal, and the vendor's own operators use it.
+  static int32_t GetBitSize(int32_t bytes) { return 8 * bytes; }
+  static int32_t GetC0Size() { return 32; }
+  static int32_t GetC0Count(int32_t element_bytes) { return GetC0Size() / element_bytes; }
+  static void ResetMask(ASCSIM_WHERE) { AscendC::ResetMask(where); }
+
+  template <class T, bool kSetsMask = true>
+  static void SetMask(uint64_t high, uint64_t low, ASCSIM_WHERE) {
+    if (kSetsMask) SetVectorMask<T>(high, low, where);
+  }
+  template <class T, bool kSetsMask = true>
+  static void SetMask(int32_t lanes, ASCSIM_WHERE) {
+    if (kSetsMask) SetVectorMask<T>(lanes, where);
+  }
 };
 
 // The model has no instruction cache to prepare.
