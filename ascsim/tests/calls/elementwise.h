@@ -127,6 +127,10 @@ ROW(Floats, (SetMaskCount(); SetVectorMask<T, MaskMode::COUNTER>(130); SQUARE; S
     at.Below(130, a[i] * a[i]));
 ROW(Floats, (SetVectorMask<T>(5); SQUARE; ResetMask()), at.Below(5, a[i] * a[i]));
 ROW(Half, (SetVectorMask<T>(2, 5); SQUARE; ResetMask()), at.Where(i == 0 || i == 2 || i == 65, a[i] * a[i]));
+// Three blocks and 16 lanes; the second mask is not set.
+ROW(Float, (AscendCUtils::SetMask<T>(3 * AscendCUtils::GetC0Count(4) + AscendCUtils::GetBitSize(2));
+            AscendCUtils::SetMask<T, false>(AscendCUtils::GetC0Size()); SQUARE; AscendCUtils::ResetMask()),
+    at.Below(40, a[i] * a[i]));
 ROW(Floats, (SetVectorMask<T>(5); ResetMask(); SQUARE), at.Below(lanes, a[i] * a[i]));
 // Copy alone keeps its repeats in counter mode, and counts within each.
 ROW(Float, (SetMaskCount(); SetVectorMask<T, MaskMode::COUNTER>(80);

@@ -81,6 +81,7 @@ ROW(Arithmetic, (Arange(y, T(-7), T(3), 208)), at.Below(208, 3 * i - 7));
 ROW(Arithmetic, (ArithProgression(y, T(1), T(2), 5)), at.Below(5, 2 * i + 1));
 GLOBAL_ROW(Arithmetic, (TPipe pipe; Fill(y, 1001, T(7))), at.Below(1001, 7));
 GLOBAL_ROW(Float, (TPipe pipe; InitGlobalMemory(y, 3, T(7))), at.Below(3, 7));
+GLOBAL_ROW(Float, (TPipe pipe; InitOutput(y, 3, T(7))), at.Below(3, 7));
 
 // Two tensors, of 3 by 4 and 5 by 6, with the table in b.
 #define TWO_TENSORS                                                                              \
