@@ -2,6 +2,7 @@
 # ./run.sh              set up, build, compute and verify GELU and Erf, then export and judge a kernel
 # ./run.sh test         set up, build and test
 # ./run.sh test --all   add the slow tests: sanitizers, PyTorch, the wheel, aarch64, ascsim alone
+# ./run.sh card [950]   with CANN and a card: test and time the kernels there
 set -euo pipefail
 cd "$(dirname "$0")"
 source scripts/packages.sh
@@ -64,11 +65,23 @@ run_tests() {
   fi
 }
 
+on_card() {
+  if [[ -z ${ASCEND_HOME_PATH:-} ]]; then
+    echo "CANN is not set up: source its set_env.sh first." >&2
+    exit 3
+  fi
+  require_packages libgtest-dev libgmock-dev librapidcheck-dev libmpfr-dev python3
+  build -DOGIVE_BUILD_TESTS=ON -DOGIVE_ASCEND_ARCH="$1"
+  cmake --build build --target on-card
+}
+
 case "$*" in
   "") main_job ;;
   "test" | "test --all") run_tests "${2:-}" ;;
+  card) on_card 2201 ;;
+  "card 950") on_card 3510 ;;
   *)
-    sed -n '2,4s/^# //p' run.sh >&2
+    sed -n '2,5s/^# //p' run.sh >&2
     [[ $1 == -h || $1 == --help ]] || exit 2
     ;;
 esac
