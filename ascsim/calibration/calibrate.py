@@ -183,7 +183,7 @@ def run_all(options: argparse.Namespace) -> list[Result]:
     if not (options.programs / "launch_row_2201").exists() or not options.ascsim.exists():
         sys.exit("the programs are not built; run: cmake --build build --target calibrate")
     rows = read_csv(Path(__file__).with_name("measured.csv"))
-    with ThreadPoolExecutor(min(4, os.cpu_count() or 1)) as pool:
+    with ThreadPoolExecutor(min(4, len(os.sched_getaffinity(0)))) as pool:
         return list(pool.map(Model(options.ascsim, options.programs).run, rows))
 
 

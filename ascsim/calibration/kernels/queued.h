@@ -45,8 +45,10 @@ struct SumOfFourOp {
 };
 
 template <typename Op>
-__global__ __vector__ void queued(GM_ADDR inputs, GM_ADDR output, QueuePlan plan) {
+__global__ __vector__ void queued(GM_ADDR inputs, GM_ADDR output, GM_ADDR tiling) {
   using T = typename Op::Type;
+  const auto* handed = (__gm__ QueuePlan*)tiling;
+  const QueuePlan plan{handed->elements, handed->per_core, handed->tile};
   AscendC::TPipe pipe;
   AscendC::TQue<AscendC::TPosition::VECIN, 1> in_queues[Op::kInputs];
   AscendC::TQue<AscendC::TPosition::VECOUT, 1> out_queue;

@@ -32,13 +32,15 @@ __global__ __vector__ void read_matrix(GM_ADDR x, ReadPlan plan) {
   AscendC::PipeBarrier<PIPE_ALL>();
 }
 
-// Every core reads the whole of a narrow matrix: all in step, or each from a band of its own on.
+// Every core reads the whole of a narrow matrix past L2: all in step, or each from a band of its
+// own on.
 __global__ __vector__ void read_together(GM_ADDR x, bool is_staggered) {
   constexpr uint32_t kColumns = 512;
   constexpr uint32_t kBlockRows = 128;
   constexpr uint32_t kBlockColumns = 64;
   AscendC::InitSocState();
-  const auto source = InGlobal<half>(x);
+  auto source = InGlobal<half>(x);
+  source.SetL2CacheHint(AscendC::CacheMode::CACHE_MODE_DISABLE);
   const auto target = InUnified<half>(0, kBlockRows * kBlockColumns);
   const uint32_t bands = AscendC::GetBlockNum();
   const uint32_t first_band = is_staggered ? AscendC::GetBlockIdx() : 0;

@@ -2,6 +2,7 @@
 //
 // Change a value only on evidence from real cards. The sources are:
 //   cNN, xNN    a row of calibration/measured.csv
+//   Sn-NN       a card timing of another author's kernel; docs/ascsim-timing.md lists them
 //   [dump]      the per-pipe counters in the raw profiler dumps behind the queue rows of that file
 //   [devkit]    the vendor's documentation, cann/asc-devkit
 //   [mskpp]     the vendor's instruction measurements, Ascend/mskpp: csrc/prof_data
@@ -28,8 +29,8 @@ struct ChipRow {
   uint32_t mhz;
   uint64_t l2_mib;
   uint64_t global_gib;
-  // Only one chip of each architecture has a published HBM rate. [guess] The others' follow the
-  // number of stacks, and so the capacity.
+  // Against the chip that the architecture's rates come from. [guess] Where no source is given, it
+  // follows the number of stacks, and so the capacity.
   double hbm_share;
 };
 
@@ -43,9 +44,9 @@ struct ArchitectureData {
 
   LaunchParameters launch;
   ScalarParameters scalar;
+  CodeParameters code;
   MemoryParameters memory;
   CubeParameters cube;
-  double measured_vector_cores;  // Of the chip that `memory` comes from.
 };
 
 ArchitectureData Dav2201();

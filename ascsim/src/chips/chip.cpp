@@ -55,6 +55,21 @@ bool SameName(std::string_view a, std::string_view b) {
   });
 }
 
+void Apply(const TimingScales& scales, TimingParameters& parameters) {
+  const auto scale = [](double factor, auto&... values) { ((values *= factor), ...); };
+  scale(scales.dispatch, parameters.launch.dispatch_ns, parameters.launch.tiling_turn_ns);
+  CodeParameters& code = parameters.code;
+  scale(scales.code_fetch, code.bytes_per_instruction, code.bytes_per_call_cycle,
+        code.pipe_set_up_bytes);
+  MemoryParameters& memory = parameters.memory;
+  scale(scales.memory_latency, memory.l2_read_ns, memory.hbm_read_ns, memory.write_ns);
+  ScalarParameters& scalar = parameters.scalar;
+  scale(scales.scalar, scalar.vector_call, scalar.copy_call, scalar.flag, scalar.state_change,
+        scalar.unified_load, scalar.unified_store, scalar.queue_call, scalar.pipe_set_up,
+        scalar.buffer_set_up);
+  for (double& cycles : scalar.instruction) scale(scales.scalar, cycles);
+}
+
 }  // namespace
 
 std::span<const Chip> AllChips() { return TheCatalogue().chips; }
@@ -77,7 +92,7 @@ const Chip& DefaultChip(Architecture architecture) {
   return FindChip(DataOf(architecture).default_chip);
 }
 
-TimingParameters ParametersOf(const Chip& chip, double mhz) {
+TimingParameters ParametersOf(const Chip& chip, double mhz, const TimingScales& scales) {
   const ArchitectureData& data = DataOf(chip.architecture);
   TimingParameters parameters{
       .has_vector_registers = chip.features.has_vector_registers,
@@ -85,13 +100,14 @@ TimingParameters ParametersOf(const Chip& chip, double mhz) {
       .l2_bytes = chip.l2_bytes,
       .launch = data.launch,
       .scalar = data.scalar,
+      .code = data.code,
       .memory = data.memory,
       .cube = data.cube,
   };
   MemoryParameters& memory = parameters.memory;
-  memory.l2_bytes_per_cycle *= chip.vector_cores / data.measured_vector_cores;  // [guess]
   memory.hbm_read_gb_per_s *= chip.hbm_share;
   memory.hbm_write_gb_per_s *= chip.hbm_share;
+  Apply(scales, parameters);
   return parameters;
 }
 

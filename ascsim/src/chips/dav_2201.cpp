@@ -1,4 +1,4 @@
-// The 910B. architecture.h names the sources.
+// The 910B, and the A3 chips, which have its cores. architecture.h names the sources.
 #include "chips/architecture.h"
 
 namespace ascsim {
@@ -8,7 +8,14 @@ constexpr ChipRow kChips[] = {
     {"Ascend910B1", 24, 48, 1850, 192, 64, 1},
     {"Ascend910B2", 24, 48, 1800, 192, 64, 1},
     {"Ascend910B3", 20, 40, 1800, 192, 64, 1},
-    {"Ascend910B4", 20, 40, 1500, 96, 32, 0.5},
+    // The platform files say 1500 MHz for this and the 9362, but cards report 1650: S1, S8.
+    {"Ascend910B4", 20, 40, 1650, 96, 32, 0.5},
+    {"Ascend910_9362", 20, 40, 1650, 168, 32, 0.83},  // The HBM rate: S8-01, 02, 04 and 05.
+    {"Ascend910_9372", 20, 40, 1800, 192, 64, 1},
+    {"Ascend910_9381", 24, 48, 1800, 192, 64, 1},
+    {"Ascend910_9382", 24, 48, 1800, 192, 64, 1},
+    {"Ascend910_9391", 24, 48, 1850, 192, 64, 1},
+    {"Ascend910_9392", 24, 48, 1850, 192, 64, 1},
 };
 
 constexpr Features kFeatures{
@@ -38,11 +45,14 @@ constexpr CoreMemory kCoreMemory{
 };
 
 constexpr LaunchParameters kLaunch{
-    .fixed_ns = 620,           // [dump] Task time less core time: 0.86 us on 12 cores and
-    .dispatch_ns = 27,         // 1.08 us on 20, with the means 0.06 us above these medians.
-    .core_start_cycles = 520,  // [dump] 1050 cycles of set-up, less TPipe and the tiling read.
-    .sync_cores_ns = 400,      // [guess] A write and a read through L2, twice.
-    .signal_ns = 200,          // [guess] Half that.
+    .fixed_ns = 510,            // S3-01 to 06: task time less core time.
+    .dispatch_blocks = 4,       // S1-01 to 09 rise in steps of four blocks,
+    .dispatch_ns = 160,         // by 175 ns. [dump] gives 108.
+    .tiling_turn_ns = 135,      // S2-08 to 13 rise by 300 ns a step.
+    .core_start_cycles = 300,   // S1-01 to 03, less the fixed part.
+    .brings_arguments = false,  // [devkit] They lie in global memory.
+    .sync_cores_ns = 400,       // [guess] A write and a read through L2, twice.
+    .signal_ns = 200,           // [guess] Half that.
 };
 
 constexpr ScalarParameters kScalar{
@@ -50,13 +60,26 @@ constexpr ScalarParameters kScalar{
     .copy_call = 8,
     .flag = 2,
     .state_change = 1,
-    .element_access = 11,  // [devkit] The scalar Add sample: 34 cycles for three.
+    .unified_load = 22,    // These two: S3-23 has 26 cycles for one of each, and S4-30 and 31
+    .unified_store = 2.5,  // have 64 for a load and eight stores.
     .queue_call = 19,      // [dump] 200, 285 and 540 cycles a tile with 2, 3 and 5 queues.
-    .pipe_set_up = 400,    // [devkit] "Some hundreds of nanoseconds."
-    .buffer_set_up = 20,   // [dump] Set-up time against the number of buffers.
-    .tiling_load = 200,    // One read from L2.
+    .pipe_set_up = 40,  // These two: S2-08 less S1-01 and the tiling is 400 cycles, and S3-01 to 06
+    .pipe_set_up_misses = 2,  // take longer when L2 is cold.
+    .buffer_set_up = 20,      // [dump] Set-up time against the number of buffers.
+    // Integer, floating, division, load, store, branch. S3-09 to 11 fix their sum for one loop, and
+    // the scalar unit issues two simple instructions a cycle. [guess] The split, and division.
+    .instruction = {0.5, 3, 20, 4, 1, 3},
     .cache_line_bytes = kCacheLineBytes,
     .cache_lines = 512,  // [devkit] A data cache of 32 KB.
+};
+
+constexpr CodeParameters kCode{
+    .bytes_per_instruction = kInstructionBytes,
+    .bytes_per_call_cycle = 6,  // These two: S3-01 to 06, whose whole program has about 3.6 KB.
+    .pipe_set_up_bytes = 512,
+    .fetch_bytes = 128,  // [devkit] A line. One fetch in eight misses in S3-01 to 06, so all do.
+    .vector_cache_bytes = 16 * kKiB,  // [devkit]
+    .cube_cache_bytes = 32 * kKiB,
 };
 
 constexpr MemoryParameters kMemory{
@@ -65,12 +88,18 @@ constexpr MemoryParameters kMemory{
     .core_miss_gb_per_s = 84,         // [mskpp] Where the rate of long copies levels off.
     .copy_issue_cycles = 20.6,        // c07.
     .burst_issue_cycles = 7,          // c08.
+    .l1_burst_issue_cycles = 4.8,     // S6-01: 5.3 cycles for 128 bytes. c16: 7 for 512.
+    .l1_bytes_per_cycle = 256,        // [devkit] As from L1.
+    .in_step_burst_issue_cycles = 9,  // S6-06.
+    .least_uncached_bytes = 256,      // S6-07.
     .straddle_bytes = 512,            // c10: one more line for each burst.
-    .l2_read_ns = 102,                // [dump] A lone 16 KB read takes 307 cycles,
-    .hbm_read_ns = 184,               // c01: 379 ns for 16 KB, less the streaming.
-    .write_ns = 108,                  // [dump] and a write 332; c01: 159 ns for 8 KB.
+    .l2_read_ns = 102,                // [dump] A lone 16 KB read takes 307 cycles.
+    .hbm_read_ns = 215,               // S3-19, 20 and 22: 220 to 250 ns for a short read.
+    .write_ns = 108,                  // [dump] A lone write takes 332 cycles; c01: 159 ns for 8 KB.
     .saturated_ns = 600,              // c02 against c04.
-    .l2_bytes_per_cycle = 3240,       // c12 less c09: 6.0 TB/s at 1.85 GHz, on 48 cores.
+    .read_turn_ns = 35,               // S4-13 and 14.
+    .write_turn_ns = 50,              // S4-09 and 10.
+    .l2_bytes_per_cycle = 3240,       // c12 less c09: 6.0 TB/s at 1.85 GHz. S8-03: on 40 cores too.
     .hbm_read_gb_per_s = 1450,        // c05, c09 and c11.
     .hbm_write_gb_per_s = 1000,       // c04 less c05.
 };
@@ -102,9 +131,9 @@ ArchitectureData Dav2201() {
           kCoreMemory,
           kLaunch,
           kScalar,
+          kCode,
           kMemory,
-          kCube,
-          48};
+          kCube};
 }
 
 const TensorUnitParameters& TensorUnit() { return kTensorUnit; }

@@ -45,9 +45,12 @@ constexpr CoreMemory kCoreMemory{
 };
 
 constexpr LaunchParameters kLaunch{
-    .fixed_ns = 890,           // c35 to c39: task time less core time.
+    .fixed_ns = 890,  // c35 to c39: task time less core time.
+    .dispatch_blocks = 1,
     .dispatch_ns = 14.9,       // c42 to c44, x15, x16.
+    .tiling_turn_ns = 0,       // [guess] The guide warns of shared lines only on 2201.
     .core_start_cycles = 520,  // c42 less the fixed part.
+    .brings_arguments = true,  // S6-19: the scalar unit is busy for less than one miss.
     .sync_cores_ns = 400,      // [guess] Both as on 2201.
     .signal_ns = 200,
 };
@@ -55,22 +58,35 @@ constexpr LaunchParameters kLaunch{
 // What is not measured on 3510 is taken from 2201.
 ScalarParameters Scalar() {
   ScalarParameters scalar = Dav2201().scalar;
-  scalar.vector_call = 11;     // c35 less c36: 84 cycles for seven more calls and barriers.
-  scalar.element_access = 10;  // [devkit] The same sample: 30.
+  scalar.vector_call = 11;   // c35 less c36: 84 cycles for seven more calls and barriers.
+  scalar.pipe_set_up = 400;  // [devkit] "Some hundreds of nanoseconds."
+  scalar.pipe_set_up_misses = 0;
   return scalar;
+}
+
+CodeParameters Code() {
+  CodeParameters code = Dav2201().code;
+  code.fetch_bytes = 2 * kKiB;  // [devkit] And a cold core costs the short kernel of S9-01 nothing.
+  return code;
 }
 
 constexpr MemoryParameters kMemory{
     .port_in_bytes_per_cycle = 99,  // [msopprof] 178 and 144 GB/s at 1.8 GHz.
     .port_out_bytes_per_cycle = 80,
-    .core_miss_gb_per_s = 101,   // [mskpp] As above.
-    .copy_issue_cycles = 39.4,   // c29.
-    .burst_issue_cycles = 8,     // c30.
-    .straddle_bytes = 32,        // c32: one more block for each burst.
-    .l2_read_ns = 130,           // [mskpp] Short reads.
-    .hbm_read_ns = 320,          // c24: 487 ns for 16 KB, less the streaming.
-    .write_ns = 155,             // [mskpp] Short writes.
-    .saturated_ns = 950,         // c25 against c27.
+    .core_miss_gb_per_s = 101,             // [mskpp] As above.
+    .copy_issue_cycles = 39.4,             // c29.
+    .burst_issue_cycles = 8,               // c30.
+    .l1_burst_issue_cycles = 4.5,          // S6-10 and 16: 5.4 and 4.7 cycles for 128 bytes.
+    .l1_bytes_per_cycle = 256,             // [devkit] As from L1.
+    .in_step_burst_issue_cycles = 9,       // S6-15.
+    .least_uncached_bytes = kSectorBytes,  // S6-16.
+    .straddle_bytes = 32,                  // c32: one more block for each burst.
+    .l2_read_ns = 130,                     // [mskpp] Short reads.
+    .hbm_read_ns = 320,                    // c24: 487 ns for 16 KB, less the streaming.
+    .write_ns = 155,                       // [mskpp] Short writes.
+    .saturated_ns = 950,                   // c25 against c27.
+    .read_turn_ns = 0,                     // [guess] As for the tiling.
+    .write_turn_ns = 0,
     .l2_bytes_per_cycle = 3300,  // c34 less c31: 5.4 TB/s at 1.65 GHz, on 64 cores.
     .hbm_read_gb_per_s = 1635,   // c31 and c33.
     .hbm_write_gb_per_s = 1150,  // c27 and c35 to c39, less their reads.
@@ -105,6 +121,13 @@ uint32_t MoveCycles(const RegisterOp& op) {
   return stride == 0 ? 2 : std::max(2U, std::gcd(stride, 2 * groups) / 2);
 }
 
+// [devkit] Software stands in for it, and keeps both lanes busy.
+RegisterOpCost IntegerDivision(const RegisterOp& op) {
+  // S6-19 and 20 for 64 bits, S6-21 for 32. [guess] 16 bits are widened, in two halves.
+  const uint32_t cycles = op.element_bytes == 8 ? (op.is_pair ? 193 : 289) : 180 / op.element_bytes;
+  return {RegisterPort::kFirstLane, cycles, cycles};
+}
+
 }  // namespace
 
 ArchitectureData Dav3510() {
@@ -116,9 +139,9 @@ ArchitectureData Dav3510() {
           kCoreMemory,
           kLaunch,
           Scalar(),
+          Code(),
           kMemory,
-          kCube,
-          64};
+          kCube};
 }
 
 const RegisterUnitParameters& RegisterUnit() { return kRegisterUnit; }
@@ -126,6 +149,7 @@ const RegisterUnitParameters& RegisterUnit() { return kRegisterUnit; }
 // Latencies are [pto]'s, less the 3 cycles that forwarding saves. Ports and rates are [devkit]'s,
 // but for one load a cycle rather than two, as c25 and c26 show.
 RegisterOpCost RegisterCost(const RegisterOp& op) {
+  if (op.operation == VectorClass::kDiv && !op.is_float) return IntegerDivision(op);
   const bool is_16_bit = op.element_bytes == 2;
   const uint32_t slow_cycles = is_16_bit ? 8 : 4;
   const uint32_t multiplier_cycles = op.is_float ? 1 : 2;

@@ -2,28 +2,34 @@
 // and sources. Cycles are the vector core's; a gigabyte is 1e9 bytes.
 #pragma once
 
+#include <array>
 #include <cstdint>
 
+#include "ascsim/code_block.h"
+#include "ascsim/session.h"
 #include "chips/chip.h"
 #include "model/instruction.h"
 
 namespace ascsim {
 
 inline constexpr uint32_t kL2LineBytes = 512;
+// [devkit] Copies are cut into pieces of this size, or twice or four times that.
+inline constexpr uint32_t kSectorBytes = 128;
 // [devkit] Of the scalar unit's data cache.
 inline constexpr uint32_t kCacheLineBytes = 64;
 // [guess] Instructions that wait for one pipe: enough for the scalar unit to run some tiles ahead.
 inline constexpr uint32_t kQueueDepth = 32;
 // [guess] Below this mean size, the profile advises longer copies.
 inline constexpr double kEfficientCopyBytes = 8192;
-// Nine in ten calibration rows lie within the larger of these of the card.
-inline constexpr double kErrorShare = 0.08;
-inline constexpr double kLeastErrorUs = 0.3;
+inline constexpr uint32_t kInstructionBytes = 4;
 
 struct LaunchParameters {
   double fixed_ns;           // What the task scheduler spends outside the cores.
-  double dispatch_ns;        // Between the starts of successive blocks.
+  uint32_t dispatch_blocks;  // So many blocks start together,
+  double dispatch_ns;        // and the next ones this much later.
+  double tiling_turn_ns;     // What each further such group adds to everyone's GET_TILING_DATA.
   double core_start_cycles;  // From a block's start to its first statement.
+  bool brings_arguments;     // Otherwise a kernel reads them like any other data.
   double sync_cores_ns;      // From the last core's arrival at SyncAll until all go on.
   double signal_ns;          // The same for a flag between the cores of one block.
 };
@@ -34,28 +40,50 @@ struct ScalarParameters {
   double copy_call;
   double flag;
   double state_change;  // Barriers, masks and modes.
-  double element_access;
+  double unified_load;  // GetValue waits for the Unified Buffer; SetValue does not.
+  double unified_store;
   double queue_call;
   double pipe_set_up;
+  uint32_t pipe_set_up_misses;  // TPipe lives on the stack, which lives in global memory.
   double buffer_set_up;
-  double tiling_load;
+  std::array<double, kScalarOpCount> instruction;  // Loads and stores that hit the data cache.
   uint32_t cache_line_bytes;
   uint32_t cache_lines;
+
+  double Of(ScalarOp op) const { return instruction[static_cast<size_t>(op)]; }
+};
+
+// A program's size, and how a core fetches it.
+struct CodeParameters {
+  double bytes_per_instruction;
+  double bytes_per_call_cycle;  // The API's calls are inlined, and run straight through,
+  double pipe_set_up_bytes;     // but for this one.
+  uint32_t fetch_bytes;         // What one miss brings. The first so many come with the launch.
+  uint32_t vector_cache_bytes;
+  uint32_t cube_cache_bytes;
 };
 
 struct MemoryParameters {
   // One core. Both directions take turns on one port.
   double port_in_bytes_per_cycle;
   double port_out_bytes_per_cycle;
-  double core_miss_gb_per_s;  // One core's reads from HBM, limited by its requests in flight.
-  double copy_issue_cycles;   // Between the starts of two copies on one pipe.
-  double burst_issue_cycles;  // Between two bursts of one copy.
-  double straddle_bytes;      // Extra traffic for a burst that starts mid-line and leaves it.
+  double core_miss_gb_per_s;     // One core's reads from HBM, limited by its requests in flight.
+  double copy_issue_cycles;      // Between the starts of two copies on one pipe.
+  double burst_issue_cycles;     // Between two bursts of one copy.
+  double l1_burst_issue_cycles;  // The same into L1,
+  double l1_bytes_per_cycle;     // to which the burst's own bytes add.
+  double
+      in_step_burst_issue_cycles;  // Between bursts past L2, if other cores read the same in step.
+  double least_uncached_bytes;     // What the shortest read past L2 costs the HBM.
+  double straddle_bytes;           // Extra traffic for a burst that starts mid-line and leaves it.
   // Latencies of an idle chip, and what a saturated HBM adds to a read.
   double l2_read_ns;
   double hbm_read_ns;
   double write_ns;
   double saturated_ns;
+  // How long one core's request keeps a line of L2 from the others.
+  double read_turn_ns;
+  double write_turn_ns;
   // The whole chip.
   double l2_bytes_per_cycle;
   double hbm_read_gb_per_s;
@@ -109,6 +137,7 @@ struct TimingParameters {
   uint64_t l2_bytes;
   LaunchParameters launch;
   ScalarParameters scalar;
+  CodeParameters code;
   MemoryParameters memory;
   CubeParameters cube;
 
@@ -118,7 +147,7 @@ struct TimingParameters {
 };
 
 // A clock of zero means the chip's own.
-TimingParameters ParametersOf(const Chip& chip, double mhz);
+TimingParameters ParametersOf(const Chip& chip, double mhz, const TimingScales& scales = {});
 
 const TensorUnitParameters& TensorUnit();
 TensorOpCost TensorCost(VectorClass operation, uint32_t element_bytes);

@@ -1,5 +1,6 @@
 # The plug-in takes Clang's and LLVM's symbols from the program that loads it.
-set(llvm_passes code_split.cpp cube_build.cpp instruction_counts.cpp passes.cpp pointer_accesses.cpp)
+set(llvm_passes code_split.cpp cube_build.cpp device_inlining.cpp instruction_counts.cpp passes.cpp
+                pointer_accesses.cpp)
 add_library(ascsim_frontend MODULE ${llvm_passes}
   address_spaces.cpp body.cpp inserter.cpp kernel_list.cpp keywords.cpp marks.cpp narrow_values.cpp
   plugin.cpp waiting_loops.cpp
@@ -12,6 +13,8 @@ target_include_directories(ascsim_frontend SYSTEM PRIVATE ${ASCSIM_CLANG_INCLUDE
 target_compile_options(ascsim_frontend PRIVATE -O1 -fno-rtti -fno-sanitize=all -Wno-nonnull)
 target_link_options(ascsim_frontend PRIVATE -fno-sanitize=all)
 set_source_files_properties(${llvm_passes} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(instruction_counts.cpp PROPERTIES
+                            INCLUDE_DIRECTORIES ${CMAKE_CURRENT_SOURCE_DIR}/../../include)
 set_target_properties(ascsim_frontend PROPERTIES
   UNITY_BUILD ON
   UNITY_BUILD_BATCH_SIZE 0

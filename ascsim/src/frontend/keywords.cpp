@@ -3,10 +3,6 @@
 namespace ascsim::frontend {
 namespace {
 
-std::string AnnotationText(Keyword keyword) {
-  return "ascsim." + std::to_string(static_cast<int>(keyword));
-}
-
 std::string Annotation(Keyword keyword, const std::string& arguments = "") {
   return " __attribute__((annotate(\"" + AnnotationText(keyword) + "\"" + arguments + ")))";
 }

@@ -20,6 +20,10 @@ enum class Keyword : uint8_t {
   kSystemWorkspace,  // Marks a kernel's parameter.
 };
 
+inline std::string AnnotationText(Keyword keyword) {
+  return "ascsim." + std::to_string(static_cast<int>(keyword));
+}
+
 // The macros that turn the keywords into annotations.
 std::string KeywordDefinitions();
 

@@ -13,8 +13,8 @@ namespace {
 // Passes at the same extension point run in this order.
 void RegisterPasses(llvm::PassBuilder& builder) {
   RegisterPointerAccesses(builder);
-  RegisterCodeSplit(builder);
   RegisterInstructionCounts(builder);
+  RegisterCodeSplit(builder);
 }
 
 }  // namespace

@@ -102,6 +102,7 @@ struct RegisterOp {
   uint32_t site = 0;     // Equal for every execution of one call in the source; reveals the loops.
   bool is_float = true;  // False if any operand is an integer.
   int32_t block_stride = -1;  // Of a load or store that moves block by block; otherwise -1.
+  bool is_pair = false;       // Its 64-bit elements are split over two registers.
 };
 
 // Two accesses of one vector function to the same bytes, with nothing to order them. `operand`

@@ -5,11 +5,10 @@
 #include <algorithm>
 
 #include "chips/timing_parameters.h"
+#include "timing/error_bar.h"
 
 namespace ascsim {
 namespace {
-
-constexpr size_t kCostlyLines = 8;
 
 void Accumulate(Traffic& sum, const Traffic& part) {
   sum.copies += part.copies;
@@ -67,6 +66,43 @@ std::string Floor(const LaunchProfile& launch) {
                      launch.memory_floor_us, launch.time.task_us / launch.memory_floor_us);
 }
 
+std::string CodeFact(const LaunchProfile& launch) {
+  double bytes = 0;
+  double fetch_us = 0;
+  size_t cold_cores = 0;
+  for (const BlockProfile& block : launch.blocks) {
+    bytes = std::max(bytes, block.code_bytes);
+    fetch_us = std::max(fetch_us, block.fetch_us);
+    cold_cores += block.fetch_us > 0 ? 1 : 0;
+  }
+  if (bytes == 0) return "";
+  if (cold_cores == 0) return fmt::format("about {} run, none of it waited for", Bytes(bytes));
+  return fmt::format("about {} run; {} cold core{} up to {:.2f} us for it", Bytes(bytes),
+                     cold_cores, cold_cores == 1 ? " waits" : "s wait", fetch_us);
+}
+
+std::vector<Stall> StallsOf(const LaunchProfile& launch) {
+  std::vector<Stall> stalls;
+  const auto add = [&](bool is_on_cube, Pipe pipe, std::string cause, const LineProfile& line,
+                       double us) {
+    const double per_core_us = us / std::max(1U, launch.CoresOfKind(is_on_cube));
+    if (per_core_us < 0.005 * launch.time.task_us) return;
+    const char* kind = launch.mix.cube == 0 ? "" : is_on_cube ? "AIC " : "AIV ";
+    stalls.push_back({std::string(kind) + NameOf(pipe), std::move(cause), &line, per_core_us});
+  };
+  for (const PipeWait& wait : launch.waits) {
+    const std::string awaited = wait.awaited == Pipe::kAll ? "other cores" : NameOf(wait.awaited);
+    add(wait.is_on_cube, wait.pipe, wait.is_for_room ? "room in " + awaited + "'s queue" : awaited,
+        launch.lines[wait.line], wait.us);
+  }
+  for (const LineProfile& line : launch.lines) {
+    add(line.is_on_cube, line.pipe, "its turn at a line", line,
+        std::min(line.turn_us, line.busy_us));
+  }
+  std::ranges::stable_sort(stalls, std::greater(), &Stall::per_core_us);
+  return stalls;
+}
+
 }  // namespace
 
 std::string PlaceOf(const LineProfile& line) { return fmt::format("{}:{}", line.file, line.line); }
@@ -103,7 +139,7 @@ LaunchTotals::LaunchTotals(const LaunchProfile& launch) {
 Diagnosis::Diagnosis(const LaunchProfile& launch) : totals(launch), advice(Advise(launch, totals)) {
   setting = fmt::format("{} at {:g} MHz, {} block{} on {} cores, {} cache", launch.chip->name,
                         launch.mhz, launch.BlockCount(), launch.BlockCount() == 1 ? "" : "s",
-                        CoresUsed(launch), launch.cache == CacheState::kWarm ? "warm" : "cold");
+                        CoresUsed(launch), Name(launch.cache));
   const ModelledTime& time = launch.time;
   std::string throughput = fmt::format("{:.1f} GB/s: {} in, {} out",
                                        (totals.in.bytes + totals.out.bytes) / time.task_us / 1e3,
@@ -112,11 +148,20 @@ Diagnosis::Diagnosis(const LaunchProfile& launch) : totals(launch), advice(Advis
     throughput += fmt::format("; {:.0f}% of reads hit L2", 100.0 * totals.in.l2_hits / lines);
   }
   facts = {
-      {"Task time", fmt::format("{:.3f} us +/- {:.2f} us (modelled)", time.task_us, time.error_us)},
+      {"Task time", fmt::format("{:.3f} us +/- {:.2f} us (modelled), as for {}", time.task_us,
+                                time.error_us, KindOf(launch).name)},
       {"Throughput", throughput},
       {"Memory floor", Floor(launch)},
       {"Limiting pipe", Limit(launch, totals)},
   };
+  if (std::string code = CodeFact(launch); !code.empty())
+    facts.push_back({"Code", std::move(code)});
+  for (const LineProfile& line : launch.lines) {
+    if (!line.is_approximate || line.pipe != Pipe::kVector) continue;
+    facts.push_back({"Approximate",
+                     fmt::format("the time of {} ({}): its instructions are ours, not the vendor's",
+                                 line.call, PlaceOf(line))});
+  }
 
   for (const LineProfile& line : launch.lines) {
     const uint32_t cores =
@@ -125,7 +170,7 @@ Diagnosis::Diagnosis(const LaunchProfile& launch) : totals(launch), advice(Advis
   }
   std::stable_sort(costly_lines.begin(), costly_lines.end(),
                    [](const auto& a, const auto& b) { return a.per_core_us > b.per_core_us; });
-  costly_lines.resize(std::min(costly_lines.size(), kCostlyLines));
+  stalls = StallsOf(launch);
 }
 
 }  // namespace ascsim

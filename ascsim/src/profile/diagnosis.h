@@ -46,18 +46,32 @@ struct CostlyLine {
   double per_core_us;
 };
 
+// Why a pipe stood still.
+struct Stall {
+  std::string pipe;
+  std::string cause;
+  const LineProfile* line;
+  double per_core_us;
+};
+
+struct Advice {
+  double gain_us;
+  std::string text;  // It ends with the gain.
+};
+
 struct Diagnosis {
   explicit Diagnosis(const LaunchProfile& launch);
 
   LaunchTotals totals;
   std::string setting;  // The chip, the clock, the cores and the cache state.
   std::vector<Fact> facts;
-  std::vector<CostlyLine> costly_lines;
-  std::vector<std::string> advice;
+  std::vector<CostlyLine> costly_lines;  // Costliest first, as are the next two.
+  std::vector<Stall> stalls;
+  std::vector<Advice> advice;
 };
 
 // Most valuable first.
-std::vector<std::string> Advise(const LaunchProfile& launch, const LaunchTotals& totals);
+std::vector<Advice> Advise(const LaunchProfile& launch, const LaunchTotals& totals);
 
 std::string PlaceOf(const LineProfile& line);
 const char* NameOf(Pipe pipe);

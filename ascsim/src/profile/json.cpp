@@ -28,7 +28,23 @@ Json Described(const LaunchGroup& group, SourceLines& sources) {
          {"call", line.call},
          {"pipe", NameOf(line.pipe)},
          {"calls", line.calls},
+         {"approximate", line.is_approximate},
          {"busy_us", line.busy_us / std::max(1U, launch.CoresOfKind(line.is_on_cube))}});
+  }
+  Json waits = Json::array();
+  for (const Stall& stall : diagnosis.stalls) {
+    waits.push_back({{"pipe", stall.pipe},
+                     {"for", stall.cause},
+                     {"file", stall.line->file},
+                     {"line", stall.line->line},
+                     {"call", stall.line->call},
+                     {"us", stall.per_core_us}});
+  }
+  Json advice = Json::array();
+  Json gains = Json::array();
+  for (const auto& [gain_us, text] : diagnosis.advice) {
+    advice.push_back(text);
+    gains.push_back(gain_us);
   }
   Json pipes = Json::object();
   for (const PipeLoad& load : diagnosis.totals.loads) pipes[load.label] = load.busy_us;
@@ -44,7 +60,9 @@ Json Described(const LaunchGroup& group, SourceLines& sources) {
           {"vec_us", launch.time.vec_us},
           {"pipes", pipes},
           {"lines", lines},
-          {"advice", diagnosis.advice}};
+          {"waits", waits},
+          {"advice", advice},
+          {"advice_gains_us", gains}};
 }
 
 // Lines are matched by their text, since an edit moves the others.

@@ -2,11 +2,13 @@
 
 #include <cmath>
 #include <nlohmann/json.hpp>
+#include <ranges>
 #include <string_view>
 
 #include "profile/diagnosis.h"
 #include "profile/formats.h"
 #include "profile/page_assets.h"
+#include "profile/source_lines.h"
 
 namespace ascsim {
 namespace {
@@ -60,22 +62,45 @@ std::string Pipes(const LaunchTotals& totals) {
   return html + "</table></div>\n";
 }
 
-std::string Lines(const Diagnosis& diagnosis) {
+constexpr size_t kTableRows = 40;
+
+// The call, its place and the author's text.
+std::string SourceCells(const LineProfile& line, SourceLines& sources) {
+  return fmt::format(
+      "<td><code>{}</code><td class=source><code>{}</code><td class=source><code>{}</code>",
+      Escaped(line.call), Escaped(PlaceOf(line)), Escaped(sources.Text(line.file, line.line)));
+}
+
+std::string Lines(const Diagnosis& diagnosis, SourceLines& sources) {
   if (diagnosis.costly_lines.empty()) return "";
   std::string html =
       "<h3>Costliest lines</h3><table><tr><th>Pipe<th class=number>Mean per core"
-      "<th class=number>Calls<th>Call<th>Source";
-  for (const CostlyLine& costly : diagnosis.costly_lines) {
+      "<th class=number>Calls<th>Call<th>Place<th>Source";
+  for (const CostlyLine& costly : diagnosis.costly_lines | std::views::take(kTableRows)) {
     html += fmt::format(
-        "<tr><td><span class='dot {0}'></span>{0}<td class=number>{1:.3f} us<td class=number>{2}"
-        "<td><code>{3}</code><td class=source><code>{4}</code>",
+        "<tr><td><span class='dot {0}'></span>{0}<td class=number>{1:.3f} us<td "
+        "class=number>{2}{3}",
         NameOf(costly.line->pipe), costly.per_core_us, costly.line->calls,
-        Escaped(costly.line->call), Escaped(costly.place));
+        SourceCells(*costly.line, sources));
   }
   return html + "</table>\n";
 }
 
-std::string Section(const LaunchGroup& group) {
+std::string Stalls(const Diagnosis& diagnosis, SourceLines& sources) {
+  if (diagnosis.stalls.empty()) return "";
+  std::string html =
+      "<h3>Why the pipes waited</h3><table><tr><th>Pipe<th class=number>Mean per core"
+      "<th>Waited for<th>Call<th>Place<th>Source";
+  for (const Stall& stall : diagnosis.stalls | std::views::take(kTableRows)) {
+    html += fmt::format("<tr><td>{}<td class=number>{:.3f} us<td>{}{}", stall.pipe,
+                        stall.per_core_us, Escaped(stall.cause), SourceCells(*stall.line, sources));
+  }
+  return html +
+         "</table><p class=note>For the rest of its idle time, a pipe had not been given "
+         "work.</p>\n";
+}
+
+std::string Section(const LaunchGroup& group, SourceLines& sources) {
   const LaunchProfile& launch = *group.launch;
   const Diagnosis diagnosis(launch);
   std::string html = fmt::format(
@@ -90,7 +115,7 @@ std::string Section(const LaunchGroup& group) {
   html += "</table></div>" + Pipes(diagnosis.totals) + "</div>";
   if (!diagnosis.advice.empty()) {
     html += "<h3>Advice</h3><ul>";
-    for (const std::string& advice : diagnosis.advice) html += "<li>" + Escaped(advice);
+    for (const Advice& advice : diagnosis.advice) html += "<li>" + Escaped(advice.text);
     html += "</ul>\n";
   }
   if (!launch.timeline.empty()) {
@@ -98,7 +123,7 @@ std::string Section(const LaunchGroup& group) {
         "<h3>Timeline</h3><div class=timeline><script type=application/json>{}</script></div>\n",
         TimelineData(launch));
   }
-  return html + Lines(diagnosis) + "</section>\n";
+  return html + Lines(diagnosis, sources) + Stalls(diagnosis, sources) + "</section>\n";
 }
 
 std::string Index(const std::vector<LaunchGroup>& groups) {
@@ -122,12 +147,13 @@ std::string Index(const std::vector<LaunchGroup>& groups) {
 }  // namespace
 
 std::string HtmlPage(Launches launches) {
+  SourceLines sources;
   const std::vector<LaunchGroup> groups = GroupLaunches(launches);
   std::string body = groups.empty()      ? "<p>No kernel launch was timed.</p>"
                      : groups.size() > 1 ? Index(groups)
                                          : "";
   for (size_t index = 0; index < groups.size() && index < kLaunchesOnPage; ++index) {
-    body += Section(groups[index]);
+    body += Section(groups[index], sources);
   }
   return fmt::format(
       "<!doctype html>\n<html lang=en><head><meta charset=utf-8>"

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <ranges>
 #include <sstream>
 #include <tuple>
 
@@ -13,6 +14,8 @@ namespace ascsim {
 namespace {
 
 constexpr size_t kWidth = 100;
+constexpr size_t kSummaryLines = 8;
+constexpr size_t kSummaryStalls = 4;
 constexpr size_t kDetailedLaunches = 6;
 
 std::string Bullet(const std::string& text) {
@@ -48,12 +51,17 @@ std::string Details(const LaunchGroup& group) {
                     100 * load.share, std::string(std::lround(25 * load.share), '#'));
   }
   if (!diagnosis.costly_lines.empty()) text += "  Costliest lines, mean per core\n";
-  for (const CostlyLine& costly : diagnosis.costly_lines) {
+  for (const CostlyLine& costly : diagnosis.costly_lines | std::views::take(kSummaryLines)) {
     text += fmt::format("    {:<7}{:>12.3f} us  {:<14} {}\n", NameOf(costly.line->pipe),
                         costly.per_core_us, costly.line->call, costly.place);
   }
+  if (!diagnosis.stalls.empty()) text += "  Longest waits, mean per core\n";
+  for (const Stall& stall : diagnosis.stalls | std::views::take(kSummaryStalls)) {
+    text += fmt::format("    {:<{}}{:>12.3f} us  for {}, in {} at {}\n", stall.pipe, width,
+                        stall.per_core_us, stall.cause, stall.line->call, PlaceOf(*stall.line));
+  }
   text += diagnosis.advice.empty() ? "  Advice: none\n" : "  Advice\n";
-  for (const std::string& advice : diagnosis.advice) text += Bullet(advice);
+  for (const Advice& advice : diagnosis.advice) text += Bullet(advice.text);
   return text;
 }
 

@@ -52,14 +52,16 @@ FIELDS(ModelledTime, task, error, vec, scalar, mte2, mte3, cube, bytes)
 FIELDS(CoreMix, cube, vector)
 FIELDS(Traffic, copies, bytes, hits, misses)
 FIELDS(VectorUsage, f32, f16, i32, i16, start_up, reads, writes, stall, slow, operations, in, out)
-FIELDS(BlockProfile, is_cube, core, start, end, busy, wait, in, out, hbm_in, hbm_out, vector)
+FIELDS(BlockProfile, is_cube, core, start, end, busy, wait, code, fetch, in, out, hbm_in, hbm_out,
+       vector)
 FIELDS(LineProfile, file, line, call, pipe, calls, drains, busy, bytes, misaligned, is_on_cube,
-       bypasses, sets_up)
+       bypasses, sets_up, is_start_up, is_scalar_code, is_approximate, alternates, turn)
+FIELDS(PipeWait, is_on_cube, pipe, awaited, is_for_room, line, us)
 FIELDS(BankConflict::Operand, name, address, made_at)
 FIELDS(BankConflict, line, first, second, is_written, lost)
 FIELDS(TimelineSpan, block, line, start, end)
-FIELDS(LaunchProfile, kernel, chip, mhz, cache, time, mix, cores, floor, blocks, lines, conflicts,
-       timeline, is_cut)
+FIELDS(LaunchProfile, kernel, chip, mhz, cache, warm_ups, vf_fusion, loads_tiling, unified_bytes,
+       time, mix, cores, floor, blocks, lines, waits, conflicts, timeline, is_cut)
 
 namespace {
 

@@ -11,7 +11,7 @@ bool IsSignal(const Step& step) {
 
 }  // namespace
 
-void CoreReplay::Start(uint32_t block, double now) {
+void CoreReplay::Start(uint32_t block, double now, double cached_bytes) {
   const double delay = context_.parameters.launch.core_start_cycles;
   block_ = block;
   steps_ = context_.program.blocks[block].steps.get();
@@ -23,6 +23,11 @@ void CoreReplay::Start(uint32_t block, double now) {
   result_ = {};
   result_.is_cube = is_cube_;
   result_.core = core_;
+  result_.code_bytes = context_.program.blocks[block].code_bytes;
+  const CodeParameters& code = context_.parameters.code;
+  const bool fits =
+      result_.code_bytes <= (is_cube_ ? code.cube_cache_bytes : code.vector_cache_bytes);
+  cached_bytes_ = fits ? cached_bytes : 0;
   result_.start_us = now;
   result_.busy_us[Pipe::kScalar] = delay;
   Advance();
@@ -52,7 +57,7 @@ void CoreReplay::Advance() {
       state_ = State::kAwaitsSignal;
       return;
     }
-    if (next_step_ == steps_->size() && DrainPipes()) return Finish();
+    if (next_step_ == steps_->size() && DrainPipes({})) return Finish();
     RaiseMissingFlag();
   }
 }
@@ -61,37 +66,39 @@ bool CoreReplay::RunScalar() {
   PipeState& scalar = pipes_[Pipe::kScalar];
   const size_t first = next_step_;
   while (next_step_ < steps_->size() && !scalar.transfer) {
-    const uint32_t number = (*steps_)[next_step_];
-    const Step& step = context_.program.steps[number];
+    const Issue issue = (*steps_)[next_step_];
+    const Step& step = context_.program.steps[issue.step];
     if (step.pipe == Pipe::kScalar) {
-      if (!RunOnScalar(number, step)) break;
+      if (!RunOnScalar(issue, step)) break;
     } else {
       PipeState& pipe = pipes_[step.pipe];
       if (pipe.tail - pipe.head == kQueueDepth) break;
       Entry& slot = pipe.queue[pipe.tail++ % kQueueDepth];
-      scalar.free_at = std::max(scalar.free_at, slot.at) + step.scalar_cycles;
-      slot = {number, 0, scalar.free_at};
+      Wait(Pipe::kScalar, step.pipe, issue.step,
+           slot.at - scalar.free_at);  // For room in the queue.
+      scalar.free_at = std::max(scalar.free_at, slot.at) + issue.scalar_cycles;
+      slot = {issue.step, 0, scalar.free_at};
       if (step.kind == StepKind::kTransfer) {
-        slot.address = context_.program.blocks[block_].transfers[next_transfer_++].address;
+        slot.index = next_transfer_++;
       } else if (IsSignal(step)) {
-        slot.address = context_.program.blocks[block_].signals[next_signal_++];
+        slot.index = context_.program.blocks[block_].signals[next_signal_++];
       }
     }
-    result_.busy_us[Pipe::kScalar] += step.scalar_cycles;
-    ++context_.totals[number].runs;
+    result_.busy_us[Pipe::kScalar] += issue.scalar_cycles;
     ++next_step_;
   }
   return next_step_ != first;
 }
 
-bool CoreReplay::RunOnScalar(uint32_t number, const Step& step) {
+bool CoreReplay::RunOnScalar(Issue issue, const Step& step) {
+  const uint32_t number = issue.step;
   PipeState& scalar = pipes_[Pipe::kScalar];
   switch (step.kind) {
     case StepKind::kScalarWork:
-      Work(Pipe::kScalar, step.line, scalar.free_at, scalar.free_at + step.scalar_cycles);
+      Work(Pipe::kScalar, step.line, scalar.free_at, scalar.free_at + issue.scalar_cycles);
       break;
     case StepKind::kDrainAll:
-      if (!DrainPipes()) return false;
+      if (!DrainPipes(number)) return false;
       break;
     case StepKind::kSignal:
     case StepKind::kAwaitSignal:
@@ -102,19 +109,23 @@ bool CoreReplay::RunOnScalar(uint32_t number, const Step& step) {
       ++next_signal_;
       break;
     case StepKind::kTransfer:
-      return Execute(Pipe::kScalar,
-                     {number, context_.program.blocks[block_].transfers[next_transfer_++].address});
+      if (step.cargo != Cargo::kCode ||
+          context_.program.blocks[block_].transfers[next_transfer_].address - kCodeAddress >=
+              cached_bytes_) {
+        Execute(Pipe::kScalar, {number, next_transfer_});
+      }
+      ++next_transfer_;
+      break;
     case StepKind::kSetFlag:
     case StepKind::kWaitFlag:
       if (!Execute(Pipe::kScalar, {number})) return false;
       break;
-    case StepKind::kIssueOnly:
     case StepKind::kVector:
     case StepKind::kCubeWork:
     case StepKind::kDrainPipe:
       break;
   }
-  scalar.free_at += step.scalar_cycles;
+  scalar.free_at += issue.scalar_cycles;
   return true;
 }
 
@@ -149,18 +160,18 @@ bool CoreReplay::Execute(Pipe pipe, const Entry& entry) {
       Work(pipe, step.line, start, state.free_at);
       break;
     case StepKind::kSignal:
-      context_.signals.Send(entry.address, std::max(start, state.done_at));
+      context_.signals.Send(entry.index, std::max(start, state.done_at));
       break;
     case StepKind::kAwaitSignal: {
-      const std::optional<double> arrival = context_.signals.ArrivalOf(entry.address, core_);
+      const std::optional<double> arrival = context_.signals.ArrivalOf(entry.index, core_);
       awaits_signal_ |= !arrival;
       if (!arrival) return false;
       state.free_at = std::max(start, *arrival);
-      result_.wait_us[pipe] += std::max(0.0, state.free_at - std::max(start, state.done_at));
+      Wait(pipe, Pipe::kAll, entry.step, state.free_at - std::max(start, state.done_at));
       break;
     }
     case StepKind::kTransfer:
-      state.transfer.emplace(step, entry.address);
+      state.transfer.emplace(step, context_.program.blocks[block_].transfers[entry.index]);
       state.transfer_step = entry.step;
       state.transfer_start = state.transfer_done = start;
       break;
@@ -171,7 +182,7 @@ bool CoreReplay::Execute(Pipe pipe, const Entry& entry) {
       FlagState& flag = flags_[step.flag];
       if (flag.raised_at.empty()) return false;
       state.free_at = std::max(start, flag.raised_at[flag.consumed++]);
-      result_.wait_us[pipe] += std::max(0.0, state.free_at - std::max(start, state.done_at));
+      Wait(pipe, step.awaited, entry.step, state.free_at - std::max(start, state.done_at));
       if (flag.consumed == flag.raised_at.size()) {
         flag.raised_at.clear();
         flag.consumed = 0;
@@ -181,7 +192,6 @@ bool CoreReplay::Execute(Pipe pipe, const Entry& entry) {
     case StepKind::kDrainPipe:
       state.free_at = std::max(start, state.done_at);
       break;
-    case StepKind::kIssueOnly:
     case StepKind::kScalarWork:
     case StepKind::kDrainAll:
       break;
@@ -189,27 +199,44 @@ bool CoreReplay::Execute(Pipe pipe, const Entry& entry) {
   return true;
 }
 
+void CoreReplay::Wait(Pipe pipe, Pipe awaited, uint32_t step, double cycles) {
+  if (cycles <= 0) return;
+  result_.wait_us[pipe] += cycles;
+  StepTotals& totals = context_.totals[step];
+  (pipe == context_.program.steps[step].pipe ? totals.wait_cycles[static_cast<size_t>(awaited)]
+                                             : totals.queue_cycles) += cycles;
+  totals.waits_on_cube = is_cube_;
+}
+
 // Holds the scalar unit until every pipe is done. Returns false if that time is not yet known.
-bool CoreReplay::DrainPipes() {
+bool CoreReplay::DrainPipes(std::optional<uint32_t> step) {
   double& scalar_time = pipes_[Pipe::kScalar].free_at;
   double drained = scalar_time;
+  Pipe last = Pipe::kScalar;
   for (const Pipe pipe : queued_pipes()) {
     if (!pipes_[pipe].idle()) return false;
-    drained = std::max({drained, pipes_[pipe].free_at, pipes_[pipe].done_at});
+    const double done = std::max(pipes_[pipe].free_at, pipes_[pipe].done_at);
+    if (done > drained) last = pipe;
+    drained = std::max(drained, done);
   }
-  result_.wait_us[Pipe::kScalar] += drained - scalar_time;
+  if (step) {
+    Wait(Pipe::kScalar, last, *step, drained - scalar_time);
+  } else {
+    result_.wait_us[Pipe::kScalar] += drained - scalar_time;
+  }
   scalar_time = drained;
   return true;
 }
 
 void CoreReplay::SendPacket() {
   PipeState& state = pipes_[due_pipe_];
-  const Packet packet = context_.memory.Send(*state.transfer, state.free_at, port_free_at_);
+  const Packet packet = context_.memory.Send(*state.transfer, core_, state.free_at, port_free_at_);
   state.free_at = packet.next_at;
   state.transfer_done = std::max(state.transfer_done, packet.done_at);
 
   result_.hbm_read_bytes += packet.hbm_read_bytes;
   result_.hbm_write_bytes += packet.hbm_write_bytes;
+  context_.totals[state.transfer_step].turn_cycles += packet.turn_cycles;
   if (due_pipe_ != Pipe::kScalar) {
     Traffic& traffic = due_pipe_ == Pipe::kMte2 ? result_.in : result_.out;
     traffic.bytes += packet.bytes;
@@ -234,14 +261,16 @@ void CoreReplay::EndTransfer(Pipe pipe) {
   if (pipe == Pipe::kScalar) state.free_at = state.done_at;
   result_.busy_us[pipe] += state.done_at - shown_start;
   context_.totals[state.transfer_step].transfer_cycles += state.done_at - shown_start;
-  Work(pipe, context_.program.steps[state.transfer_step].line, shown_start, state.done_at);
+  const Step& step = context_.program.steps[state.transfer_step];
+  if (step.cargo == Cargo::kCode) result_.fetch_us += state.done_at - shown_start;
+  Work(pipe, step.line, shown_start, state.done_at);
   state.transfer.reset();
 }
 
 // The kernel would hang here. Saying so is the checker's job; the time is that of the kernel with
 // the stuck wait taken out.
 void CoreReplay::RaiseMissingFlag() {
-  uint32_t stuck = next_step_ < steps_->size() ? (*steps_)[next_step_] : 0;
+  uint32_t stuck = next_step_ < steps_->size() ? (*steps_)[next_step_].step : 0;
   for (const Pipe pipe : queued_pipes()) {
     const PipeState& state = pipes_[pipe];
     if (!state.idle()) stuck = state.queue[state.head % kQueueDepth].step;
@@ -269,6 +298,7 @@ void CoreReplay::Finish() {
   const auto convert = [this](double& time) { time = context_.parameters.Microseconds(time); };
   convert(result_.start_us);
   convert(result_.end_us);
+  convert(result_.fetch_us);
   std::for_each(result_.busy_us.begin(), result_.busy_us.end(), convert);
   std::for_each(result_.wait_us.begin(), result_.wait_us.end(), convert);
   context_.profile.blocks[block_] = result_;

@@ -18,10 +18,13 @@ namespace ascsim {
 
 // Sums over all blocks, by step number.
 struct StepTotals {
-  uint64_t runs = 0;
   double transfer_cycles = 0;
   uint64_t bytes = 0;
   uint64_t straddles = 0;
+  double turn_cycles = 0;
+  std::array<double, kPipeCount + 1> wait_cycles{};  // By what was awaited; see PipeWait.
+  double queue_cycles = 0;  // For which the scalar unit found the step's queue full.
+  bool waits_on_cube = false;
 };
 
 // What the cores of one replay share.
@@ -45,7 +48,8 @@ class CoreReplay {
         own_pipes_(PipesOf(is_cube_)),
         spans_left_(timeline_spans) {}
 
-  void Start(uint32_t block, double now);
+  // The core still has the first `cached_bytes` of the code.
+  void Start(uint32_t block, double now, double cached_bytes);
   // In kNeedsMemory, at time(): sends the packet that is due.
   void SendPacket();
   // Goes as far as it can. Call it when a signal that the core waits for has come.
@@ -58,8 +62,8 @@ class CoreReplay {
  private:
   struct Entry {
     uint32_t step = 0;
-    uint64_t address = 0;  // Or a signal's serial.
-    double at = 0;         // When it was issued; once it has left the queue, when it left.
+    uint64_t index = 0;  // A transfer's in the block, or a signal's serial.
+    double at = 0;       // When it was issued; once it has left the queue, when it left.
   };
 
   struct PipeState {
@@ -86,10 +90,11 @@ class CoreReplay {
   std::span<const Pipe> queued_pipes() const { return own_pipes_.subspan(1); }
 
   bool RunScalar();
-  bool RunOnScalar(uint32_t number, const Step& step);
+  bool RunOnScalar(Issue issue, const Step& step);
   bool RunPipe(Pipe pipe);
   bool Execute(Pipe pipe, const Entry& entry);
-  bool DrainPipes();
+  bool DrainPipes(std::optional<uint32_t> step);
+  void Wait(Pipe pipe, Pipe awaited, uint32_t step, double cycles);
   void EndTransfer(Pipe pipe);
   void RaiseMissingFlag();
   void Work(Pipe pipe, uint32_t line, double start, double end);
@@ -105,10 +110,11 @@ class CoreReplay {
   Pipe due_pipe_ = Pipe::kScalar;
 
   uint32_t block_ = 0;
-  const std::vector<uint32_t>* steps_ = nullptr;
+  const std::vector<Issue>* steps_ = nullptr;
   size_t next_step_ = 0;
   size_t next_transfer_ = 0;
   size_t next_signal_ = 0;
+  double cached_bytes_ = 0;
   bool awaits_signal_ = false;
   PerPipe<PipeState> pipes_;
   std::vector<FlagState> flags_;

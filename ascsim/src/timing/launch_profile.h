@@ -80,6 +80,8 @@ struct BlockProfile {
   double end_us = 0;
   PerPipe<double> busy_us{};
   PerPipe<double> wait_us{};  // Held by a flag or a barrier.
+  double code_bytes = 0;      // Of the code that it ran.
+  double fetch_us = 0;        // The part of the scalar unit's time that went on fetching that.
   Traffic in;
   Traffic out;
   double hbm_read_bytes = 0;
@@ -100,7 +102,22 @@ struct LineProfile {
   uint64_t misaligned_bursts = 0;  // Those that start inside a cache line and leave it.
   bool is_on_cube = false;
   bool bypasses_l2 = false;
-  bool sets_up_pipe = false;  // TPipe or InitBuffer.
+  bool sets_up_pipe = false;        // TPipe or InitBuffer.
+  bool is_start_up = false;         // That, or fetching code, arguments or tiling.
+  bool is_scalar_code = false;      // The author's own, or GetValue and its kin.
+  bool is_approximate = false;      // A library call whose instructions are not the vendor's.
+  bool alternates_buffers = false;  // A copy that uses more than one place on the chip.
+  double turn_us = 0;               // Waiting for other cores at a line of L2.
+};
+
+// Time for which one call held a pipe, summed over all blocks.
+struct PipeWait {
+  bool is_on_cube = false;
+  Pipe pipe = Pipe::kScalar;
+  Pipe awaited = Pipe::kAll;  // That stands for other cores.
+  bool is_for_room = false;   // In the queue of `awaited`.
+  uint32_t line = 0;          // An index into LaunchProfile::lines.
+  double us = 0;
 };
 
 // Two operands of one instruction that compete for Unified Buffer banks.
@@ -136,12 +153,17 @@ struct LaunchProfile {
   const Chip* chip = nullptr;
   double mhz = 0;
   CacheState cache = CacheState::kWarm;
+  int warm_ups = 0;
+  bool vf_fusion = false;
+  bool loads_tiling = false;  // With GET_TILING_DATA.
+  uint32_t unified_bytes_used = 0;
   ModelledTime time;
   CoreMix mix;
   uint32_t cores = 0;          // Of both kinds.
   double memory_floor_us = 0;  // What the shared L2 and HBM need for this traffic.
   std::vector<BlockProfile> blocks;
   std::vector<LineProfile> lines;
+  std::vector<PipeWait> waits;
   std::vector<BankConflict> conflicts;
   std::vector<TimelineSpan> timeline;  // Of a long launch, only each core's first spans.
   bool timeline_is_cut = false;

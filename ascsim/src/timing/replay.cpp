@@ -32,7 +32,7 @@ class Dispatcher {
 
   // Returns when the last block ends.
   double Run() {
-    double end = next_dispatch_ - Cycles(cores_.empty() ? 0 : launch_.dispatch_ns);
+    double end = Cycles(launch_.fixed_ns);
     while (WakeCores() || context_.signals.ReleaseAll()) {
       if (agenda_.empty()) continue;
       const auto [now, core, enlistment] = agenda_.top();
@@ -69,13 +69,36 @@ class Dispatcher {
     return !agenda_.empty();
   }
 
+  // Each launch starts on the core after the last one used. So a block finds the code that other
+  // blocks of the earlier launches have run on its core, if any did.
+  double CachedCodeBytes(uint32_t program) const {
+    const LaunchProfile& profile = context_.profile;
+    const std::vector<BlockProgram>& programs = context_.program.blocks;
+    const int64_t places = block_cores_ * (profile.mix.cube > 0 ? profile.chip->cube_cores
+                                                                : profile.chip->vector_cores);
+    if (profile.cache == CacheState::kWarm || program >= places)
+      return programs[program].code_bytes;
+    const int64_t launches = profile.cache == CacheState::kReplay ? profile.warm_ups : 0;
+    const int64_t count = std::ssize(programs);
+    double bytes = 0;
+    for (int64_t earlier = launches * count + program - places; earlier >= 0; earlier -= places) {
+      bytes = std::max(bytes, programs[earlier % count].code_bytes);
+      if (bytes >= programs[program].code_bytes) break;
+    }
+    return bytes;
+  }
+
   void StartNextBlock(uint32_t group, double now) {
     if (next_program_ == context_.program.blocks.size()) return;
     const double start = std::max(now, next_dispatch_);
-    next_dispatch_ = start + Cycles(launch_.dispatch_ns);
+    const uint32_t block = next_program_ / block_cores_;
+    if ((block + 1) % launch_.dispatch_blocks == 0) {
+      next_dispatch_ = start + Cycles(launch_.dispatch_ns);
+    }
     running_[group] = block_cores_;
     for (uint32_t core = group * block_cores_; core < (group + 1) * block_cores_; ++core) {
-      cores_[core].Start(next_program_++, start);
+      cores_[core].Start(next_program_, start, CachedCodeBytes(next_program_));
+      ++next_program_;
       Enlist(core);
     }
   }

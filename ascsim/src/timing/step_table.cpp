@@ -10,7 +10,18 @@ namespace {
 // distinct steps, two collide in fewer than one launch in 1e12.
 class Key {
  public:
-  enum Family : uint8_t { kInstruction, kCacheMiss, kDrain, kUnitFlag, kLoop, kContinuation };
+  enum Family : uint8_t {
+    kInstruction,
+    kCodeBlock,
+    kCacheMiss,
+    kFrame,
+    kCodeFetch,
+    kDelay,
+    kDrain,
+    kUnitFlag,
+    kLoop,
+    kContinuation
+  };
 
   explicit Key(Family family) { Add(family); }
 
@@ -52,7 +63,7 @@ class Key {
 void AddFunction(Key& key, const VectorFunctionWork& function) {
   key.Add(function.unroll);
   for (const RegisterOp& op : function.trace) {
-    key.AddPair(Key::Bytes(op.operation, op.element_bytes, op.is_float,
+    key.AddPair(Key::Bytes(op.operation, op.element_bytes, op.is_float * 2 + op.is_pair,
                            op.block_stride <= 0 ? op.block_stride : 16 + op.block_stride % 16),
                 op.site)
         .AddPair(op.results[0], op.results[1])
@@ -91,6 +102,9 @@ uint64_t KeyOf(const Instruction& instruction) {
       key.Add(Key::Bytes(instruction.flag.from, instruction.flag.to, instruction.flag.id));
       break;
     case InstructionKind::kScalarAccess:
+      key.Add(Key::Bytes(instruction.accesses[0].space, instruction.accesses[0].is_write,
+                         instruction.scalar_path));
+      break;
     case InstructionKind::kBarrier:
     case InstructionKind::kSignal:
     case InstructionKind::kAwaitSignal:
@@ -110,7 +124,6 @@ double CyclesOf(ScalarWork work, const ScalarParameters& scalar) {
     case ScalarWork::kQueueCall:
       return scalar.queue_call;
     case ScalarWork::kTilingLoad:
-      return scalar.tiling_load;
     case ScalarWork::kSetState:
     case ScalarWork::kCleanLine:
     case ScalarWork::kCleanCache:
@@ -118,6 +131,30 @@ double CyclesOf(ScalarWork work, const ScalarParameters& scalar) {
       break;
   }
   return scalar.state_change;
+}
+
+double CyclesOfAccess(const Instruction& instruction, const ScalarParameters& scalar) {
+  const Access& access = instruction.accesses[0];
+  const double cached = scalar.Of(access.is_write ? ScalarOp::kStore : ScalarOp::kLoad);
+  const double whole = access.space == Space::kGlobal ? cached
+                       : access.is_write              ? scalar.unified_store
+                                                      : scalar.unified_load;
+  // The kernel's code has paid for a pointer's load or store, as one that hits the cache.
+  return instruction.scalar_path == ScalarPath::kPointer ? whole - cached : whole;
+}
+
+double CodeBytesOf(const Instruction& instruction, const Step& step, const CodeParameters& code) {
+  if (instruction.kind == InstructionKind::kScalarAccess) {
+    return instruction.scalar_path == ScalarPath::kPointer ? 0 : code.bytes_per_instruction;
+  }
+  if (instruction.kind == InstructionKind::kScalarWork &&
+      instruction.scalar_work == ScalarWork::kPipeSetUp) {
+    return code.pipe_set_up_bytes;
+  }
+  uint32_t sites = 0;
+  for (const RegisterOp& op : instruction.function.trace) sites = std::max(sites, op.site + 1);
+  return code.bytes_per_call_cycle * step.scalar_cycles +
+         code.bytes_per_instruction * sites * instruction.function.unroll;
 }
 
 // A copy within the Unified Buffer runs on the vector pipe.
@@ -144,6 +181,13 @@ double CyclesOfCubeCopy(const Instruction& copy, const CubeParameters& cube) {
 
 }  // namespace
 
+Instruction InstructionNamed(const char* name, SourceLine where) {
+  Instruction instruction;
+  instruction.name = name;
+  instruction.where = where;
+  return instruction;
+}
+
 const Access* GlobalAccessOf(const Instruction& instruction) {
   for (const Access& access : instruction.accesses) {
     if (access.space == Space::kGlobal) return &access;
@@ -162,6 +206,19 @@ uint32_t StepTable::StepOf(const Instruction& instruction) {
   return Find(KeyOf(instruction), [&] { return MakeStep(instruction); });
 }
 
+uint32_t StepTable::StepOf(const CodeBlock& code) {
+  return Find(Key(Key::kCodeBlock).Add(reinterpret_cast<uintptr_t>(&code)).digest(), [&] {
+    Step step;
+    for (size_t op = 0; op < kScalarOpCount; ++op) {
+      step.scalar_cycles += code.instructions[op] * parameters_.scalar.instruction[op];
+      step.code_bytes += code.instructions[op] * parameters_.code.bytes_per_instruction;
+    }
+    step.line = LineOf(InstructionNamed("scalar code", {code.file, code.line}), Pipe::kScalar);
+    program_.lines[step.line].is_scalar_code = true;
+    return step;
+  });
+}
+
 Step StepTable::MakeStep(const Instruction& instruction) {
   const ScalarParameters& scalar = parameters_.scalar;
   Step step;
@@ -174,7 +231,10 @@ Step StepTable::MakeStep(const Instruction& instruction) {
     case InstructionKind::kVector:
       runs(StepKind::kVector, Pipe::kVector, scalar.vector_call);
       if (!parameters_.has_vector_registers) {
-        step.vector = CostOfTensorInstruction(instruction.vector, instruction.accesses);
+        // An approximate call's accesses are those of the whole call.
+        step.vector = CostOfTensorInstruction(instruction.vector, instruction.vector.is_approximate
+                                                                      ? std::span<const Access>()
+                                                                      : instruction.accesses);
       } else {  // Costed by LoopOf, once its neighbours are known.
         calls_[program_.steps.size()] = {
             instruction.vector, {instruction.accesses.begin(), instruction.accesses.end()}};
@@ -189,6 +249,9 @@ Step StepTable::MakeStep(const Instruction& instruction) {
         runs(StepKind::kTransfer, instruction.pipe, scalar.copy_call);
         step.global = *global;
         step.bypasses_l2 = instruction.copy.bypasses_l2;
+        step.fills_l1 = std::ranges::any_of(instruction.accesses, [](const Access& access) {
+          return access.space == Space::kL1 && access.is_write;
+        });
       } else if (instruction.pipe != Pipe::kVector) {
         runs(StepKind::kCubeWork, instruction.pipe, scalar.copy_call);
         step.cycles = CyclesOfCubeCopy(instruction, parameters_.cube);
@@ -204,7 +267,7 @@ Step StepTable::MakeStep(const Instruction& instruction) {
       break;
     }
     case InstructionKind::kScalarAccess:
-      runs(StepKind::kScalarWork, Pipe::kScalar, scalar.element_access);
+      runs(StepKind::kScalarWork, Pipe::kScalar, CyclesOfAccess(instruction, scalar));
       break;
     case InstructionKind::kScalarWork:
       runs(StepKind::kScalarWork, Pipe::kScalar, CyclesOf(instruction.scalar_work, scalar));
@@ -217,6 +280,7 @@ Step StepTable::MakeStep(const Instruction& instruction) {
         runs(StepKind::kWaitFlag, instruction.flag.to, scalar.flag);
       }
       step.flag = FlagOf(instruction.flag);
+      step.awaited = instruction.flag.from;
       break;
     case InstructionKind::kBarrier:
       // A vector barrier is free: every vector instruction pays its start-up, with or without one.
@@ -225,12 +289,12 @@ Step StepTable::MakeStep(const Instruction& instruction) {
       } else if (instruction.pipe != Pipe::kVector && instruction.pipe != Pipe::kScalar) {
         runs(StepKind::kDrainPipe, instruction.pipe, scalar.state_change);
       } else {
-        runs(StepKind::kIssueOnly, Pipe::kScalar, scalar.state_change);
+        runs(StepKind::kScalarWork, Pipe::kScalar, scalar.state_change);
       }
       break;
     case InstructionKind::kLock:  // The recorder turns each hand-over into a flag.
     case InstructionKind::kUnlock:
-      runs(StepKind::kIssueOnly, Pipe::kScalar, scalar.flag);
+      runs(StepKind::kScalarWork, Pipe::kScalar, scalar.flag);
       break;
     case InstructionKind::kSignal:
       runs(StepKind::kSignal, instruction.pipe == Pipe::kAll ? Pipe::kScalar : instruction.pipe,
@@ -240,6 +304,7 @@ Step StepTable::MakeStep(const Instruction& instruction) {
       runs(StepKind::kAwaitSignal, instruction.pipe, scalar.flag);
       break;
   }
+  step.code_bytes = CodeBytesOf(instruction, step, parameters_.code);
   const bool works_on_pipe = step.kind == StepKind::kVector || step.kind == StepKind::kTransfer ||
                              step.kind == StepKind::kCubeWork;
   step.line = LineOf(instruction, works_on_pipe ? step.pipe : Pipe::kScalar);
@@ -248,17 +313,50 @@ Step StepTable::MakeStep(const Instruction& instruction) {
     return a.space != Space::kGlobal && a.space != Space::kUnified;
   });
   line.bypasses_l2 |= step.bypasses_l2;
+  line.is_approximate |= instruction.vector.is_approximate;
   line.sets_up_pipe |= instruction.kind == InstructionKind::kScalarWork &&
                        (instruction.scalar_work == ScalarWork::kPipeSetUp ||
                         instruction.scalar_work == ScalarWork::kBufferSetUp);
+  line.is_start_up |= line.sets_up_pipe;
+  line.is_scalar_code |= instruction.kind == InstructionKind::kScalarAccess;
   return step;
 }
 
-uint32_t StepTable::CacheMissOf(const Instruction& instruction) {
-  return Find(Key(Key::kCacheMiss).AddCall(instruction).digest(), [&] {
+Step StepTable::ScalarTransfer(const Instruction& instruction, Cargo cargo, uint32_t bytes) {
+  Step step;
+  step.kind = StepKind::kTransfer;
+  step.cargo = cargo;
+  step.global.run_bytes = bytes;
+  step.line = LineOf(instruction, Pipe::kScalar);
+  program_.lines[step.line].is_start_up |= cargo != Cargo::kData;
+  step.is_implied = true;
+  return step;
+}
+
+uint32_t StepTable::ScalarTransferOf(const Instruction& instruction, bool is_write) {
+  return Find(Key(Key::kCacheMiss).AddCall(instruction).Add(is_write).digest(), [&] {
+    Step step = ScalarTransfer(instruction, Cargo::kData, parameters_.scalar.cache_line_bytes);
+    step.global.is_write = is_write;
+    return step;
+  });
+}
+
+uint32_t StepTable::FrameReadOf(const Instruction& instruction) {
+  return Find(Key(Key::kFrame).AddCall(instruction).digest(), [&] {
+    return ScalarTransfer(instruction, Cargo::kFrame, parameters_.scalar.cache_line_bytes);
+  });
+}
+
+uint32_t StepTable::CodeFetchAt(SourceLine where) {
+  const Instruction fetch = InstructionNamed("code fetch", where);
+  return Find(Key(Key::kCodeFetch).AddCall(fetch).digest(),
+              [&] { return ScalarTransfer(fetch, Cargo::kCode, parameters_.code.fetch_bytes); });
+}
+
+uint32_t StepTable::DelayOf(const Instruction& instruction, double cycles) {
+  return Find(Key(Key::kDelay).AddCall(instruction).digest(), [&] {
     Step step;
-    step.kind = StepKind::kTransfer;
-    step.global.run_bytes = parameters_.scalar.cache_line_bytes;
+    step.scalar_cycles = cycles;
     step.line = LineOf(instruction, Pipe::kScalar);
     step.is_implied = true;
     return step;
@@ -283,6 +381,7 @@ uint32_t StepTable::UnitFlagOf(const Instruction& instruction, const Flag& flag)
     step.kind = flag.from == instruction.pipe ? StepKind::kSetFlag : StepKind::kWaitFlag;
     step.pipe = instruction.pipe;
     step.flag = FlagOf(flag);
+    step.awaited = flag.from;
     step.line = LineOf(instruction, step.pipe);
     step.is_implied = true;
     return step;
@@ -294,6 +393,7 @@ uint32_t StepTable::LoopOf(std::span<const uint32_t> steps) {
   for (const uint32_t step : steps) key.Add(step);
   return Find(key.digest(), [&] {
     Step loop = program_.steps[steps.front()];
+    loop.runs = 0;
     std::vector<const TensorCall*> calls;
     for (const uint32_t step : steps) {
       calls.push_back(&CallOf(step));
@@ -309,6 +409,7 @@ uint32_t StepTable::ContinuationOf(uint32_t step) {
     Step merged = program_.steps[step];
     merged.vector.cycles -= std::exchange(merged.vector.usage.start_up_cycles, 0);
     merged.scalar_cycles = 0;
+    merged.runs = 0;
     return merged;
   });
 }

@@ -21,9 +21,13 @@ class StepTable {
       : parameters_(parameters), program_(program) {}
 
   uint32_t StepOf(const Instruction& instruction);
+  uint32_t StepOf(const CodeBlock& code);
 
   // Steps that the hardware or the compiler adds on an instruction's behalf.
-  uint32_t CacheMissOf(const Instruction& instruction);
+  uint32_t ScalarTransferOf(const Instruction& instruction, bool is_write);
+  uint32_t FrameReadOf(const Instruction& instruction);
+  uint32_t CodeFetchAt(SourceLine where);
+  uint32_t DelayOf(const Instruction& instruction, double cycles);  // Always the same for a call.
   uint32_t DrainBefore(const Instruction& instruction);
   // That end of `flag` which is on the instruction's pipe.
   uint32_t UnitFlagOf(const Instruction& instruction, const Flag& flag);
@@ -38,6 +42,7 @@ class StepTable {
   template <typename Make>
   uint32_t Find(uint64_t key, Make make);
   Step MakeStep(const Instruction& instruction);
+  Step ScalarTransfer(const Instruction& instruction, Cargo cargo, uint32_t bytes);
   uint32_t LineOf(const Instruction& instruction, Pipe pipe);
   uint32_t FlagOf(const Flag& flag);
 
@@ -48,6 +53,9 @@ class StepTable {
   std::map<std::tuple<std::string, int, std::string, Pipe>, uint32_t> lines_;
   std::map<std::tuple<Pipe, Pipe, uint8_t>, uint32_t> flags_;
 };
+
+// Stands for code that is no call of the API.
+Instruction InstructionNamed(const char* name, SourceLine where);
 
 // The operand in global memory, or null.
 const Access* GlobalAccessOf(const Instruction& instruction);

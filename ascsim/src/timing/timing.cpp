@@ -8,6 +8,7 @@
 #include <tuple>
 #include <utility>
 
+#include "timing/error_bar.h"
 #include "timing/recorder.h"
 #include "timing/replay.h"
 
@@ -16,11 +17,13 @@ namespace {
 
 class Timer : public LaunchTimer {
  public:
-  Timer(const Launch& launch, const SessionOptions& options) : recording_(launch, options.mhz) {
+  Timer(const Launch& launch, const SessionOptions& options) : recording_(launch, options) {
     profile_.kernel = launch.kernel;
     profile_.chip = launch.chip;
     profile_.mhz = recording_.parameters.mhz;
     profile_.cache = options.cache;
+    profile_.warm_ups = options.warm_ups;
+    profile_.vf_fusion = launch.vf_fusion;
     profile_.mix = launch.mix;
     profile_.cores = std::min(launch.blocks, launch.BlocksAtOnce()) * launch.mix.size();
   }
@@ -32,9 +35,12 @@ class Timer : public LaunchTimer {
   void OnLaunchEnd() override {
     const std::vector<StepTotals> totals =
         Replay(recording_.program, recording_.parameters, profile_);
+    profile_.loads_tiling = recording_.loads_tiling;
+    profile_.unified_bytes_used = recording_.unified_bytes_used;
     SumPipes();
     SumLines(totals);
-    SumConflicts(totals);
+    SumWaits(totals);
+    SumConflicts();
   }
 
   LaunchProfile TakeProfile() override { return std::move(profile_); }
@@ -52,7 +58,7 @@ class Timer : public LaunchTimer {
       time.mte2_us += block.busy_us[Pipe::kMte2] / cores;
       time.mte3_us += block.busy_us[Pipe::kMte3] / cores;
     }
-    time.error_us = std::max(kLeastErrorUs, kErrorShare * time.task_us);
+    time.error_us = ErrorBarUs(profile_);
   }
 
   void SumLines(const std::vector<StepTotals>& totals) {
@@ -63,26 +69,47 @@ class Timer : public LaunchTimer {
       const bool is_scalar = profile_.lines[step.line].pipe == Pipe::kScalar;
       const double cycles =
           total.transfer_cycles +
-          total.runs * (is_scalar ? step.scalar_cycles : step.cycles + step.vector.cycles);
+          step.runs * (is_scalar ? step.scalar_cycles : step.cycles + step.vector.cycles);
       const std::span<const uint32_t> lines =
           step.fused_lines.empty() ? std::span(&step.line, 1) : std::span(step.fused_lines);
       for (const uint32_t index : lines) {
         LineProfile& line = profile_.lines[index];
-        line.calls += step.is_implied ? 0 : total.runs;
+        line.calls += step.is_implied ? 0 : step.runs;
         line.full_drains +=
-            step.kind == StepKind::kDrainAll && !step.precedes_signal ? total.runs : 0;
+            step.kind == StepKind::kDrainAll && !step.precedes_signal ? step.runs : 0;
         line.busy_us += recording_.parameters.Microseconds(cycles) / lines.size();
         line.copied_bytes += total.bytes;
         line.misaligned_bursts += total.straddles;
+        line.turn_us += recording_.parameters.Microseconds(total.turn_cycles);
       }
     }
   }
 
-  // One entry for each line and pair of operands; the addresses are those first seen.
-  void SumConflicts(const std::vector<StepTotals>& totals) {
-    std::map<std::tuple<uint32_t, std::string_view, std::string_view>, size_t> known;
+  void SumWaits(const std::vector<StepTotals>& totals) {
+    std::map<std::tuple<bool, Pipe, Pipe, bool, uint32_t>, double> cycles;
     for (size_t number = 0; number < totals.size(); ++number) {
       const Step& step = recording_.program.steps[number];
+      const StepTotals& total = totals[number];
+      const auto add = [&](Pipe pipe, Pipe awaited, bool is_for_room, double waited) {
+        if (waited > 0)
+          cycles[{total.waits_on_cube, pipe, awaited, is_for_room, step.line}] += waited;
+      };
+      add(Pipe::kScalar, step.pipe, true, total.queue_cycles);
+      for (size_t awaited = 0; awaited < total.wait_cycles.size(); ++awaited) {
+        add(step.pipe, static_cast<Pipe>(awaited), false, total.wait_cycles[awaited]);
+      }
+    }
+    for (const auto& [key, waited] : cycles) {
+      const auto [is_on_cube, pipe, awaited, is_for_room, line] = key;
+      profile_.waits.push_back({is_on_cube, pipe, awaited, is_for_room, line,
+                                recording_.parameters.Microseconds(waited)});
+    }
+  }
+
+  // One entry for each line and pair of operands; the addresses are those first seen.
+  void SumConflicts() {
+    std::map<std::tuple<uint32_t, std::string_view, std::string_view>, size_t> known;
+    for (const Step& step : recording_.program.steps) {
       if (!step.vector.conflict) continue;
       const OperandConflict& conflict = *step.vector.conflict;
       const auto [entry, is_new] = known.try_emplace(
@@ -92,7 +119,7 @@ class Timer : public LaunchTimer {
                                       Describe(conflict.second), conflict.second.is_write});
       }
       profile_.conflicts[entry->second].lost_us +=
-          recording_.parameters.Microseconds(conflict.lost_cycles * totals[number].runs);
+          recording_.parameters.Microseconds(conflict.lost_cycles * step.runs);
     }
   }
 

@@ -16,7 +16,7 @@ class LaunchTimer : public LaunchObserver {
   virtual LaunchProfile TakeProfile() = 0;
 };
 
-// Of the options, only the clock and the cache state matter here.
+// Of the options, only the clock, the cache state and the scales matter here.
 std::unique_ptr<LaunchTimer> MakeLaunchTimer(const Launch& launch, const SessionOptions& options);
 
 }  // namespace ascsim

@@ -16,13 +16,53 @@ namespace {
 
 using ::testing::AllOf;
 using ::testing::Contains;
+using ::testing::Field;
 using ::testing::HasSubstr;
 using ::testing::IsEmpty;
 using ::testing::Not;
 using ::testing::StartsWith;
 
-std::vector<std::string> AdviceOn(const Setting& setting, const Body& body) {
+std::vector<Advice> AdviceOn(const Setting& setting, const Body& body) {
   return Diagnosis(Time(setting, body)).advice;
+}
+
+auto Says(const char* words) { return Contains(Field(&Advice::text, HasSubstr(words))); }
+
+// Two buffers each way, and a scalar that is read from each tile's result.
+Body ReadingAScalar(bool prefetches) {
+  return [=](Block& block) {
+    constexpr uint64_t kTiles = 24;
+    constexpr uint64_t kBytes = 32 * kKB;
+    const auto copy_in = [&](uint64_t tile) {
+      if (tile == kTiles) return;
+      block.Copy({Space::kGlobal, false, kInput + tile * kBytes, kBytes}, false, tile % 2 * kBytes);
+      block.Set(Pipe::kMte2, Pipe::kVector, tile % 2);
+    };
+    if (prefetches) copy_in(0);
+    for (uint64_t tile = 0; tile < kTiles; ++tile) {
+      copy_in(prefetches ? tile + 1 : tile);
+      block.Wait(Pipe::kMte2, Pipe::kVector, tile % 2);
+      block.Vector(VectorClass::kDiv, 255, {0, 0});
+      block.HandOver(Pipe::kVector, Pipe::kScalar);
+      block.Copy({Space::kGlobal, true, kOutput + tile * 512, 512}, false, tile % 2 * 512);
+    }
+  };
+}
+
+// Each core writes `bytes` at a time, next to the others' results.
+Body WritingResults(uint64_t bytes, uint64_t copies) {
+  return [=](Block& block) {
+    for (uint64_t copy = 0; copy < copies; ++copy) {
+      block.Write(kOutput + (block.index() * copies + copy) * bytes, bytes);
+      block.Order(InstructionKind::kBarrier, Pipe::kMte3);
+    }
+  };
+}
+
+void LongCodeOnFirstBlock(Block& block) {
+  if (block.index() != 0) return;
+  block.Code(kLongCode);
+  TileLoop{.tiles = 1, .tile_bytes = 256}(block);
 }
 
 Body Adding(uint32_t second_buffer) {
@@ -85,6 +125,7 @@ TEST(Advice, NamesTheFaultAndFollowingItHelps) {
     const char* words;
     Version faulty;
     Version mended;
+    double tolerance = 0.35;  // Of the gain.
   } kCases[] = {
       {"src0 at 0x0 (made at add.asc:11) and src1 at 0x4000 (made at add.asc:12) clash",
        {{}, Adding(0x4000)},
@@ -112,23 +153,78 @@ TEST(Advice, NamesTheFaultAndFollowingItHelps) {
       {"blocks share 48 cores",
        {{.blocks = 48 * 32}, TileLoop{.tiles = 1, .calls = 8}},
        {all, busy}},
+      {"is not prefetched", {{}, ReadingAScalar(false)}, {{}, ReadingAScalar(true)}},
+      {"take turns at the 512-byte lines",
+       {{.blocks = 16}, WritingResults(2, 16)},
+       {{.blocks = 16}, WritingResults(512, 16)}},
+      {"Launch 12 blocks",
+       {{.cache = CacheState::kReplay}, LongCodeOnFirstBlock},
+       {{.blocks = 12, .cache = CacheState::kReplay}, LongCodeOnFirstBlock}},
       {"more evenly", {all, Lopsided(32)}, {all, Lopsided(8)}},
       {"--cce-simd-vf-fusion=true",
        {{.chip = "950", .vf_fusion = false}, busy},
-       {{.chip = "950"}, busy}},
+       {{.chip = "950"}, busy},
+       1 /* It depends on how long the chain in the fused loop is. */},
   };
-  for (const auto& [words, faulty, mended] : kCases) {
+  for (const auto& [words, faulty, mended, tolerance] : kCases) {
     const LaunchProfile before = Time(faulty.setting, faulty.body);
     const LaunchProfile after = Time(mended.setting, mended.body);
-    EXPECT_THAT(Diagnosis(before).advice, Contains(HasSubstr(words)));
-    EXPECT_THAT(Diagnosis(after).advice, Not(Contains(HasSubstr(words))));
-    EXPECT_LT(after.time.task_us, before.time.task_us) << words;
+    const std::vector<Advice> advice = Diagnosis(before).advice;
+    EXPECT_THAT(Diagnosis(after).advice, Not(Says(words))) << SummaryText({&after, 1});
+    const auto found = std::ranges::find_if(advice, [words = words](const Advice& each) {
+      return each.text.find(words) != std::string::npos;
+    });
+    if (found == advice.end()) {
+      ADD_FAILURE() << words << " is missing from\n" << SummaryText({&before, 1});
+      continue;
+    }
+    const double gain_us = before.time.task_us - after.time.task_us;
+    EXPECT_NEAR(found->gain_us / gain_us, 1, tolerance) << found->text << " It was " << gain_us;
   }
 }
 
 TEST(Advice, IsSilentOnAGoodKernel) {
   EXPECT_THAT(AdviceOn({.blocks = 48}, TileLoop{.tile_bytes = 32 * kKB, .calls = 8}), IsEmpty());
   EXPECT_THAT(AdviceOn({}, [](Block&) {}), IsEmpty());
+  EXPECT_THAT(AdviceOn({.blocks = 12, .cache = CacheState::kReplay}, LongCodeOnFirstBlock),
+              IsEmpty());
+}
+
+TEST(Advice, DoesNotAskForWhatTheKernelDoesOrCannotDo) {
+  EXPECT_THAT(AdviceOn({.auto_sync = false}, ReadingAScalar(false)), Not(Says("Double buffer")));
+  const auto short_tiles = [](uint32_t bytes_used) {
+    return AdviceOn({.blocks = 48}, [=](Block& block) {
+      block.Buffer(0, bytes_used, {});
+      TileLoop{.tiles = 128, .tile_bytes = 4 * kKB, .calls = 16}(block);
+    });
+  };
+  EXPECT_THAT(short_tiles(16 * kKB), Says("longer tiles"));
+  EXPECT_THAT(short_tiles(180 * kKB), Not(Says("longer tiles")));
+}
+
+TEST(Page, ShowsTheSourceAndWhyEachPipeWaited) {
+  const LaunchProfile launch = Time({}, ReadingAScalar(false));
+  const Stall longest = Diagnosis(launch).stalls.at(0);
+  EXPECT_EQ(longest.pipe + " " + longest.cause, "SCALAR VECTOR");
+  // A build with a compiler cache may spell the path from elsewhere.
+  LaunchProfile moved = launch;
+  for (LineProfile& line : moved.lines) line.file = TIMING_TESTS "/profile_test.cpp";
+  EXPECT_THAT(HtmlPage({&moved, 1}),
+              AllOf(HasSubstr("Why the pipes waited"),
+                    HasSubstr("<code>block.HandOver(Pipe::kVector, Pipe::kScalar);</code>")));
+}
+
+TEST(Summary, SaysWhichCallsAreApproximate) {
+  const LaunchProfile launch = Time({}, [](Block& block) {
+    Instruction call;
+    call.kind = InstructionKind::kVector;
+    call.pipe = Pipe::kVector;
+    call.name = "Sin";
+    call.where = {"k.asc", 12};
+    call.vector = {VectorClass::kMul, 4, true, 1, 64, VectorForm::kLibraryFirst, true};
+    block.Emit(call);
+  });
+  EXPECT_THAT(SummaryText({&launch, 1}), HasSubstr("Approximate    the time of Sin (k.asc:12)"));
 }
 
 TEST(Summary, NamesTheLimitAndTheCostliestLine) {

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "ascsim/code_block.h"
 #include "timing/timing.h"
 
 namespace ascsim::testing {
@@ -16,6 +17,9 @@ inline constexpr uint64_t kMB = 1024 * kKB;
 // Where the tests' imaginary tensors lie. Nothing is ever read there.
 inline constexpr uint64_t kInput = uint64_t{1} << 40;
 inline constexpr uint64_t kOutput = uint64_t{2} << 40;
+
+// 2 KB of integer instructions.
+inline constexpr CodeBlock kLongCode = {"long.asc", 1, 0, 1, {512}};
 
 // One block's instructions. Each is put down to the test's line that asks for it.
 class Block {
@@ -28,18 +32,21 @@ class Block {
     observer_.OnBuffer({Space::kUnified, address, bytes, where});
   }
 
-  void Copy(const Access& global, bool bypasses_l2 = false, SourceLine here = Here()) {
+  void Copy(const Access& global, bool bypasses_l2 = false, uint64_t local = 0,
+            SourceLine here = Here()) {
     Instruction copy = Make(InstructionKind::kCopy, "DataCopy", here);
     copy.pipe = global.is_write ? Pipe::kMte3 : Pipe::kMte2;
     copy.copy.bypasses_l2 = bypasses_l2;
-    copy.accesses = {&global, 1};
+    const Access accesses[] = {global,
+                               {Space::kUnified, !global.is_write, local, global.run_bytes}};
+    copy.accesses = accesses;
     Emit(copy);
   }
   void Read(uint64_t address, uint64_t bytes, SourceLine here = Here()) {
-    Copy({Space::kGlobal, false, address, bytes}, false, here);
+    Copy({Space::kGlobal, false, address, bytes}, false, 0, here);
   }
   void Write(uint64_t address, uint64_t bytes, SourceLine here = Here()) {
-    Copy({Space::kGlobal, true, address, bytes}, false, here);
+    Copy({Space::kGlobal, true, address, bytes}, false, 0, here);
   }
 
   // A float32 instruction on dense operands, of which the first is the destination.
@@ -106,6 +113,8 @@ class Block {
     Emit(instruction);
   }
 
+  static void Code(const CodeBlock& code) { AscsimRunCode(&code); }
+
   void Emit(const Instruction& instruction) { observer_.OnInstruction(instruction); }
 
  private:
@@ -131,6 +140,7 @@ struct Setting {
   bool auto_sync = true;
   bool vf_fusion = true;
   const char* kernel = "kernel";
+  int warm_ups = 5;
 };
 
 inline LaunchProfile Time(const Setting& setting, const Body& body) {
@@ -142,6 +152,7 @@ inline LaunchProfile Time(const Setting& setting, const Body& body) {
   launch.vf_fusion = setting.vf_fusion;
   SessionOptions options;
   options.cache = setting.cache;
+  options.warm_ups = setting.warm_ups;
   options.mhz = setting.mhz;
   const auto timer = MakeLaunchTimer(launch, options);
   for (uint32_t index = 0; index < setting.blocks; ++index) {
@@ -182,13 +193,14 @@ struct TileLoop {
       const auto id = static_cast<uint8_t>(tile % buffers);
       const uint64_t at = offset + (uint64_t{block.index()} * tiles + tile) * tile_bytes;
       if (tile >= buffers) block.Wait(Pipe::kMte3, Pipe::kMte2, id);
-      block.Copy({Space::kGlobal, false, kInput + at, tile_bytes}, reads_bypass_l2);
+      block.Copy({Space::kGlobal, false, kInput + at, tile_bytes}, reads_bypass_l2,
+                 id * tile_bytes);
       block.HandOver(Pipe::kMte2, Pipe::kVector, id);
       for (uint32_t call = 0; call < calls; ++call) {
         block.Vector(VectorClass::kMul, tile_bytes / 256, {0, 0});
       }
       block.HandOver(Pipe::kVector, Pipe::kMte3, id);
-      block.Write(kOutput + at, tile_bytes);
+      block.Copy({Space::kGlobal, true, kOutput + at, tile_bytes}, false, id * tile_bytes);
       if (tile + buffers < tiles) block.Set(Pipe::kMte3, Pipe::kMte2, id);
     }
   }

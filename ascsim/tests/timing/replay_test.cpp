@@ -1,6 +1,8 @@
 // Pipes, memory and launches. Expected figures are published ones, or follow from the structure.
 #include <gtest/gtest.h>
 
+#include <algorithm>
+
 #include "record_builder.h"
 
 namespace ascsim::testing {
@@ -146,6 +148,45 @@ TEST(Memory, ReadsThatBypassL2LeaveItToTheOutputAndNeverWarmUp) {
   EXPECT_EQ(bypassing.blocks[0].hbm_write_bytes, 0);
 }
 
+TEST(Memory, WhatOverflowsTheA3sL2ComesFromHbm) {
+  const auto tb_per_s = [](uint64_t mb_per_block) {
+    return 40.0 * mb_per_block * kMB / TaskUs({"Ascend910_9362", 40}, Sweep(mb_per_block * kMB)) /
+           1e6;
+  };
+  EXPECT_GT(tb_per_s(1), 4);             // S8-03.
+  EXPECT_NEAR(tb_per_s(5), 1.09, 0.15);  // S8-04.
+}
+
+// Every cube core reads a whole matrix past L2, 128 bytes a burst: S6-06, 07, 15 and 16.
+TEST(Memory, ShortReadsPastL2FetchNoWholeLinesAndAreSlowerInStep) {
+  const struct {
+    const char* chip;
+    uint32_t cores;
+    bool is_in_step;
+    double card_us;
+  } kCases[] = {{"Ascend910B1", 24, true, 240.2},
+                {"Ascend910B1", 24, false, 209.8},
+                {"950", 32, true, 366.2},
+                {"950", 32, false, 185.0}};
+  for (const auto& each : kCases) {
+    const double us = WorkUs({each.chip, each.cores, kCold}, [&](Block& block) {
+      for (uint64_t piece = 0; piece < 8 * each.cores; ++piece) {
+        const uint64_t band = (piece / 8 + (each.is_in_step ? 0 : block.index())) % each.cores;
+        const Access accesses[] = {
+            {Space::kL1, true, 0, 32 * kKB},
+            {Space::kGlobal, false, kInput + band * 256 * kKB + piece % 8 * 128, 128, 256, 1024}};
+        Instruction copy;
+        copy.kind = InstructionKind::kCopy;
+        copy.pipe = Pipe::kMte2;
+        copy.accesses = accesses;
+        copy.copy.bypasses_l2 = true;
+        block.Emit(copy);
+      }
+    });
+    EXPECT_NEAR(us / each.card_us, 1, 0.1) << each.chip << each.is_in_step;
+  }
+}
+
 TEST(Memory, TheScalarUnitFetchesEachLineOnce) {
   const auto reading = [](uint64_t stride) {
     return WorkUs({}, [&](Block& block) {
@@ -163,6 +204,37 @@ TEST(Launch, CostsMoreOnMoreCoresAndQueuesSurplusBlocks) {
   EXPECT_EQ(three_rounds.cores, 48);
   EXPECT_NEAR(three_rounds.time.vec_us, 3 * Time({}, LongCompute).time.vec_us, 1e-9);
   EXPECT_GT(three_rounds.time.task_us, three_rounds.time.vec_us);
+}
+
+// Under replay a core has the code only if a warm-up ran it there.
+TEST(Launch, FetchesCodeOnCoresThatNoWarmUpReached) {
+  constexpr CacheState kReplay = CacheState::kReplay;
+  const Body everywhere = [](Block&) { Block::Code(kLongCode); };
+  const Body on_first = [](Block& block) {
+    if (block.index() == 0) Block::Code(kLongCode);
+  };
+  const struct {
+    const char* why;
+    Setting setting;
+    Body body;
+    int cold_blocks;
+  } kCases[] = {
+      {"repeated launches", {"Ascend910B3", 1}, everywhere, 0},
+      {"the first launch", {"Ascend910B3", 40, kCold}, everywhere, 40},
+      {"35 of 40 cores are reached", {"Ascend910B3", 7, kReplay}, everywhere, 5},
+      {"all 40 are", {"Ascend910B3", 8, kReplay}, everywhere, 0},
+      {"more warm-ups",
+       {.chip = "Ascend910B3", .blocks = 4, .cache = kReplay, .warm_ups = 10},
+       everywhere,
+       0},
+      {"a second round of blocks", {"Ascend910B3", 80, kCold}, everywhere, 40},
+      {"each core keeps its block", {"Ascend910B2", 12, kReplay}, on_first, 0},
+      {"the core has run only an idle block", {"Ascend910B2", 10, kReplay}, on_first, 1},
+  };
+  for (const auto& [why, setting, body, cold_blocks] : kCases) {
+    const auto is_cold = [](const BlockProfile& block) { return block.fetch_us > 0; };
+    EXPECT_EQ(std::ranges::count_if(Time(setting, body).blocks, is_cold), cold_blocks) << why;
+  }
 }
 
 TEST(Launch, SyncAllWaitsForTheSlowestCore) {

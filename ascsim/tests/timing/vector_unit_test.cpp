@@ -222,5 +222,17 @@ TEST(Fusion, DoesNotReachAcrossAFlag) {
   EXPECT_EQ(pair(true), pair(false));
 }
 
+TEST(RegisterUnit, DividesInt64AsSlowlyAsACard) {
+  for (const auto& [is_pair, card_cycles] : {std::pair{false, 289}, {true, 193}}) {  // S6-19, 20.
+    std::vector<RegisterOp> trace;
+    for (uint32_t value = 1; value < 3 * 320; value += 3) {
+      trace.push_back({VectorClass::kLoad, 8, {value}, {}, 0, false});
+      trace.push_back({VectorClass::kDiv, 8, {value + 1}, {value}, 1, false, -1, is_pair});
+      trace.push_back({VectorClass::kStore, 8, {}, {value + 1}, 2, false});
+    }
+    EXPECT_NEAR(CostOfVectorFunction(trace, 1).cycles / 320 / card_cycles, 1, 0.03);
+  }
+}
+
 }  // namespace
 }  // namespace ascsim::testing

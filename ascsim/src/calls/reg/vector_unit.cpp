@@ -104,6 +104,7 @@ void VectorUnit::Record(VectorClass operation, LaneType type,
                         std::initializer_list<const Lineage*> sources) {
   ++instruction_;
   RegisterOp op{operation, type.bytes, {}, {}, site_++, type.is_float};
+  op.is_pair = type.is_pair;
   needed_loads_ = 0;
   uint32_t* next = op.sources;
   for (const Lineage* source : sources) {

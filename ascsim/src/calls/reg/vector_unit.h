@@ -16,10 +16,13 @@ namespace ascsim::reg {
 // What the timing model knows of an instruction's operands.
 struct LaneType {
   LaneType(uint8_t element_bytes, bool floats = false) : bytes(element_bytes), is_float(floats) {}
-  LaneType(const Vector& vector) : LaneType(vector.element_bytes, IsFloating(vector.type)) {}
+  LaneType(const Vector& vector) : LaneType(vector.element_bytes, IsFloating(vector.type)) {
+    is_pair = vector.is_pair;
+  }
 
   uint8_t bytes;
   bool is_float;
+  bool is_pair = false;
 };
 
 class VectorUnit {
