@@ -37,8 +37,8 @@ include(cmake/AddKernels.cmake)
 include(cmake/Layout.cmake)
 include(cmake/HeaderAliases.cmake)
 
-foreach(part model system chips numerics core calls library checker timing profile runtime host/acl
-             host/ophost host/aclnn worker vendor frontend toolchain package judge cli)
+foreach(part model system chips numerics core calls library checker dataflow timing profile runtime
+             host/acl host/ophost host/aclnn worker vendor frontend toolchain package judge cli)
   add_subdirectory(src/${part})
 endforeach()
 

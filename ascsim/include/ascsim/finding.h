@@ -23,6 +23,8 @@ namespace ascsim {
   ROW(kCacheCoherence, "cache-coherence")        \
   ROW(kLeftoverState, "leftover-state")          \
   ROW(kNarrowing, "narrowing")                   \
+  ROW(kNonFinite, "non-finite")                  \
+  ROW(kRoundingError, "rounding-error")          \
   ROW(kUnwrittenOutput, "unwritten-output")      \
   ROW(kUnsupportedOnChip, "unsupported-on-chip") \
   ROW(kNotModelled, "not-modelled")              \

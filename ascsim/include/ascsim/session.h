@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "ascsim/explanation.h"
 #include "ascsim/finding.h"
 
 namespace ascsim {
@@ -52,6 +53,8 @@ struct SessionOptions {
   // CPU seconds before a launch counts as hung. Zero: 10, plus 1 for each 4 MB of device memory.
   double time_limit_s = 0;
   TimingScales scales = {};
+  // Carries a float64 shadow of each value; each launch then ends in a `rounding-error` finding.
+  bool shadow = false;
 };
 
 // What the ASCSIM_* variables ask for. Throws std::invalid_argument, naming a bad one.
@@ -87,6 +90,7 @@ struct LaunchSummary {
 struct SessionReport {
   std::vector<Finding> findings;
   std::vector<LaunchSummary> launches;
+  std::optional<Explanation> explanation = {};
 };
 
 // While it lives, the launches of the thread that made it belong to it. Threads with sessions of
@@ -99,6 +103,11 @@ class Session {
   ~Session();
   Session(const Session&) = delete;
   Session& operator=(const Session&) = delete;
+
+  // Follows the values of the launches up to the next report, which will say why these elements
+  // are wrong. The launches are a second run of those that made them, with the output at the device
+  // address `data`. Throws std::invalid_argument for elements that the shape does not have.
+  void Explain(const void* data, WrongOutput output);
 
   // All that happened since the last call.
   SessionReport TakeReport();

@@ -14,7 +14,7 @@ constexpr uint64_t kShortestUnchanged = 4;
 // Chance follows no pattern, so it is not recorded in a footprint that has grown this large.
 constexpr size_t kMostStripesForUnchanged = 1 << 14;
 // How many of a buffer's latest stripes a new one may join.
-constexpr size_t kJoinWindow = 8;
+constexpr size_t kStripesToJoin = 8;
 constexpr size_t kMostPending = 16;
 constexpr size_t kMostExports = 64;
 
@@ -176,7 +176,7 @@ void FootprintRecorder::CloseRun(Growing& growing) {
 void FootprintRecorder::CloseStripe(Growing& growing) {
   if (growing.stripe.count == 0) return;
   std::vector<Stripe>& stripes = footprints_[growing.buffer].stripes;
-  const std::span latest = std::span(stripes).last(std::min(stripes.size(), kJoinWindow));
+  const std::span latest = std::span(stripes).last(std::min(stripes.size(), kStripesToJoin));
   const auto join = [&](Stripe& stripe) { return JoinColumns(stripe, growing.stripe); };
   if (std::none_of(latest.begin(), latest.end(), join)) stripes.push_back(growing.stripe);
 }

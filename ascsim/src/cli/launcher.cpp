@@ -113,6 +113,7 @@ std::vector<std::pair<std::string, std::string>> ModelEnvironment(const ModelFla
   set_if(flags.vector_cores > 0, "ASCSIM_VECTOR_CORES", flags.vector_cores);
   set_if(flags.no_check, "ASCSIM_CHECK", 0);
   set_if(flags.no_values, "ASCSIM_VALUES", 0);
+  set_if(flags.shadow, "ASCSIM_SHADOW", 1);
   set_if(!flags.profile_directory.empty(), "ASCSIM_PROFILE", 1);
   return variables;
 }

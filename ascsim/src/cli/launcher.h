@@ -22,6 +22,7 @@ struct ModelFlags {
   std::optional<int> warm_ups;
   bool no_check = false;
   bool no_values = false;
+  bool shadow = false;
   std::string report;
   std::string profile_directory;
   std::string earlier_profile_directory;

@@ -30,6 +30,8 @@ void AddModelFlags(CLI::App& command, ModelFlags& flags) {
       ->check(CLI::Range(1, 1024));
   command.add_option("--report", flags.report, "Write the findings to this JSON file");
   command.add_flag("--no-check", flags.no_check, "Skip the search for races and unset memory");
+  command.add_flag("--shadow", flags.shadow,
+                   "Carry each value in float64 too, and rank the lines by the error they add");
   command
       .add_option("--numerics", flags.numerics,
                   "worst-case pushes Exp, Ln and Div to the edge of their error allowance")

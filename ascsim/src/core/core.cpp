@@ -77,6 +77,7 @@ Core::Core(LaunchContext& context, uint32_t index, const CrashGuard& crash_guard
   for (LaunchObserver* observer : context.observers) {
     observers_.push_back(observer->ObserveCore(index));
     observers_.back()->OnCoreStart(computes_values() ? unified_ : nullptr);
+    if (ValueObserver* values = observers_.back()->value_observer()) value_observer_ = values;
   }
   current_core = this;
   block_idx = launch().BlockOf(index);

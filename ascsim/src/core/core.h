@@ -133,6 +133,9 @@ class Core {
   // The bookkeeping of TPipe and its queues. Null until a TPipe is made.
   std::shared_ptr<PipeState>& pipe() { return pipe_; }
 
+  // Null unless values are followed.
+  ValueObserver* value_observer() const { return value_observer_; }
+
   StateWatch& state() { return *state_; }
   Narrowings& narrowings() { return *narrowings_; }
   Poller& poller() { return *poller_; }
@@ -232,6 +235,7 @@ class Core {
   std::vector<KnownGlobal> globals_;
   std::vector<ElementReference> references_;
   std::vector<std::unique_ptr<CoreObserver>> observers_;
+  ValueObserver* value_observer_ = nullptr;
 };
 
 }  // namespace ascsim

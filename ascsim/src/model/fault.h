@@ -27,6 +27,9 @@ class KernelFault : public std::exception {
   Finding finding_;
 };
 
+// Sees the finding of each Fail on this thread while the stack that led to it still stands.
+inline thread_local void (*before_fault)(Finding&) = nullptr;
+
 // Throws a KernelFault with an error finding.
 [[noreturn]] void Fail(FindingId id, SourceLine where, std::string message, std::string fix = {},
                        std::vector<std::string> notes = {});

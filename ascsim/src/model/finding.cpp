@@ -65,8 +65,10 @@ Finding MakeFinding(FindingId id, Severity severity, SourceLine where, std::stri
 
 void Fail(FindingId id, SourceLine where, std::string message, std::string fix,
           std::vector<std::string> notes) {
-  throw KernelFault(MakeFinding(id, Severity::kError, where, std::move(message), std::move(fix),
-                                std::move(notes)));
+  Finding finding = MakeFinding(id, Severity::kError, where, std::move(message), std::move(fix),
+                                std::move(notes));
+  if (before_fault != nullptr) before_fault(finding);
+  throw KernelFault(std::move(finding));
 }
 
 }  // namespace ascsim

@@ -100,6 +100,8 @@ class FindingSink {
   }
 };
 
+class ValueObserver;
+
 // Sees one core's instructions in program order, each before it takes effect.
 class CoreObserver {
  public:
@@ -110,6 +112,8 @@ class CoreObserver {
   virtual void OnInstruction(const Instruction& instruction) = 0;
   virtual void OnDoubt(const Doubt& /*doubt*/) {}
   virtual void OnCoreEnd() = 0;
+  // Not null if it wants to hear of values too. One observer of a core may.
+  virtual ValueObserver* value_observer() { return nullptr; }
 };
 
 // Cores run one after another, never two at once, and take turns only where one waits.

@@ -167,6 +167,9 @@ SessionOptions OptionsFromEnvironment() {
     options.warm_ups = static_cast<int>(count);
   }
   if (IsSetTo("ASCSIM_NUMERICS", "worst-case", "nominal")) options.numerics = Numerics::kWorstCase;
+  options.shadow = IsSetTo("ASCSIM_SHADOW", "1", "0");
+  if (options.shadow && !options.compute_values)
+    throw std::invalid_argument("the float64 shadow needs values, and this run computes none");
   options.mhz = Number("ASCSIM_MHZ");
   options.vector_cores = static_cast<int>(Number("ASCSIM_VECTOR_CORES"));
   options.time_limit_s = Number("ASCSIM_TIME_LIMIT");

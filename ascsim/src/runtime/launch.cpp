@@ -15,6 +15,8 @@
 #include "core/core.h"
 #include "core/crash_guard.h"
 #include "core/process_lock.h"
+#include "dataflow/dataflow.h"
+#include "runtime/call_stacks.h"
 #include "runtime/current_session.h"
 #include "runtime/device.h"
 #include "runtime/session_state.h"
@@ -119,7 +121,9 @@ void RunCore(const KernelCall& call, LaunchContext& context, uint32_t index, Cra
   core.Finish();
 }
 
-void RunCores(const KernelCall& call, const StrayPointers& strays, LaunchContext& context) {
+void RunCores(const KernelCall& call, const StrayPointers& strays, LaunchContext& context,
+              CallStacks& stacks) {
+  const CallStacks::CoreScope scope(&stacks, __builtin_frame_address(0));
   const GlobalMemory::Access access(context.memory);
   const DefaultFloatingPoint floating_point;
   CrashGuard guard(context.time_limit_s);
@@ -208,12 +212,20 @@ bool Run(const KernelCall& call, const StrayPointers& strays, CoreMix mix, Sessi
                         session, scheduler,  {},      TimeLimit(session, launch)};
   session.leftovers.StartLaunch();
   context.leftovers = &session.leftovers;
-  worker = [&] { RunCores(call, strays, context); };
+  CallStacks stacks(launch);
+  worker = [&] { RunCores(call, strays, context, stacks); };
 
   std::unique_ptr<LaunchObserver> checker;
   std::unique_ptr<LaunchTimer> timer;
   if (options.check) context.observers.push_back((checker = MakeChecker(launch, session)).get());
   if (options.check) context.observers.push_back(&footprint);
+  std::unique_ptr<LaunchObserver> dataflow;
+  Question* const question = session.question ? &*session.question : nullptr;
+  if (options.compute_values && (options.check || options.shadow || question != nullptr)) {
+    dataflow = MakeDataflow(launch, session, stacks, {options.check, options.shadow, question});
+    context.observers.push_back(dataflow.get());
+  }
+  if (options.check || options.time) context.observers.insert(context.observers.begin(), &stacks);
   if (options.time) context.observers.push_back((timer = MakeLaunchTimer(launch, options)).get());
 
   const bool completed = scheduler.Run();

@@ -7,6 +7,7 @@
 #include "chips/chip.h"
 #include "core/process_lock.h"
 #include "model/debugger.h"
+#include "runtime/call_stacks.h"
 #include "runtime/current_session.h"
 #include "runtime/device.h"
 #include "runtime/session_state.h"
@@ -28,6 +29,7 @@ bool Session::State::WatchesHostCode() const {
 void Session::State::Report(Finding finding) {
   const ProcessLock lock;
   if (!sites.emplace(finding.id, finding.severity, finding.file, finding.line).second) return;
+  CallStacks::Annotate(finding);
   debugger::OnFinding(finding);
   report.findings.push_back(std::move(finding));
   OnNewFinding();
@@ -35,6 +37,7 @@ void Session::State::Report(Finding finding) {
 
 void Session::State::ReportIfCopiedBack(uint64_t address, uint64_t bytes, Finding finding) {
   const ProcessLock lock;
+  CallStacks::Annotate(finding);
   TheDevice().unwritten().Hold(address, bytes, std::move(finding));
 }
 
@@ -57,9 +60,15 @@ Session::~Session() {
   if (*link != nullptr) *link = state_->outer;
 }
 
+void Session::Explain(const void* data, WrongOutput output) {
+  state_->question = MakeQuestion(reinterpret_cast<uintptr_t>(data), std::move(output));
+}
+
 SessionReport Session::TakeReport() {
   const ProcessLock lock;
   state_->sites.clear();
+  if (std::optional<Question> question = std::exchange(state_->question, std::nullopt))
+    state_->report.explanation = std::move(question->answer);
   return std::exchange(state_->report, {});
 }
 

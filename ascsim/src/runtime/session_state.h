@@ -7,6 +7,7 @@
 #include "ascsim/kernel_call.h"
 #include "ascsim/session.h"
 #include "core/leftovers.h"
+#include "dataflow/dataflow.h"
 #include "model/observer.h"
 #include "timing/launch_profile.h"
 
@@ -33,6 +34,7 @@ struct Session::State : FindingSink {
 
   SessionReport report;
   double modelled_us = 0;
+  std::optional<Question> question;
   Leftovers leftovers;
   std::set<std::tuple<FindingId, Severity, std::string, int>> sites;
 };

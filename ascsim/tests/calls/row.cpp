@@ -170,6 +170,8 @@ class RowTest : public testing::Test {
     std::string ids;
     std::string described;
     for (const ascsim::Finding& finding : session.TakeReport().findings) {
+      if (finding.id == ascsim::FindingId::kNonFinite)
+        continue;  // Rows try such values on purpose.
       ids += Name(finding.id);
       described += Describe(finding);
     }

@@ -132,8 +132,10 @@ void Check(const Case& row, double bound) {
   aclrtSynchronizeStream(nullptr);
   aclrtMemcpy(y, bytes, device, bytes, ACL_MEMCPY_DEVICE_TO_HOST);
   aclrtFree(device);
-  for (const ascsim::Finding& finding : session.TakeReport().findings)
-    ADD_FAILURE() << Describe(finding);
+  for (const ascsim::Finding& finding : session.TakeReport().findings) {
+    // The inputs go past each function's domain on purpose.
+    if (finding.id != ascsim::FindingId::kNonFinite) ADD_FAILURE() << Describe(finding);
+  }
 
   double worst = 0;
   uint32_t at = 0;

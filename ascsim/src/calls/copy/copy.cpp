@@ -13,6 +13,7 @@
 #include "core/held_pipes.h"
 #include "core/narrowings.h"
 #include "core/state_watch.h"
+#include "model/computation.h"
 
 namespace ascsim {
 namespace {
@@ -122,6 +123,9 @@ bool IssueCopy(Core& core, Call call, Pipe pipe, const Access& dst, const Access
 
 void StoreToGlobal(Core& core, uint64_t address, const std::byte* from, uint64_t bytes) {
   auto* to = reinterpret_cast<std::byte*>(address);
+  const uint64_t offset = core.UnifiedOffset(from);
+  if (core.value_observer() != nullptr && offset < core.chip().unified_bytes)
+    core.value_observer()->OnCopyOut(address, offset, bytes);
   const CoreRegisters& registers = core.registers();
   if (registers.atomic) {
     const std::span first(to, std::min<uint64_t>(bytes, SizeOf(registers.atomic_type)));
@@ -171,12 +175,14 @@ void CopyBytes(Call call, const LocalView& dst, const GlobalView& src, CopyShape
 
   const uint64_t pitch = shape.is_compact ? shape.run_bytes : row_bytes + shape.destination_gap;
   std::byte* start = core.Memory(local.space) + dst.address;
+  ValueObserver* const values = local.space == Space::kUnified ? core.value_observer() : nullptr;
   for (uint32_t run = 0; run < shape.runs; ++run) {
     const uint64_t from = src.address + run * (shape.run_bytes + shape.source_gap);
     std::byte* to = start + run * pitch + left;
     const uint64_t present = BytesBelow(limit, from, shape.run_bytes);
     std::memcpy(to, reinterpret_cast<const void*>(from), present);
     std::fill(to + present, to + shape.run_bytes, kPoison);
+    if (values != nullptr) values->OnCopyIn(core.UnifiedOffset(to), from, present);
   }
   for (uint32_t row = 0; row < rows && row_bytes > data_bytes; ++row) {
     std::byte* begin = start + row * pitch;
@@ -185,6 +191,11 @@ void CopyBytes(Call call, const LocalView& dst, const GlobalView& src, CopyShape
     if (left + right == 0 && !shape.is_compact) std::memcpy(&filler, begin, sizeof filler);
     FillPadding(begin, begin + left, filler, shape.element_bytes);
     FillPadding(begin + left + data_bytes, begin + row_bytes, filler, shape.element_bytes);
+    const bool is_given = (left + right > 0 || shape.is_compact) &&
+                          (padding.isPad || core.registers().pad_value.has_value());
+    if (values == nullptr || is_given) continue;
+    values->OnPadding(core.UnifiedOffset(begin), left);
+    values->OnPadding(core.UnifiedOffset(begin + left + data_bytes), row_bytes - left - data_bytes);
   }
 }
 
@@ -243,9 +254,11 @@ void CopyBytes(Call call, const LocalView& dst, const LocalView& src, CopyShape 
   }
   if (!IssueCopy(core, call, Pipe::kVector, to, from, {})) return;
   for (uint32_t run = 0; run < shape.runs; ++run) {
-    std::memmove(core.unified() + dst.address + run * (shape.run_bytes + shape.destination_gap),
-                 core.unified() + src.address + run * (shape.run_bytes + shape.source_gap),
-                 shape.run_bytes);
+    const uint64_t into = dst.address + run * (shape.run_bytes + shape.destination_gap);
+    const uint64_t out_of = src.address + run * (shape.run_bytes + shape.source_gap);
+    std::memmove(core.unified() + into, core.unified() + out_of, shape.run_bytes);
+    if (ValueObserver* values = core.value_observer())
+      values->OnCopyWithin(into, out_of, shape.run_bytes);
   }
 }
 

@@ -4,6 +4,7 @@
 #include <cfloat>
 #include <cmath>
 
+#include "calls/reg/computations.h"
 #include "calls/reg/lane_views.h"
 #include "calls/reg/vector_unit.h"
 #include "numerics/operations.h"
@@ -28,6 +29,11 @@ bool Saturates(Core& core, Operation operation, Type type) {
          RowOf(operation).cost != VectorClass::kAdd;
 }
 
+LaneArray LanesOf(const SecondOperand& operand, const Vector& like) {
+  return operand.at != nullptr ? reg::LanesOf(operand.at, like)
+                               : LaneArray::Scalar(like.type, like.element_bytes, operand.scalar);
+}
+
 int64_t WholeNumber(const Vector& vector, uint64_t bits) {
   return vector.type == Type::kInt32 ? static_cast<int32_t>(bits) : static_cast<int64_t>(bits);
 }
@@ -40,6 +46,10 @@ void Elementwise(Call call, Operation operation, Options options, Vector dst, Re
   const OperationRow& row = RowOf(operation);
   Lineage& lineage = dst.at->lineage;
   const Lineage old = lineage;
+  const Followed followed =
+      Follow(unit, call, Formula::kElementwise, dst, &mask, LanesOf(a, dst),
+             row.reads_b() ? LanesOf(b, dst) : LaneArray{},
+             LanesOf(row.reads_destination() ? dst.at : nullptr, dst), operation, options.merges);
   unit.Record(row.cost, dst, {&lineage},
               {unit.Use(call, a), unit.Use(call, b.at),
                unit.Use(call, row.reads_destination() ? dst.at : nullptr), unit.Use(call, &mask)});
@@ -71,6 +81,9 @@ void Logarithm(Call call, double base, Options options, Vector dst, Register* sr
                const MaskReg& mask) {
   VectorUnit& unit = VectorUnit::For(call);
   Lineage& lineage = dst.at->lineage;
+  const Followed followed =
+      Follow(unit, call, Formula::kLogarithm, dst, &mask, LanesOf(src, dst),
+             LaneArray::Scalar(Type::kFloat, sizeof(float), BitsOf(static_cast<float>(base))));
   unit.Record(VectorClass::kLn, dst, {&lineage}, {unit.Use(call, src), unit.Use(call, &mask)});
   unit.Record(VectorClass::kMul, dst, {&lineage}, {&lineage});
   if (!unit.computes_values()) return;
@@ -90,6 +103,8 @@ void Logarithm(Call call, double base, Options options, Vector dst, Register* sr
 
 void AbsoluteDifference(Call call, Vector dst, Register* a, Register* b, const MaskReg& mask) {
   Elementwise(call, Operation::kSub, {}, dst, a, {b}, mask);
+  const Followed followed = Follow(VectorUnit::For(call), call, Formula::kElementwise, dst, &mask,
+                                   LanesOf(dst), {}, {}, Operation::kAbs);
   Lanes lanes = Lanes::Of(dst);
   Compute(Operation::kAbs, dst.type, {}, lanes.data(), lanes.data(), nullptr, dst.lanes());
   lanes.WriteTo(dst);
@@ -98,6 +113,10 @@ void AbsoluteDifference(Call call, Vector dst, Register* a, Register* b, const M
 void ExpOfDifference(Call call, AscendC::Reg::RegLayout layout, Vector dst, Vector a, Vector b,
                      const MaskReg& mask) {
   VectorUnit& unit = VectorUnit::For(call);
+  const uint32_t step = a.lanes() / dst.lanes();
+  const uint32_t first = step > 1 && layout == AscendC::Reg::RegLayout::ONE ? 1 : 0;
+  const Followed followed = Follow(unit, call, Formula::kExpOfDifference, dst, &mask,
+                                   LanesOf(a, step, first), LanesOf(b, step, first));
   unit.Record(VectorClass::kExp, dst, {&dst.at->lineage},
               {unit.Use(call, a.at), unit.Use(call, b.at), unit.Use(call, &mask)});
   if (!unit.computes_values()) return;
@@ -161,6 +180,18 @@ void AddWithCarry(Call call, bool subtracts, MaskReg& carry, Vector dst, Vector 
 void CompareLanes(Call call, AscendC::CMPMODE mode, MaskReg& dst, Vector a, SecondOperand b,
                   const MaskReg& mask) {
   VectorUnit& unit = VectorUnit::For(call);
+  const MaskReg active = mask;  // It may be `dst`.
+  const Followed followed(
+      unit.core(),
+      [&] {
+        Computation computation = Masked(call, Formula::kCompare, a, a.lanes(), &active);
+        computation.comparison = mode;
+        computation.dst = LanesOf(dst, a.lanes());
+        computation.a = LanesOf(a);
+        computation.b = LanesOf(b, a);
+        return computation;
+      },
+      &dst.lineage.value);
   MaskReg result;
   unit.Record(VectorClass::kCompare, a, {&result.lineage},
               {unit.Use(call, a.at), unit.Use(call, b.at), unit.Use(call, &mask)});
@@ -179,6 +210,8 @@ void CompareLanes(Call call, AscendC::CMPMODE mode, MaskReg& dst, Vector a, Seco
 
 void SelectLanes(Call call, Vector dst, Register* a, Register* b, const MaskReg& mask) {
   VectorUnit& unit = VectorUnit::For(call);
+  const Followed followed = Follow(unit, call, Formula::kSelect, dst, nullptr, LanesOf(a, dst),
+                                   LanesOf(b, dst), LanesOf(mask, dst.lanes()));
   unit.Record(VectorClass::kSelect, dst, {&dst.at->lineage},
               {&a->lineage, &b->lineage, unit.Use(call, &mask)});
   if (!unit.computes_values()) return;

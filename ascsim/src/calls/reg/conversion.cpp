@@ -3,6 +3,7 @@
 #include <limits>
 
 #include "ascsim/regbase/arithmetic.h"
+#include "calls/reg/computations.h"
 #include "calls/reg/lane_views.h"
 #include "calls/reg/vector_unit.h"
 
@@ -83,6 +84,24 @@ void ConvertInLayout(const Vector& dst, const Vector& src, const Lanes& source, 
   placed.WriteTo(dst);
 }
 
+Computation Conversion(const Call& call, const Vector& dst, const Vector& src, RegLayout layout,
+                       RoundMode rounding, const MaskReg& mask) {
+  const uint32_t count = std::min(dst.lanes(), src.lanes());
+  const auto place = static_cast<uint32_t>(std::max(static_cast<int>(layout), 0));
+  const auto lanes_of = [&](const Vector& vector) {
+    return LanesOf(vector, vector.lanes() / count, vector.lanes() > count ? place : 0);
+  };
+  Computation computation = Masked(call, Formula::kCast, src.is_pair ? src : dst, count, &mask);
+  if (src.lanes() > count && place > 0) {
+    computation.mask = mask.bits;
+    computation.mask_first = place * src.element_bytes;
+  }
+  computation.rounding = rounding;
+  computation.dst = lanes_of(dst);
+  computation.a = lanes_of(src);
+  return computation;
+}
+
 }  // namespace
 
 void ConvertLanes(Call call, const CastTrait& trait, Vector dst, Vector src, const MaskReg& mask) {
@@ -91,6 +110,10 @@ void ConvertLanes(Call call, const CastTrait& trait, Vector dst, Vector src, con
     Fail(FindingId::kUnsupportedOnChip, call.where, "a conversion has no MERGING mode on dav-3510",
          "use MaskMergeMode::ZEROING, and combine two results with Or or Select");
   }
+  const Followed followed(
+      unit.core(),
+      [&] { return Conversion(call, dst, src, trait.layoutMode, trait.roundMode, mask); },
+      &dst.at->lineage.value);
   unit.Record(VectorClass::kCast,
               {std::max(dst.element_bytes, src.element_bytes),
                IsFloating(dst.type) && IsFloating(src.type)},
@@ -106,6 +129,16 @@ void ConvertLanes(Call call, const CastTrait& trait, Vector dst, Vector src, con
 void ScaleToHalf(Call call, RegLayout layout, Vector dst, Vector src, float scale,
                  const MaskReg& mask) {
   VectorUnit& unit = VectorUnit::For(call);
+  const Followed followed(
+      unit.core(),
+      [&] {
+        Computation computation = Conversion(call, dst, src, layout, RoundMode::CAST_NONE, mask);
+        computation.formula = Formula::kElementwise;
+        computation.operation = Operation::kMul;
+        computation.b = LaneArray::Scalar(Type::kFloat, sizeof scale, BitsOf(scale));
+        return computation;
+      },
+      &dst.at->lineage.value);
   unit.Record(VectorClass::kMul, src, {&dst.at->lineage},
               {unit.Use(call, src.at), unit.Use(call, &mask)});
   if (!unit.computes_values()) return;

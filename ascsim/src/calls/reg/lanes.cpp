@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "calls/reg/computations.h"
 #include "calls/reg/lane_views.h"
 #include "calls/reg/vector_unit.h"
 
@@ -24,6 +25,9 @@ void Spread(const Vector& dst, uint64_t bits, const MaskReg* mask, bool merges) 
 
 void FillLanes(Call call, bool merges, Vector dst, uint64_t scalar, const MaskReg* mask) {
   VectorUnit& unit = VectorUnit::For(call);
+  const Followed followed = Follow(unit, call, Formula::kElementwise, dst, mask,
+                                   LaneArray::Scalar(dst.type, dst.element_bytes, scalar), {}, {},
+                                   Operation::kMove, merges);
   unit.Record(VectorClass::kDuplicate, dst, {&dst.at->lineage},
               {IfMerged(merges, dst), unit.Use(call, mask)});
   Spread(dst, scalar, mask, merges);
@@ -32,6 +36,8 @@ void FillLanes(Call call, bool merges, Vector dst, uint64_t scalar, const MaskRe
 void BroadcastLane(Call call, bool merges, Vector dst, Vector src, uint32_t lane,
                    const MaskReg& mask) {
   VectorUnit& unit = VectorUnit::For(call);
+  const Followed followed = Follow(unit, call, Formula::kElementwise, dst, &mask,
+                                   LanesOf(src, 0, lane), {}, {}, Operation::kMove, merges);
   unit.Record(VectorClass::kShuffle, dst, {&dst.at->lineage},
               {unit.Use(call, src.at), IfMerged(merges, dst), unit.Use(call, &mask)});
   Spread(dst, Lanes::Of(src)[lane], &mask, merges);
@@ -39,6 +45,8 @@ void BroadcastLane(Call call, bool merges, Vector dst, Vector src, uint32_t lane
 
 void MoveLanes(Call call, bool merges, Vector dst, Vector src, const MaskReg* mask) {
   VectorUnit& unit = VectorUnit::For(call);
+  const Followed followed = Follow(unit, call, Formula::kElementwise, dst, mask, LanesOf(src), {},
+                                   {}, Operation::kMove, merges);
   unit.Record(VectorClass::kMove, dst, {&dst.at->lineage},
               {unit.Use(call, src.at), IfMerged(merges, dst), unit.Use(call, mask)});
   Lanes::Of(src).WriteTo(dst, mask, merges);

@@ -4,7 +4,9 @@
 
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
+#include "calls/reg/computations.h"
 #include "calls/reg/lane_views.h"
 #include "calls/reg/vector_unit.h"
 
@@ -74,10 +76,36 @@ void LoadWhole(VectorUnit& unit, const Call& call, const Vector& dst, uint32_t o
   const std::byte* memory = unit.Read(call, dst.at->lineage, offset, bytes, dst.element_bytes);
   if (!dst.is_pair) {
     std::memcpy(dst.at->bytes, memory, kRegisterBytes);
-    return;
+    return FollowMove(unit, call, dst, dst.element_bytes, dst.lanes(), LanesOf(dst),
+                      UnifiedAt(unit, offset, dst.element_bytes));
   }
   for (int word = 0; word < 2; ++word)
     CopyStrided(dst.at[word].bytes, 1, memory + 4 * word, 2, 4, dst.lanes());
+}
+
+void FollowLoad(VectorUnit& unit, const Call& call, LoadLayout layout, const Vector& dst,
+                Register* second, uint32_t offset) {
+  const uint32_t size = layout.unit == kBlockBytes ? dst.element_bytes : layout.unit;
+  const uint32_t share = kRegisterBytes / layout.bytes;
+  LaneArray to = Stepped(LanesOf(dst), size);
+  LaneArray from = UnifiedAt(unit, offset, size);
+  uint32_t lanes = kRegisterBytes / size;
+  if (layout.kind == LoadLayout::kEveryOther) {
+    from.step *= 2;
+    if (second != nullptr) {
+      FollowMove(unit, call, dst, size, lanes, Stepped(LanesOf(second, dst), size),
+                 UnifiedAt(unit, offset + size, 2 * size));
+    }
+  } else if (layout.kind == LoadLayout::kSpaced) {
+    to.step *= share;
+    lanes /= share;
+  } else if (layout.unit == kBlockBytes) {
+    from.block_lanes = kBlockBytes / size;
+  } else {
+    from.block_lanes = share;
+    from.block_stride = std::exchange(from.step, 0);
+  }
+  FollowMove(unit, call, dst, size, lanes, to, from);
 }
 
 // Stores lanes [first, end) of `packed`, each of `bytes`, wherever they are active.
@@ -129,9 +157,10 @@ void LoadAligned(Call call, LoadDist dist, Vector dst, Register* second, const v
   const uint32_t share = kRegisterBytes / layout.bytes;
   if (layout.kind == LoadLayout::kEveryOther) {
     CopyStrided(bytes, 1, memory, 2, layout.unit, units / 2);
-    if (second == nullptr) return;
-    CopyStrided(second->bytes, 1, memory + layout.unit, 2, layout.unit, units / 2);
-    second->lineage.loads = lineage.loads;
+    if (second != nullptr) {
+      CopyStrided(second->bytes, 1, memory + layout.unit, 2, layout.unit, units / 2);
+      second->lineage.loads = lineage.loads;
+    }
   } else if (layout.kind == LoadLayout::kSpaced) {
     std::memset(bytes, 0, kRegisterBytes);
     CopyStrided(bytes, share, memory, 1, layout.unit, units);
@@ -144,6 +173,7 @@ void LoadAligned(Call call, LoadDist dist, Vector dst, Register* second, const v
                   share);
     }
   }
+  FollowLoad(unit, call, layout, dst, second, offset);
 }
 
 void StoreAligned(Call call, StoreDist dist, void* dst, Vector src, Register* second,
@@ -173,6 +203,13 @@ void StoreAligned(Call call, StoreDist dist, void* dst, Vector src, Register* se
     }
     StoreActive(unit, call, lineage, offset, packed.data(), layout.kept,
                 {&mask, std::min(lanes, kMaskBits)}, 0, std::min(lanes, kMaskBits));
+  }
+  const bool is_woven = layout.kind == StoreLayout::kInterleaved;
+  for (uint32_t i = 0; i < (is_woven ? 2 : 1); ++i) {
+    FollowMove(unit, call, src, layout.kept, layout.kind == StoreLayout::kFirstOnly ? 1 : lanes,
+               UnifiedAt(unit, offset + i * layout.kept, (is_woven ? 2 : 1) * layout.kept),
+               Stepped(LanesOf(i == 0 ? src.at : second, src), layout.lane),
+               is_masked ? &mask : nullptr);
   }
 }
 
@@ -255,6 +292,8 @@ void StoreUnaligned(Call call, void* dst, Vector src, const UnalignReg* buffer, 
   unit.Record(VectorClass::kStore, src, {}, {unit.Use(call, src.at)});
   std::memcpy(unit.Write(call, src.at->lineage, offset, length, src.element_bytes),
               Lanes::Of(src).data(), length);
+  FollowMove(unit, call, src, src.element_bytes, length / src.element_bytes,
+             UnifiedAt(unit, offset, src.element_bytes), LanesOf(src));
   if (buffer == nullptr) {
     unit.Record(VectorClass::kStore, 1, {}, {});
   } else if (length > 0) {

@@ -2,6 +2,7 @@
 #include <limits>
 
 #include "ascsim/regbase/lanes.h"
+#include "calls/reg/computations.h"
 #include "calls/reg/lane_views.h"
 #include "calls/reg/vector_unit.h"
 #include "numerics/vectorized.h"
@@ -42,6 +43,20 @@ uint32_t FirstLaneWith(uint64_t bits, const Vector& src, const Lanes& source,
 void ReduceLanes(Call call, ReduceType type, uint32_t group, Vector dst, Vector src,
                  const MaskReg& mask) {
   VectorUnit& unit = VectorUnit::For(call);
+  const Operation operation = type == ReduceType::SUM   ? Operation::kAdd
+                              : type == ReduceType::MAX ? Operation::kMax
+                                                        : Operation::kMin;
+  const Followed followed(
+      unit.core(),
+      [&] {
+        Computation computation = Masked(call, Formula::kReduce, src, src.lanes(), &mask);
+        computation.operation = operation;
+        computation.group = group;
+        computation.dst = LanesOf(dst);
+        computation.a = LanesOf(src);
+        return computation;
+      },
+      &dst.at->lineage.value);
   unit.Record(VectorClass::kReduce, src, {&dst.at->lineage},
               {unit.Use(call, src.at), unit.Use(call, &mask)});
   if (!unit.computes_values()) return;
@@ -64,9 +79,6 @@ void ReduceLanes(Call call, ReduceType type, uint32_t group, Vector dst, Vector 
   }
 
   // A tree of neighbours, rounded at every level.
-  const Operation operation = type == ReduceType::SUM   ? Operation::kAdd
-                              : type == ReduceType::MAX ? Operation::kMax
-                                                        : Operation::kMin;
   Lanes evens = Lanes::Like(dst);
   Lanes odds = Lanes::Like(dst);
   for (uint32_t width = 1; width < group; width *= 2) {

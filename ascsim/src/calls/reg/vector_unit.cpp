@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "ascsim/regbase/function.h"
+#include "model/computation.h"
 
 namespace ascsim::reg {
 namespace {
@@ -169,6 +170,7 @@ std::byte* VectorUnit::Write(const Call& call, const Lineage& lineage, uint64_t 
   RequireInside(call, offset, bytes);
   if (bytes > 0)
     memory_.Store({call, &lineage, instruction_, needed_loads_}, offset, bytes, element_bytes);
+  if (ValueObserver* values = core_->value_observer()) values->OnOverwrite(offset, bytes);
   return core_->unified() + offset;
 }
 

@@ -89,7 +89,14 @@ void Elementwise(Call call, Operation operation, const Extent& extent, const Ope
   mode.worst_case &= !precision.is_exact;
   const bool saturates =
       dst.type == Type::kHalf && operation != Operation::kMove && Saturates(core, dst.type);
-  vector.ForEachLaneRange([&](const Pointers& at, uint64_t /*first_lane*/, size_t count) {
+  const LaneArray held = LaneArray::Scalar(a.type, SizeOf(a.type), scalar);
+  Computation computation = vector.Describe(Formula::kElementwise);
+  computation.operation = operation;
+  computation.dst = vector.LanesOf(0, dst.type);
+  computation.a = first < 0 ? held : vector.LanesOf(first, a.type);
+  if (!is_unary) computation.b = second < 0 ? held : vector.LanesOf(second, b.type);
+  if (row.reads_destination()) computation.c = computation.dst;
+  vector.ForEachLaneRange(computation, [&](const Pointers& at, uint64_t /*first*/, size_t count) {
     const SourceValues left{first < 0 ? nullptr : at[first], scalar};
     const SourceValues right{second < 0 ? nullptr : at[second], scalar};
     if (is_unary && has_scalar) {
@@ -131,8 +138,18 @@ void CastElements(Call call, RoundMode rounding, const Extent& extent, const Ope
   vector.Write("dst", dst);
   vector.Read("src", src);
   if (!vector.Issue(VectorClass::kCast, IsFloating(dst.type) || IsFloating(src.type))) return;
-  vector.ForEachLaneRange([&](const Pointers& at, uint64_t /*first_lane*/, size_t count) {
-    if (dst.type == Type::kHalf && src.type == Type::kInt32) {
+  const bool dequantizes = dst.type == Type::kHalf && src.type == Type::kInt32;
+  Computation computation = vector.Describe(dequantizes ? Formula::kElementwise : Formula::kCast);
+  computation.rounding = rounding;
+  computation.dst = vector.LanesOf(0, dst.type);
+  computation.a = vector.LanesOf(1, src.type);
+  if (dequantizes) {
+    computation.operation = Operation::kMul;
+    computation.b =
+        LaneArray::Scalar(Type::kFloat, sizeof(float), BitsOf(core.registers().dequantize_scale));
+  }
+  vector.ForEachLaneRange(computation, [&](const Pointers& at, uint64_t /*first*/, size_t count) {
+    if (dequantizes) {
       return Dequantize(core.registers().dequantize_scale, at[0], at[1], count);
     }
     Convert(dst.type, src.type, rounding, Saturates(core, dst.type), at[0], at[1], count);

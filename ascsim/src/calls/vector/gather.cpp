@@ -60,6 +60,15 @@ void MoveByOffsets(Call call, bool gathers, const Extent& extent, const Operand&
   std::byte* entries =
       TouchTable(core, call, vector, table, !gathers, offsets, vector.span(), size, is_used);
   if (!vector.Issue(VectorClass::kGather, IsFloating(lanes.type))) return;
+  const Followed followed(core, [&] {
+    if (!gathers) return Computation{};
+    Computation computation = vector.Describe(Formula::kGather);
+    computation.dst = vector.LanesOf(0, lanes.type);
+    computation.a = LaneArray::Unified(core.unified(), table.address, lanes.type, size);
+    computation.b =
+        LaneArray::Unified(core.unified(), offset_view.address, Type::kUint32, sizeof(uint32_t));
+    return computation;
+  });
   // The call may overwrite its own offsets, which have been checked only as they are now.
   const std::vector<uint32_t> checked(offsets, offsets + vector.span());
   for (uint32_t repeat = 0; repeat < vector.repeats(); ++repeat) {
@@ -100,6 +109,20 @@ void FillBlocks(Call call, uint8_t repeats, const Operand& dst, const LocalView&
   if (!vector.Issue(offset_view != nullptr ? VectorClass::kGather : VectorClass::kShuffle,
                     IsFloating(dst.type)))
     return;
+  const Followed followed(core, [&] {
+    if (offset_view != nullptr) return Computation{};
+    const auto in_block = static_cast<uint32_t>(kBlockBytes / size);
+    Computation computation{.call = call, .lanes = blocks * in_block};
+    computation.dst = LaneArray::Unified(core.unified(), dst.view.address, dst.type, size);
+    computation.a = LaneArray::Unified(core.unified(), src.address, dst.type, size);
+    computation.dst.block_lanes = computation.a.block_lanes = in_block;
+    computation.dst.block_stride = std::max<uint32_t>(dst.block_stride, 1) * kBlockBytes;
+    computation.dst.repeat_lanes = kBlocksInRepeat * in_block;
+    computation.dst.repeat_stride = dst.repeat_stride * kBlockBytes;
+    computation.a.block_stride = size;
+    computation.a.step = 0;
+    return computation;
+  });
   for (uint32_t repeat = 0; repeat < repeats; ++repeat) {
     std::byte* to = vector.Load(repeat)[0];
     for (uint32_t block = repeat * kBlocksInRepeat; block < (repeat + 1) * kBlocksInRepeat;

@@ -24,12 +24,15 @@ struct Reduced {
   uint64_t index = 0;
 };
 
+Operation OperationOf(ReduceType kind) {
+  return kind == ReduceType::SUM   ? Operation::kAdd
+         : kind == ReduceType::MAX ? Operation::kMax
+                                   : Operation::kMin;
+}
+
 Reduced Combine(ReduceType kind, Type type, Reduced a, Reduced b) {
-  const Operation operation = kind == ReduceType::SUM   ? Operation::kAdd
-                              : kind == ReduceType::MAX ? Operation::kMax
-                                                        : Operation::kMin;
   Reduced result;
-  Compute(operation, type, {}, &result.bits, &a.bits, &b.bits, 1);
+  Compute(OperationOf(kind), type, {}, &result.bits, &a.bits, &b.bits, 1);
   result.index = result.bits == b.bits && a.bits != b.bits ? b.index : a.index;
   return result;
 }
@@ -86,6 +89,23 @@ Reduced EmptyResult(ReduceType kind, Type type) {
   return {type == Type::kHalf ? BitsOf(half(value)) : BitsOf(value)};
 }
 
+// `results` has a lane for each group, where StoreResult puts its value and its index.
+Computation Reduction(const VectorCall& vector, ReduceType kind, ReduceOrder order, Type from,
+                      uint32_t group, const LaneArray& results) {
+  Computation computation = vector.Describe(Formula::kReduce);
+  computation.operation = OperationOf(kind);
+  computation.group = group;
+  computation.a = vector.LanesOf(0, from);
+  LaneArray second = results;
+  second.first += results.size;
+  second.bytes += results.size;
+  if (order != ReduceOrder::ORDER_ONLY_INDEX)
+    computation.dst = order == ReduceOrder::ORDER_INDEX_VALUE ? second : results;
+  if (order != ReduceOrder::ORDER_ONLY_VALUE)
+    computation.c = order == ReduceOrder::ORDER_VALUE_INDEX ? second : results;
+  return computation;
+}
+
 void KeepInRegisters(Core& core, Reduced result) {
   core.registers().reduced_value = result.bits;
   core.registers().reduced_index = result.index;
@@ -126,6 +146,14 @@ void ReduceGroups(Call call, ReduceType kind, ReduceGroup group, ReduceOrder ord
   if (full == last)
     vector.Touch("dst", dst.view.Advanced(last * pitch), true, groups_of(last) * bytes, 1);
   if (!vector.Issue(VectorClass::kReduce, IsFloating(src.type))) return;
+  const Followed followed(core, [&] {
+    LaneArray lanes =
+        LaneArray::Unified(core.unified(), dst.view.address, dst.type, SizeOf(dst.type));
+    lanes.step = bytes;
+    lanes.repeat_lanes = vector.lanes() / group_lanes;
+    lanes.repeat_stride = pitch;
+    return Reduction(vector, kind, order, src.type, group_lanes, lanes);
+  });
 
   std::optional<Reduced> overall;
   for (uint32_t repeat = 0; repeat <= last; ++repeat) {
@@ -168,6 +196,10 @@ void ReduceAll(Call call, ReduceType kind, bool gives_index, const Extent& exten
   const bool computes = vector.Issue(VectorClass::kReduce, IsFloating(src.type));
   if (accumulates) AwaitVectorPipe(core, call);
   if (!computes) return;
+  const Followed followed(core, [&] {
+    return Reduction(vector, kind, order, src.type, vector.span(),
+                     LaneArray::Unified(core.unified(), dst.view.address, src.type, size));
+  });
 
   const auto of_repeat = [&](uint32_t repeat) {
     auto part = ReduceLanes(vector, repeat, vector.Load(repeat)[0], kind, src.type, src.type, 0,

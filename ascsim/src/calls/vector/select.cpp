@@ -31,6 +31,11 @@ class LaneSource {
     }
   }
 
+  LaneArray Lanes(const VectorCall& vector, Type type) const {
+    return array_ < 0 ? LaneArray::Scalar(type, size_, spread_[0] & LowBits(8 * size_))
+                      : vector.LanesOf(array_, type);
+  }
+
   // At most kLanesAtOnce elements.
   const void* From(const Pointers& at, size_t lane) const {
     return array_ < 0 ? static_cast<const void*>(spread_) : at[array_] + lane * size_;
@@ -41,6 +46,16 @@ class LaneSource {
   int array_ = -1;
   uint64_t spread_[kLanesAtOnce];
 };
+
+// The compare register's bits are not followed.
+LaneArray MaskLanes(Core& core, const void* bits) {
+  if (bits != core.registers().compare_mask)
+    return LaneArray::Unified(core.unified(), core.UnifiedOffset(bits), Type::kUint8, 0);
+  return {.home = LaneArray::kRegister,
+          .type = Type::kUint8,
+          .step = 1,
+          .bytes = static_cast<const std::byte*>(bits)};
+}
 
 // dav-2201 compares whole repeats, whatever the mask or the count.
 Extent WholeRepeats(Core& core, Call call, Extent extent, size_t size) {
@@ -114,6 +129,15 @@ void CompareLanes(Call call, CMPMODE mode, const Extent& extent, const LocalView
   if (dst == nullptr) core.state().Set(CoreState::kCompareMask, call);
   if (dst != nullptr) bits = vector.Touch("dst", *dst, true, packed.size());
   if (!vector.Issue(VectorClass::kCompare, IsFloating(a.type))) return;
+  const Followed followed(core, [&] {
+    Computation computation = vector.Describe(Formula::kCompare);
+    computation.comparison = mode;
+    computation.dst = MaskLanes(core, bits);
+    computation.a = left.Lanes(vector, a.type);
+    computation.b = right.Lanes(vector, a.type);
+    if (dst == nullptr) computation.lanes = std::min(computation.lanes, 128U);
+    return computation;
+  });
 
   vector.ForEachLaneRange([&](const Pointers& at, uint64_t first, size_t count) {
     for (size_t done = 0; done < count; done += kLanesAtOnce) {
@@ -163,6 +187,15 @@ void SelectLanes(Call call, SELMODE mode, const Extent& extent, const Operand& d
                           (period + 7) / 8);
   }
   if (!vector.Issue(VectorClass::kSelect, IsFloating(dst.type))) return;
+  const Followed followed(core, [&] {
+    Computation computation = vector.Describe(Formula::kSelect);
+    computation.dst = vector.LanesOf(0, dst.type);
+    computation.a = left.Lanes(vector, dst.type);
+    computation.b = right.Lanes(vector, dst.type);
+    computation.c = MaskLanes(core, source);
+    if (reuses_bits) computation.c.repeat_lanes = vector.lanes();
+    return computation;
+  });
 
   const auto* bytes = static_cast<const uint8_t*>(source);
   const size_t step = reuses_bits ? vector.lanes() : kLanesAtOnce;

@@ -288,6 +288,42 @@ Pointers VectorCall::Starts() const {
   return pointers;
 }
 
+Computation VectorCall::Describe(Formula formula) const {
+  return {.call = call_,
+          .formula = formula,
+          .lanes = static_cast<uint32_t>(span()),
+          .repeat_lanes = lanes_,
+          .width = repeats_ == 1 && !has_holes_ ? lanes_ : width_,
+          .mask = has_holes_ ? bits_ : nullptr};
+}
+
+LaneArray VectorCall::LanesOf(int index, Type type) const {
+  const Array& array = arrays_[index];
+  LaneArray lanes = LaneArray::Unified(core_.unified(), array.address, type, array.element_bytes);
+  if (array.block_stride != kBlockBytes) {
+    lanes.block_lanes = kBlockBytes / array.element_bytes;
+    lanes.block_stride = array.block_stride;
+  }
+  if (repeats_ > 1 && (!lanes.is_linear() || array.repeat_stride != lanes_ * array.element_bytes)) {
+    lanes.repeat_lanes = lanes_;
+    lanes.repeat_stride = array.repeat_stride;
+  }
+  return lanes;
+}
+
+Computation VectorCall::RepeatOf(Computation computation, uint32_t repeat) const {
+  computation.lanes = Width(repeat);
+  if (!has_holes_) computation.width = lanes_;
+  for (LaneArray* array : {&computation.dst, &computation.a, &computation.b, &computation.c}) {
+    if (!array->is_array()) continue;
+    const uint32_t offset = array->OffsetOf(repeat * lanes_);
+    array->first += offset;
+    array->bytes += offset;
+    array->repeat_lanes = LaneArray::kAll;
+  }
+  return computation;
+}
+
 Pointers VectorCall::Load(uint32_t repeat) {
   Pointers pointers{};
   for (int i = 0; i < array_count_; ++i) {

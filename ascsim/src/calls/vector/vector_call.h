@@ -9,6 +9,7 @@
 
 #include "ascsim/membase/operands.h"
 #include "core/core.h"
+#include "core/followed.h"
 #include "core/state_watch.h"
 
 namespace ascsim {
@@ -78,6 +79,24 @@ class VectorCall {
     }
   }
 
+  // The same for a call that says what it computes. A repeat may read what the last one wrote.
+  template <class Compute>
+  void ForEachLaneRange(const Computation& computation, Compute compute) {
+    if (is_one_range_) {
+      const Followed followed(core_, [&] { return computation; });
+      return compute(Starts(), uint64_t{0}, elements_);
+    }
+    for (uint32_t repeat = 0; repeat < repeats_; ++repeat) {
+      const Followed followed(core_, [&] { return RepeatOf(computation, repeat); });
+      compute(Load(repeat), uint64_t{repeat} * lanes_, uint64_t{Width(repeat)});
+      Store(repeat);
+    }
+  }
+
+  // A Computation over this call's lanes, and the operand of it that has this index.
+  Computation Describe(Formula formula) const;
+  LaneArray LanesOf(int index, Type type) const;
+
   // The same a repeat at a time, for calls that look across lanes.
   Pointers Load(uint32_t repeat);
   void Store(uint32_t repeat);
@@ -118,6 +137,7 @@ class VectorCall {
   uint32_t BlocksOf(const Array& array, uint32_t repeat) const;
   void CheckOverlap(const Array& dst, const Array& src);
   Pointers Starts() const;
+  Computation RepeatOf(Computation computation, uint32_t repeat) const;
 
   Core& core_;
   const Call call_;

@@ -21,10 +21,7 @@
 namespace ascsim {
 namespace {
 
-struct Line {
-  std::string file;
-  int number = 0;
-};
+using Line = ProgramLine;
 
 // The run-time's own frames come first, and the C and C++ libraries' lie between the program's.
 bool IsProgramsModule(std::string_view path, const void* base) {
@@ -106,6 +103,10 @@ std::vector<Line> LinesOf(const HostSite& site, size_t most) {
 }
 
 }  // namespace
+
+const std::vector<ProgramLine>& ProgramLinesAt(void* return_address) {
+  return LinesAt(return_address, true);
+}
 
 HostSite CurrentHostSite() {
   HostSite site;

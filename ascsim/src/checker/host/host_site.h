@@ -8,6 +8,14 @@
 
 namespace ascsim {
 
+struct ProgramLine {
+  std::string file;
+  int number = 0;
+};
+
+// The program's own lines that a call was made from, innermost first.
+const std::vector<ProgramLine>& ProgramLinesAt(void* return_address);
+
 // The calls that are under way on this thread.
 HostSite CurrentHostSite();
 

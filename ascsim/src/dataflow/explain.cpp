@@ -1,0 +1,285 @@
+#include "dataflow/explain.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <set>
+
+#include "dataflow/patterns.h"
+#include "dataflow/ranking.h"
+#include "dataflow/repairs.h"
+#include "numerics/arithmetic.h"
+
+namespace ascsim::dataflow {
+namespace {
+
+using Entry = Slice::Entry;
+
+constexpr size_t kMostExamples = 16;
+constexpr size_t kMostSuspects = 5;
+constexpr int64_t kRightOnesLookedFor = 256;
+
+bool IsCall(const Step& step) {
+  using enum Formula;
+  return step.formula != kConstant && step.formula != kLoad && step.formula != kStore &&
+         step.formula != kReinterpret && *step.call.name != '\0' && !IsConstant(step);
+}
+
+std::vector<Remark> ComputingLines(const Tape& tape, const Slice& slice) {
+  std::map<Line, size_t> known;
+  std::vector<const Entry*> latest;
+  for (const Entry& entry : slice.entries()) {
+    if (!IsCall(*entry.step)) continue;
+    const auto [at, is_new] = known.try_emplace(Line(*entry.step), latest.size());
+    if (is_new) latest.emplace_back();
+    latest[at->second] = &entry;
+  }
+  std::vector<Remark> remarks;
+  for (const Entry* entry : latest) {
+    const Step& step = *entry->step;
+    const Node& node = entry->node;
+    std::string text = fmt::format("{} gave {}", step.call.name, NumberText(node.value));
+    if (step.formula == Formula::kUnknown) {
+      text += ", in a way that is not followed";
+    } else if (NumberText(node.value) != NumberText(node.shadow)) {
+      text += fmt::format(" (in float64, {})", NumberText(node.shadow));
+    }
+    remarks.push_back(tape.RemarkOn(step, std::move(text)));
+  }
+  return remarks;
+}
+
+std::vector<Remark> InputElements(const Tape& tape, const Slice& slice, const Reporter& buffers) {
+  struct Read {
+    const Entry* first;
+    std::set<int64_t> indices;
+  };
+  std::map<std::pair<Line, int>, Read> reads;
+  for (const Entry& entry : slice.entries()) {
+    if (entry.step->formula != Formula::kLoad) continue;
+    const int buffer = buffers.GlobalIndex(entry.node.address());
+    if (buffer < 0) continue;
+    const uint64_t offset = entry.node.address() - buffers.launch().buffers[buffer].address;
+    reads.try_emplace({Line(*entry.step), buffer}, Read{&entry, {}})
+        .first->second.indices.insert(static_cast<int64_t>(offset / SizeOf(entry.step->type)));
+  }
+  std::vector<Remark> remarks;
+  for (const auto& [key, read] : reads) {
+    const std::set<int64_t>& indices = read.indices;
+    const std::string buffer = buffers.GlobalName(key.second);
+    remarks.push_back(tape.RemarkOn(
+        *read.first->step, indices.size() == 1
+                               ? fmt::format("element {} of {}, which is {}", *indices.begin(),
+                                             buffer, NumberText(read.first->node.value))
+                               : fmt::format("{} elements of {}, from {} to {}", indices.size(),
+                                             buffer, *indices.begin(), *indices.rbegin())));
+  }
+  return remarks;
+}
+
+class Explainer {
+ public:
+  Explainer(const Tape& tape, const Reporter& buffers, uint64_t address, const WrongOutput& output)
+      : tape_(tape), buffers_(buffers), address_(address), output_(output) {}
+
+  Explanation Run() {
+    result_.in_common = FindPatterns(tape_, buffers_.launch(), address_, output_);
+    size_t unwritten = 0;
+    std::vector<const WrongElement*> followed;
+    for (const WrongElement& sample : output_.samples) {
+      unwritten += tape_.StoredAt(AddressOf(sample.index)).first == 0 ? 1 : 0;
+      if (NodeOf(sample.index) != 0) followed.push_back(&sample);
+    }
+    const size_t count = std::min(followed.size(), kMostExamples);
+    for (size_t i = 0; i < count; ++i) {
+      const WrongElement& sample = *followed[i * followed.size() / count];
+      examples_.push_back({Slice(tape_, NodeOf(sample.index)), sample});
+    }
+    if (2 * unwritten > output_.samples.size()) {
+      BlameStores();
+    } else if (examples_.empty()) {
+      Conclude("unknown",
+               "their values are not followed: the launch is too long, or they come of an atomic "
+               "copy or of the cube unit");
+    } else {
+      BlameValues();
+    }
+    WriteHistory();
+    if (result_.suspects.size() > kMostSuspects) result_.suspects.resize(kMostSuspects);
+    return std::move(result_);
+  }
+
+ private:
+  uint64_t AddressOf(int64_t index) const { return address_ + index * SizeOf(output_.type); }
+
+  // Zero unless the tape has the element as it is now.
+  NodeId NodeOf(int64_t index) const {
+    const uint64_t at = AddressOf(index);
+    const Stored stored = tape_.StoredAt(at);
+    if (!tape_.Holds(stored.first) || tape_.steps()[stored.step].formula != Formula::kStore)
+      return 0;
+    const NodeId id = stored.NodeAt(at);
+    const double now =
+        Decode(output_.type, BitsAt(reinterpret_cast<const std::byte*>(at), SizeOf(output_.type)));
+    return IsSame(tape_[id].value, now) ? id : 0;
+  }
+
+  void Conclude(const char* cause, std::string summary) {
+    result_.cause = cause;
+    result_.summary = std::move(summary);
+  }
+
+  void Suspect(const Step& step, std::string text) {
+    if (result_.suspects.size() < kMostSuspects && suspected_.emplace(step).second)
+      result_.suspects.push_back(tape_.RemarkOn(step, std::move(text)));
+  }
+
+  void BlameStores() {
+    Conclude("unwritten",
+             "no core stored them, so a length, an offset or a loop's bound is at fault");
+    tape_.stores().Visit(AddressOf(0), AddressOf(CountOf(output_)),
+                         [&](uint64_t, uint64_t, const Stored& stored) {
+                           if (stored.first == 0) return;
+                           const Step& step = tape_.steps()[stored.step];
+                           Suspect(step, fmt::format("{} stores the others", step.call.name));
+                         });
+    for (const Step& step : tape_.steps()) {
+      if (step.formula == Formula::kStore && result_.suspects.empty())
+        Suspect(step, fmt::format("{} stores elsewhere", step.call.name));
+    }
+  }
+
+  void BlameValues() {
+    Ranking ranking;
+    size_t by_rounding = 0;
+    size_t through_scalar_code = 0;
+    for (const auto& [slice, element] : examples_) {
+      const Node& root = slice.root().node;
+      const double lost = ranking.Add(slice, element.tolerance);
+      if (IsSame(root.shadow, element.want) ||
+          std::abs(root.shadow - element.want) <= element.tolerance) {
+        ++by_rounding;
+      } else if (4 * lost >= RelativeError(root.shadow, element.want, element.tolerance)) {
+        ++through_scalar_code;
+      }
+    }
+    if (2 * (by_rounding + through_scalar_code) > examples_.size()) {
+      Conclude("rounding", by_rounding >= through_scalar_code
+                               ? "the same steps in float64 give the right values, so rounding or "
+                                 "overflow is at fault"
+                               : "scalar code reads a value that rounding or overflow has spoilt "
+                                 "by as much as they are wrong");
+      result_.suspects = ranking.Remarks(tape_);
+      if (!result_.suspects.empty()) return;
+    }
+    BlameFormula();
+  }
+
+  void BlameFormula() {
+    const std::vector<Entry>& entries = examples_[0].slice.entries();
+    const bool is_whole = std::ranges::none_of(entries, [](const Entry& entry) {
+      const Step& step = *entry.step;
+      return step.formula == Formula::kUnknown ||
+             (step.formula == Formula::kScalarCode && !IsConstant(step)) ||
+             (!entry.has_operands() && !IsLeaf(step) && !IsConstant(step));
+    });
+    Conclude("formula", fmt::format("the same steps in float64 are as wrong, so the formula or the "
+                                    "indexing is at fault, and not rounding{}",
+                                    is_whole ? "" : " (but for the steps that are not followed)"));
+    SuspectSkippedLines();
+    for (Repair& repair : FindRepairs(tape_, buffers_, examples_, RowLengthOf(output_)))
+      Suspect(repair.step, std::move(repair.text));
+    for (const Step& step : tape_.steps()) {
+      if (!step.is_used && step.formula < Formula::kConstant && !step.is_in_library)
+        Suspect(step, fmt::format("nothing reads the result of {}", step.call.name));
+    }
+  }
+
+  // Sets the lines that made the wrong elements beside those that made the right ones.
+  void SuspectSkippedLines() {
+    struct Counts {
+      const Step* step;
+      size_t wrong = 0;
+      size_t right = 0;
+      NodeId first = 0;
+    };
+    std::map<Line, Counts> counts;
+    const auto add = [&](const Slice& slice, size_t Counts::*count) {
+      std::set<const Step*> steps;
+      std::set<Line> lines;
+      for (const Entry& entry : slice.entries()) {
+        if (*entry.step->call.name == '\0' || !steps.insert(entry.step).second ||
+            !lines.emplace(*entry.step).second) {
+          continue;
+        }
+        Counts& of_line = counts.try_emplace(Line(*entry.step), Counts{entry.step}).first->second;
+        ++(of_line.*count);
+        of_line.first = entry.node.step;
+      }
+    };
+    for (const Example& example : examples_) add(example.slice, &Counts::wrong);
+    size_t right = 0;
+    const int64_t count = CountOf(output_);
+    const int64_t stride = count / kRightOnesLookedFor | 1;
+    std::vector<int64_t> right_ones;
+    for (int64_t index = 0; index < count; index += stride) {
+      if (!IsWrong(output_, index) && NodeOf(index) != 0) right_ones.push_back(index);
+    }
+    for (; right < std::min(right_ones.size(), kMostExamples); ++right) {
+      const size_t at = right * right_ones.size() / std::min(right_ones.size(), kMostExamples);
+      add(Slice(tape_, NodeOf(right_ones[at])), &Counts::right);
+    }
+    // The last line that they miss is where their way parts from the others'.
+    std::vector<Counts> lines;
+    for (const auto& [line, of_line] : counts) lines.push_back(of_line);
+    std::ranges::sort(lines, std::greater{}, &Counts::first);
+    for (const Counts& line : lines) {
+      const Call& call = line.step->call;
+      if (line.wrong == 0 && 4 * line.right >= 3 * right) {
+        Suspect(*line.step, fmt::format("the right elements go through this {}, and the wrong "
+                                        "ones do not: check its count, mask and offsets",
+                                        call.name));
+      }
+    }
+    for (const Counts& line : lines) {
+      const Call& call = line.step->call;
+      if (line.wrong == examples_.size() && line.right == 0 && right >= 4) {
+        Suspect(*line.step, fmt::format("only the wrong elements go through this {}", call.name));
+      }
+    }
+  }
+
+  void WriteHistory() {
+    History& history = result_.history;
+    const bool has_example = !examples_.empty() && result_.cause != "unwritten";
+    history.index = has_example ? examples_[0].element.index : output_.samples[0].index;
+    const Stored stored = tape_.StoredAt(AddressOf(history.index));
+    if (stored.first == 0) return;
+    history.core = buffers_.launch().NameOf(stored.core);
+    history.trip = stored.trip;
+    const Step& store = tape_.steps()[stored.step];
+    history.stored_by = tape_.RemarkOn(store, store.call.name);
+    if (!has_example) return;
+    history.computed_by = ComputingLines(tape_, examples_[0].slice);
+    history.inputs = InputElements(tape_, examples_[0].slice, buffers_);
+  }
+
+  const Tape& tape_;
+  const Reporter& buffers_;
+  uint64_t address_;
+  const WrongOutput& output_;
+  std::vector<Example> examples_;
+  std::set<Line> suspected_;
+  Explanation result_;
+};
+
+}  // namespace
+
+Explanation Explain(const Tape& tape, const Reporter& buffers, uint64_t address,
+                    const WrongOutput& output) {
+  return Explainer(tape, buffers, address, output).Run();
+}
+
+}  // namespace ascsim::dataflow
