@@ -154,7 +154,7 @@ void Core::Notify(const Instruction& instruction) {
     return;
   }
   context_.lines.Add(instruction.where);
-  poller_->CountWrites(instruction);
+  poller_->OnInstruction(instruction);
   if (poller_->polling() == Polling::kNone) {
     for (const auto& observer : observers_) observer->OnInstruction(instruction);
     return;

@@ -16,6 +16,7 @@ enum class CoreState : uint8_t {
   kSaturation,
   kCompareMask,
   kDequantizeScale,
+  kSqueezeCount,
   kPadValue,
 };
 inline constexpr size_t kCoreStateCount = static_cast<size_t>(CoreState::kPadValue) + 1;

@@ -1,4 +1,5 @@
-// Lets other cores run while this one waits in a loop for a flag in global memory.
+// Watches the reads that a core repeats. It lets other cores run while this one waits in a loop for
+// a flag in global memory.
 #pragma once
 
 #include <cstdint>
@@ -6,6 +7,7 @@
 #include <vector>
 
 #include "core/core.h"
+#include "core/repeated_accesses.h"
 
 namespace ascsim {
 
@@ -26,7 +28,12 @@ class Poller {
   void YieldIfSpinning(std::span<const Access> accesses, SourceLine where) {
     if (loop_.polling != Polling::kNone) Poll(accesses, where);
   }
-  void CountWrites(const Instruction& instruction) {
+  // Those that may be left out. A waiting loop's never are: it repeats them for a reason.
+  bool IsIdleRepeat(uint64_t address, uint64_t bytes, bool writes, int line) {
+    return loop_.polling == Polling::kNone && repeats_.IsRepeat(address, bytes, writes, line);
+  }
+  void OnInstruction(const Instruction& instruction) {
+    if (instruction.scalar_path != ScalarPath::kPointer) repeats_.Forget();
     for (const Access& access : instruction.accesses) {
       if (access.space != Space::kGlobal || !access.is_write) continue;
       ++context_.global_writes;
@@ -46,6 +53,7 @@ class Poller {
   Core& core_;
   LaunchContext& context_;
   Loop loop_;
+  RepeatedAccesses repeats_;
   std::vector<Read> reads_;  // Since it last gave way.
   std::vector<Read> last_reads_;
   uint64_t equal_passes_ = 0;  // A loop that goes on to new addresses is getting somewhere.

@@ -29,6 +29,8 @@ constexpr StateFacts kFacts[kCoreStateCount] = {
     {"the compare mask", "call SetCmpMask, or a Compare with no dst, first", false,
      Severity::kError},
     {"the dequantisation scale", "call SetDeqScale first", false, Severity::kError},
+    {"the count of squeezed bytes", "call ClearSpr<SpecialPurposeReg::AR>() first", true,
+     Severity::kError},
     {"the padding value", "call SetPadValue first, or set isPad", true, Severity::kWarning},
 };
 
@@ -103,6 +105,16 @@ void StateWatch::UseMask(Call call) {
   by_hand_->was_used = true;
 }
 
+void StateWatch::UseCompareMask(Call call) {
+  if (!compare_mask_taker_) return Use(CoreState::kCompareMask, call);
+  const Call taker = *compare_mask_taker_;
+  core_->Report(FindingId::kLeftoverState, Severity::kError, call.where,
+                fmt::format("{} uses the compare mask, which {} has overwritten for its own ends",
+                            call.name, taker.name),
+                fmt::format("set it again after line {}", taker.where.line),
+                {fmt::format("{} is at {}", taker.name, PlaceOf(taker))});
+}
+
 void StateWatch::UseModes(const Instruction& instruction) {
   const Call call{instruction.name, instruction.where};
   if (instruction.kind != InstructionKind::kCopy) {
@@ -149,6 +161,8 @@ bool StateWatch::IsDefault(CoreState state) const {
       return (registers.control & CoreRegisters::kNoSaturation) != 0;
     case CoreState::kDequantizeScale:
       return registers.dequantize_scale == fresh.dequantize_scale;
+    case CoreState::kSqueezeCount:
+      return registers.squeezed_bytes == 0;
     case CoreState::kCompareMask:
     case CoreState::kPadValue:
       break;

@@ -37,6 +37,13 @@ class StateWatch {
   // A call takes its mask from the register.
   void UseMask(Call call);
 
+  // `is_taken`: the call keeps an operand of its own there, as Select does on dav-2201.
+  void SetCompareMask(Call call, bool is_taken = false) {
+    Set(CoreState::kCompareMask, call);
+    compare_mask_taker_ = is_taken ? std::optional(call) : std::nullopt;
+  }
+  void UseCompareMask(Call call);
+
   void OnInstruction(const Instruction& instruction) {
     if (instruction.kind == InstructionKind::kCopy || instruction.vector.element_bytes == 2 ||
         instruction.vector.operation == VectorClass::kCast) {
@@ -63,6 +70,7 @@ class StateWatch {
   std::array<Call, kCoreStateCount> setters_{};
   std::array<bool, kCoreStateCount> was_inherited_{};
   std::optional<HandSetMask> by_hand_;
+  std::optional<Call> compare_mask_taker_;
 };
 
 }  // namespace ascsim

@@ -6,6 +6,7 @@
 
 #include "frontend/body.h"
 #include "frontend/inserter.h"
+#include "frontend/keywords.h"
 
 namespace ascsim::frontend {
 namespace {
@@ -24,6 +25,14 @@ bool IsTensorApi(const NamedDecl& declaration) {
   return IsInNamespace(declaration, "AscendC") && !IsInNamespace(declaration, "Std") &&
          !IsInNamespace(declaration, "Reg") &&
          declaration.getASTContext().getSourceManager().isInSystemHeader(declaration.getLocation());
+}
+
+// A narrow variable, parameter or member of the kernel's own.
+bool IsOwnPlace(const ValueDecl* place) {
+  const auto* variable = dyn_cast_or_null<VarDecl>(place);
+  return (variable != nullptr ? variable->hasLocalStorage() : isa_and_nonnull<FieldDecl>(place)) &&
+         IsNarrow(place->getType()) &&
+         !place->getASTContext().getSourceManager().isInSystemHeader(place->getLocation());
 }
 
 const FieldDecl* FieldSetFrom(const CXXConstructorDecl& constructor, const ParmVarDecl& parameter) {
@@ -72,6 +81,28 @@ class NarrowWatcher {
     }
   }
 
+  // The kernel's own members and parameters may go anywhere, so all that are narrow are watched.
+  void WatchOwnPlaces(Stmt& statement) {
+    if (auto* assignment = dyn_cast<BinaryOperator>(&statement)) {
+      const ValueDecl* member = NamedBy(*assignment->getLHS());
+      if (assignment->getOpcode() != BO_Assign || !IsOwnPlace(member) || isa<VarDecl>(member))
+        return;
+      Expr* value = assignment->getRHS();
+      WatchVariable(value, *member);
+      assignment->setRHS(value);
+    } else if (auto* call = dyn_cast<CallExpr>(&statement);
+               call && !isa<CXXOperatorCallExpr>(call)) {
+      const FunctionDecl* callee = call->getDirectCallee();
+      if (callee == nullptr || callee->isConstexpr() || IsVectorCode(*callee)) return;
+      for (unsigned i = 0; i < std::min(call->getNumArgs(), callee->getNumParams()); ++i) {
+        const ParmVarDecl* parameter = callee->getParamDecl(i);
+        if (IsOwnPlace(parameter) && !call->getArg(i)->isDefaultArgument()) {
+          WatchVariable(call->getArgs()[i], *parameter);
+        }
+      }
+    }
+  }
+
   void WatchArguments(Stmt& statement) {
     auto* call = dyn_cast<CallExpr>(&statement);
     const FunctionDecl* callee = call != nullptr ? call->getDirectCallee() : nullptr;
@@ -92,7 +123,7 @@ class NarrowWatcher {
     }
   }
 
-  // After the other two, which find the variables that matter.
+  // After the others, which find the variables that matter.
   void WatchVariables(Stmt& statement) {
     if (auto* group = dyn_cast<DeclStmt>(&statement)) {
       for (Decl* each : group->decls()) {
@@ -114,16 +145,23 @@ class NarrowWatcher {
   }
 
  private:
-  static std::string KeyOf(const VarDecl& variable) {
+  // The same for a parameter in each declaration of its function.
+  static std::string KeyOf(const ValueDecl& variable) {
+    const auto* parameter = dyn_cast<ParmVarDecl>(&variable);
+    const auto* function = dyn_cast<FunctionDecl>(variable.getDeclContext());
+    if (parameter != nullptr && function != nullptr) {
+      return function->getQualifiedNameAsString() + "#" +
+             std::to_string(parameter->getFunctionScopeIndex());
+    }
     return variable.getNameAsString() + "@" +
            std::to_string(variable.getLocation().getRawEncoding());
   }
 
-  bool WatchVariable(Expr*& value, const VarDecl& variable) {
+  bool WatchVariable(Expr*& value, const ValueDecl& variable) {
     const SourceLocation place = value->getBeginLoc();
     return Watch(value, variable.getType(), "StoreNarrow",
-                 {inserter_.Text(KeyOf(variable), place), inserter_.Text(variable.getName(), place),
-                  inserter_.Number(-1, place)},
+                 {inserter_.Text(KeyOf(variable), place),
+                  inserter_.Text(PlainName(variable), place), inserter_.Number(-1, place)},
                  place, /*always=*/true);
   }
 
@@ -166,9 +204,8 @@ class NarrowWatcher {
       return false;
     }
     const auto bits = static_cast<int64_t>(ast_.getTypeSize(type));
-    const auto* variable = dyn_cast_or_null<VarDecl>(NamedBy(*value->IgnoreParenImpCasts()));
-    const bool may_hold_wrap = variable != nullptr && variable->isLocalVarDecl() &&
-                               variable->hasLocalStorage() && IsNarrow(variable->getType());
+    const ValueDecl* variable = NamedBy(*value->IgnoreParenImpCasts());
+    const bool may_hold_wrap = IsOwnPlace(variable);
     if (Expr::EvalResult known; value->EvaluateAsInt(known, ast_)) {
       // A negative constant is a way to write a pattern of bits.
       if (!always && known.Val.getInt().getSignificantBits() <=
@@ -218,7 +255,7 @@ class NarrowWatcher {
 
   ASTContext& ast_;
   Inserter inserter_;
-  std::set<const VarDecl*> variables_;
+  std::set<const ValueDecl*> variables_;
   std::set<const Expr*> fitting_;  // Structs that are made with nothing to watch.
 };
 
@@ -228,7 +265,7 @@ void WatchNarrowValues(Sema& sema, FunctionDecl& function) {
   const Body body(function);
   NarrowWatcher watcher(sema, function);
   for (const auto step : {&NarrowWatcher::WatchFields, &NarrowWatcher::WatchArguments,
-                          &NarrowWatcher::WatchVariables}) {
+                          &NarrowWatcher::WatchOwnPlaces, &NarrowWatcher::WatchVariables}) {
     for (const Node& node : body.nodes) {
       if (node.is_executed() && !node.in_vector_scope) (watcher.*step)(*node.statement);
     }

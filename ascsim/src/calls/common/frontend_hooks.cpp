@@ -18,6 +18,8 @@ void NotePointerAccess(Core& core, const void* pointer, uint64_t bytes, bool wri
                        SourceLine where) {
   const Call call{"a pointer", where.line != 0 ? where : core.last_line()};
   const auto address = reinterpret_cast<uintptr_t>(pointer);
+  // The timing model counts every miss of the data cache.
+  if (!core.is_timed() && core.poller().IsIdleRepeat(address, bytes, writes, where.line)) return;
   const uint64_t offset = address - reinterpret_cast<uintptr_t>(core.unified());
   const bool is_unified = offset < core.chip().unified_bytes;
   if (!is_unified && core.GlobalBufferAt(pointer, /*for_writing=*/false) != nullptr) {

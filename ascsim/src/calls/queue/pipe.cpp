@@ -51,7 +51,7 @@ class PipeState {
   std::array<Pool, static_cast<size_t>(Space::kL0C) + 1> memories;
   uint32_t last_serial = 0;
   std::vector<Slot> slots;
-  std::array<uint8_t, 256> ids_in_use{};  // By event.
+  std::array<uint64_t, 256> ids_in_use{};  // By event.
 };
 
 namespace {
@@ -431,18 +431,25 @@ void ResetPool(Call call, Pool& pool) {
 }
 
 int8_t FreeEventId(Call call, uint8_t event, bool reserves) {
-  uint8_t& in_use = LivePipe(Core::Current(), call).ids_in_use[event];
+  constexpr const char* kFix =
+      "keep to 8 queue buffers for each position, and release what AllocEventID gave";
+  Core& core = Core::Current();
+  uint64_t& in_use = LivePipe(core, call).ids_in_use[event];
   const int id = std::countr_one(in_use);
-  if (id == 8) {
-    FailQueue(call, "needs an event id, and all 8 of its kind are in use",
-              "keep to 8 queue buffers for each position, and release what AllocEventID gave");
+  if (id == 64)
+    FailQueue(call, "needs an event id, and 64 of its kind have not been released", kFix);
+  // Only a debug build checks this, and operators that go a few past it run on cards.
+  if (id >= 8) {
+    core.Report(FindingId::kQueueMisuse, Severity::kWarning, call.where,
+                fmt::format("{} needs an event id, and all 8 of its kind are in use", call.name),
+                kFix);
   }
-  if (reserves) in_use |= 1U << id;
+  if (reserves) in_use |= 1ULL << id;
   return static_cast<int8_t>(id);
 }
 
 void ReleaseEventId(uint8_t event, int8_t id) {
-  if (const auto& state = Core::Current().pipe()) state->ids_in_use[event] &= ~(1U << (id & 7));
+  if (const auto& state = Core::Current().pipe()) state->ids_in_use[event] &= ~(1ULL << (id & 63));
 }
 
 LocalView StackBuffer(Call call) {

@@ -5,6 +5,7 @@
 #include "calls/reg/computations.h"
 #include "calls/reg/lane_views.h"
 #include "calls/reg/vector_unit.h"
+#include "core/state_watch.h"
 
 namespace ascsim::reg {
 namespace {
@@ -150,6 +151,10 @@ int64_t ReadSqueezedBytes(Call call) {
   return core.registers().squeezed_bytes;
 }
 
-void ClearSqueezedBytes() { Core::Current().registers().squeezed_bytes = 0; }
+void ClearSqueezedBytes() {
+  Core& core = Core::Current();
+  core.registers().squeezed_bytes = 0;
+  core.state().Set(CoreState::kSqueezeCount, {"ClearSpr", core.last_line()});
+}
 
 }  // namespace ascsim::reg

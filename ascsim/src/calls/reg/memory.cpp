@@ -9,6 +9,7 @@
 #include "calls/reg/computations.h"
 #include "calls/reg/lane_views.h"
 #include "calls/reg/vector_unit.h"
+#include "core/state_watch.h"
 
 namespace ascsim::reg {
 namespace {
@@ -303,6 +304,8 @@ void StoreUnaligned(Call call, void* dst, Vector src, const UnalignReg* buffer, 
 
 void StoreSqueezed(Call call, bool advances, void* dst, Vector src, const UnalignReg& buffer) {
   VectorUnit& unit = VectorUnit::For(call);
+  unit.core().state().Use(CoreState::kSqueezeCount, call);
+  unit.core().state().Set(CoreState::kSqueezeCount, call);
   int64_t& stored = unit.core().registers().squeezed_bytes;
   StoreUnaligned(call, Advanced(dst, stored), src, &buffer, unit.last_squeezed_bytes());
   if (advances) stored += unit.last_squeezed_bytes();

@@ -85,6 +85,7 @@ void CompareChunk(const Core& core, CMPMODE mode, Type type, uint8_t* results, c
 
 // dav-2201 passes the scalar, or the address of the bits, through the start of its reserve.
 void UseSelectScratch(Core& core, Call call) {
+  core.state().SetCompareMask(core.AuthorsCall(call), /*is_taken=*/true);
   constexpr uint32_t kScratchBytes = 128;
   const uint32_t scratch = core.chip().unified_bytes - core.chip().reserved_unified_bytes;
   if (const LocalBuffer* victim = core.BufferIn(scratch, scratch + kScratchBytes)) {
@@ -126,7 +127,7 @@ void CompareLanes(Call call, CMPMODE mode, const Extent& extent, const LocalView
       extent.form == Extent::kRepeat ? uint64_t{vector.repeats()} * vector.lanes() : vector.span();
   std::vector<uint8_t> packed((lanes + 7) / 8);
   void* bits = core.registers().compare_mask;
-  if (dst == nullptr) core.state().Set(CoreState::kCompareMask, call);
+  if (dst == nullptr) core.state().SetCompareMask(call);
   if (dst != nullptr) bits = vector.Touch("dst", *dst, true, packed.size());
   if (!vector.Issue(VectorClass::kCompare, IsFloating(a.type))) return;
   const Followed followed(core, [&] {
@@ -166,8 +167,7 @@ void SelectLanes(Call call, SELMODE mode, const Extent& extent, const Operand& d
   }
   const bool reuses_bits = mode == SELMODE::VSEL_CMPMASK_SPR;
   const uint64_t* const held = core.registers().compare_mask;
-  if (bits == nullptr || b.kind == Operand::kAbsent)
-    core.state().Use(CoreState::kCompareMask, call);
+  if (bits == nullptr || b.kind == Operand::kAbsent) core.state().UseCompareMask(call);
   if (core.features().select_uses_reserve && !reuses_bits && bits != nullptr &&
       b.kind != Operand::kAbsent)
     UseSelectScratch(core, call);
@@ -222,7 +222,7 @@ void MoveCompareRegister(Call call, const LocalView& view, bool stores) {
   const Access access = DenseAccess(stores ? "dst" : "src", stores, view.address, sizeof held);
   RequireOperand(core, call, access, view);
   StateWatch& state = core.state();
-  stores ? state.Use(CoreState::kCompareMask, call) : state.Set(CoreState::kCompareMask, call);
+  stores ? state.UseCompareMask(call) : state.SetCompareMask(call);
   IssueVector(core, call, {&access, 1}, {VectorClass::kMove, 1, false, 1, sizeof held});
   std::byte* bytes = core.unified() + view.address;
   stores ? std::memcpy(bytes, held, sizeof held) : std::memcpy(held, bytes, sizeof held);
