@@ -30,6 +30,7 @@ struct KernelCall {
   // Where `body` keeps each argument, so that the run-time can replace a stray pointer. May be
   // null.
   void* const* variables = nullptr;
+  const uint64_t* variable_bytes = nullptr;  // The size of each. May be null.
 };
 
 }  // namespace ascsim

@@ -81,9 +81,11 @@ struct Deduced {
   void operator()(Arguments... arguments) {
     const void* const addresses[] = {AddressIfPointer(arguments)..., nullptr};
     void* const variables[] = {static_cast<void*>(__builtin_addressof(arguments))..., nullptr};
+    static constexpr uint64_t kBytes[] = {sizeof(Arguments)..., 0};
     auto block = [&] { kernel(arguments...); };
     call.arguments = addresses;
     call.variables = variables;
+    call.variable_bytes = kBytes;
     call.argument_count = sizeof...(Arguments);
     call.body = [](void* context) { (*static_cast<decltype(block)*>(context))(); };
     call.context = &block;

@@ -17,6 +17,7 @@
 #include "model/fault.h"
 #include "runtime/device.h"
 #include "runtime/launch.h"
+#include "runtime/launch_interceptor.h"
 #include "runtime/session_state.h"
 
 namespace ascsim {
@@ -108,6 +109,7 @@ void Synchronize(StreamId stream) {
 
 void LaunchOnStream(const KernelCall& call, void* stream) {
   using namespace acl;
+  if (LaunchInterceptor::Takes(call)) return;
   const std::optional<Stream> found = Lookup(stream);
   const bool needs_device = NeedsDevice(call, stream);
   if (needs_device && DefaultStream() == kOnHost) {
