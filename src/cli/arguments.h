@@ -48,6 +48,26 @@ struct Arguments {
   double time_limit = 0;
   std::string numerics;
   std::string form;
+
+  std::string problem;
+  std::string reference;
+  std::vector<std::string> inputs;
+  std::vector<std::string> attributes;
+  std::optional<double> share;
+  int64_t longest = 0;
+  std::string python;
+  int listed_case = 0;
+  int cores = 0;
+  bool only_listed = false;
+  bool writes_compile_commands = false;
+  std::string required = "correct";
+
+  std::vector<int> diffed;
+  int restored = 0;
+  int trial = 0;
+  std::string real_status;
+  std::vector<double> real_times;
+  std::optional<double> real_score;
 };
 
 // Throws an Error that quotes the text and shows a right one.

@@ -1,6 +1,7 @@
 #include "cli/kernel_job.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cstdlib>
@@ -28,17 +29,51 @@ judge::Settings SettingsOf(const Arguments& arguments) {
     model.numerics = arguments.numerics == "worst-case" ? Numerics::kWorstCase : Numerics::kNominal;
   }
   settings.cann = arguments.cann;
-  for (const DType dtype : DTypesOf(arguments))
-    settings.types.push_back(contest::ToGraphType(dtype));
+  for (const std::string& text : arguments.dtypes) {
+    const std::vector<ge::DataType> types =
+        arguments.op.empty() ? judge::ParseTypes(text)
+                             : std::vector{contest::ToGraphType(ParseDType(text))};
+    if (std::ranges::count(settings.types, types) == 0) settings.types.push_back(types);
+  }
   return judge::Completed(settings);
 }
 
-std::vector<judge::Shape> ShapesOf(const Arguments& arguments) {
-  std::vector<judge::Shape> shapes;
+std::vector<std::vector<judge::Shape>> ShapesOf(const Arguments& arguments) {
+  std::vector<std::vector<judge::Shape>> cases;
   for (const std::string& text : arguments.shapes) {
-    judge::Judge::RequireShape(shapes.emplace_back(tensorio::ParseShape(text)));
+    for (std::vector<judge::Shape>& shapes : judge::ParseShapes(text)) {
+      std::ranges::for_each(shapes, judge::Judge::RequireShape);
+      cases.push_back(std::move(shapes));
+    }
   }
-  return shapes;
+  return cases;
+}
+
+judge::Variation VariationOf(const Arguments& arguments) {
+  judge::Variation variation{{}, arguments.cores};
+  if (arguments.listed_case > 0) variation.origin = arguments.listed_case - 1;
+  for (const std::string_view text : arguments.attributes) {
+    const std::size_t equals = text.find('=');
+    const std::string name(Trimmed(text.substr(0, equals)));
+    if (equals == text.npos || name.empty()) {
+      ThrowInvalid(fmt::format("--attr {} is not NAME=VALUE, such as axis=1", text));
+    }
+    if (!variation.attributes.emplace(name, Trimmed(text.substr(equals + 1))).second) {
+      ThrowInvalid(fmt::format("--attr {} is given twice", name));
+    }
+  }
+  return variation;
+}
+
+std::string ForShell(const std::string& word) {
+  const auto is_plain = [](unsigned char c) {
+    return std::isalnum(c) != 0 || c >= 0x80 ||
+           std::string_view("_-+=,./:@").find(char(c)) != std::string_view::npos;
+  };
+  if (!word.empty() && std::ranges::all_of(word, is_plain)) return word;
+  std::string quoted = "'";
+  for (const char c : word) quoted += c == '\'' ? "'\\''" : std::string(1, c);
+  return quoted + "'";
 }
 
 judge::Parameter ParseParameter(const std::string& define) {
@@ -69,12 +104,60 @@ judge::Parameter ParseParameter(const std::string& define) {
 }  // namespace
 
 KernelJob::KernelJob(const Arguments& arguments)
-    : info(ParseElementwiseOperator(arguments.op)),
-      approximate(OptionsOf(arguments).approximate),
-      problem(contest::ProblemFor(info, approximate)),
+    : info(arguments.op.empty() ? nullptr : &ParseElementwiseOperator(arguments.op)),
+      approximate(info != nullptr ? OptionsOf(arguments).approximate : Approximate::kNone),
       settings(SettingsOf(arguments)),
       shapes(ShapesOf(arguments)),
+      variation(VariationOf(arguments)),
       submission(arguments.kernel) {}
+
+judge::PoseProblem KernelJob::ReadProblem(const Arguments& arguments) const {
+  if (info != nullptr) {
+    return [problem = contest::ProblemFor(*info, approximate)](const auto*) { return problem; };
+  }
+  ToleranceOf(arguments);
+  judge::ProblemOptions options{
+      arguments.problem,    arguments.reference,
+      arguments.inputs,     shapes.empty() ? std::vector<judge::Shape>() : shapes[0],
+      variation.attributes, arguments.rtol,
+      arguments.atol,       arguments.share,
+      arguments.longest};
+  if (!arguments.python.empty()) options.python = arguments.python;
+  options.time_limit_s = settings.model.time_limit_s;
+  return judge::ReadProblem(arguments.kernel, options);
+}
+
+std::string KernelJob::CommandFor(const Arguments& arguments, const judge::Problem& problem,
+                                  const judge::Case& tried) const {
+  std::vector<std::string> words = {"ogive", "judge", arguments.kernel};
+  const auto add = [&](const char* flag, const std::string& value) {
+    if (!value.empty()) words.insert(words.end(), {flag, value});
+  };
+  const auto text_of = [](std::optional<double> value) {
+    return value ? fmt::to_string(*value) : "";
+  };
+  add("--op", arguments.op);
+  add("--approximate", approximate == Approximate::kNone ? "" : arguments.approximate);
+  add("--chip", arguments.chip);
+  add("--cann", arguments.cann);
+  add("--numerics", arguments.numerics);
+  add("--problem", arguments.problem);
+  add("--reference", arguments.reference);
+  add("--python", arguments.python);
+  add("--rtol", text_of(arguments.rtol));
+  add("--atol", text_of(arguments.atol));
+  add("--tol", text_of(arguments.share));
+  for (const std::string& input : arguments.inputs) add("--input", input);
+  for (const std::string& define : arguments.defines) add("-D", define);
+  for (const auto& [name, value] : variation.attributes) {
+    if (!tried.attributes.contains(name)) add("--attr", fmt::format("{}={}", name, value));
+  }
+  std::vector<std::string> flags = judge::FlagsOf(problem, tried);
+  if (std::ranges::count(problem.listed, tried) > 0 && shapes.empty()) flags = {"--listed"};
+  words.insert(words.end(), flags.begin(), flags.end());
+  std::ranges::transform(words, words.begin(), ForShell);
+  return fmt::to_string(fmt::join(words, " "));
+}
 
 std::vector<judge::Parameter> KernelJob::Parameters(const Arguments& arguments) const {
   std::vector<judge::Parameter> parameters;
@@ -106,15 +189,24 @@ Recorder::Recorder(const Arguments& arguments, const KernelJob& job)
   if (!arguments.log.empty()) judge::TrialLog(arguments.log).RequireWritable();
 }
 
-int Recorder::Record(const char* command, const judge::Settings& settings,
-                     const judge::Verdicts& verdicts) {
+int Recorder::Record(const char* command, const judge::Problem& problem,
+                     const judge::Settings& settings, const judge::Verdicts& verdicts) {
   try {
     return judge::TrialLog(arguments_.log.empty() ? kUsualLog : arguments_.log)
-        .Append(command, job_.submission, job_.problem, settings, verdicts, arguments_.note);
+        .Append(command, job_.submission, problem, settings, verdicts, arguments_.note);
   } catch (const std::exception& error) {
     failure_ = error.what();
     Warn("this trial is not in the log: " + failure_);
     return 0;
+  }
+}
+
+std::vector<judge::Case> Recorder::FailedCases(const judge::Problem& problem) const {
+  try {
+    return judge::TrialLog(arguments_.log.empty() ? kUsualLog : arguments_.log)
+        .FailedCases(problem);
+  } catch (const std::exception&) {
+    return {};  // Record meets the same, and says so.
   }
 }
 

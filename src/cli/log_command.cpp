@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cstdio>
 #include <filesystem>
@@ -29,10 +30,20 @@ std::string WithValues(std::string text, const NamedValues& values) {
 }
 
 const char* VerdictText(const judge::Trial& trial) {
-  return !trial.compiled       ? "does not compile"
-         : !trial.passes_judge ? "fails"
-         : !trial.correct      ? "passes, not correct"
-                               : "passes, correct";
+  if (!trial.compiled) return "does not compile";
+  if (!trial.passes_judge) {
+    if (!trial.passes_listed.value_or(false)) return "fails";
+    return trial.tried == "passes_listed" ? "passes listed" : "passes listed, fails";
+  }
+  if (trial.tried != "correct") return "passes";
+  return trial.correct ? "passes, correct" : "passes, not correct";
+}
+
+std::string RealText(const judge::Trial& trial) {
+  if (!trial.real) return "";
+  const auto& [status, task_us, score] = *trial.real;
+  return status + (task_us.empty() ? "" : fmt::format(", {} us", fmt::join(task_us, " "))) +
+         (score ? fmt::format(", score {}", *score) : "");
 }
 
 // Trials differ in their cases, so each time says which one it is for.
@@ -58,7 +69,7 @@ std::string RowText(const judge::Trial& trial) {
        {std::to_string(trial.line), trial.time, WithValues(trial.op, trial.settings),
         WithValues(trial.path, trial.parameters), trial.source_hash.substr(0, 8),
         trial.first_line == trial.line ? "" : fmt::format("as trial {}", trial.first_line),
-        std::string(VerdictText(trial)), TimesText(trial), trial.note}) {
+        std::string(VerdictText(trial)), TimesText(trial), RealText(trial), trial.note}) {
     text += OneLine(cell) + '\t';
   }
   return text;
@@ -73,8 +84,16 @@ Row CellsOf(std::string_view text) {
 }
 
 std::string JsonText(const judge::Trial& trial) {
-  return fmt::format("{},\"trial\":{},\"tried_before\":{}}}",
-                     trial.json.substr(0, trial.json.size() - 1), trial.line,
+  std::string real;
+  if (trial.real) {
+    const auto& [status, task_us, score] = *trial.real;
+    real = ",\"real_result\":" +
+           Json{{"status", status}, {"task_us", task_us}, {"score", score ? Json(*score) : Json()}}
+               .dump();
+  }
+  return fmt::format("{}{},\"trial\":{},\"tried_before\":{}}}",
+                     std::string_view(trial.json).substr(0, trial.json.size() - 1), real,
+                     trial.line,
                      trial.first_line == trial.line ? "null" : std::to_string(trial.first_line));
 }
 
@@ -119,8 +138,8 @@ class Spool {
 };
 
 void PrintTable(const Spool& rows, int last) {
-  const Row heading = {"trial",        "time",    "op",          "source", "hash",
-                       "tried before", "verdict", "modelled us", "note"};
+  const Row heading = {"trial",        "time",    "op",          "source",      "hash",
+                       "tried before", "verdict", "modelled us", "real result", "note"};
   Columns columns;
   columns.Fit(heading);
   rows.ForEach(last, [&](const std::string& row) { columns.Fit(CellsOf(row)); });
@@ -138,6 +157,37 @@ void PrintJson(const Spool& trials, int last, const std::vector<int>& unreadable
   Write(fmt::format("\n  ],\n  \"unreadable_lines\": {}\n}}\n", Json(unreadable).dump()));
 }
 
+int Diff(const Arguments& arguments, const judge::TrialLog& log) {
+  const std::vector<int>& trials = arguments.diffed;
+  if (trials.size() + (arguments.kernel.empty() ? 0 : 1) != 2) {
+    ThrowInvalid("--diff compares two sources: give it twice, or once with a PATH");
+  }
+  const std::string diff = judge::DiffSources(
+      log.SourcesOf(trials[0]),
+      trials.size() == 2 ? log.SourcesOf(trials[1]) : judge::Submission(arguments.kernel).Files());
+  Print(arguments, {{"diff", diff}}, diff.empty() ? "the sources are the same\n" : diff);
+  return kFine;
+}
+
+int Restore(const Arguments& arguments, const judge::TrialLog& log) {
+  const NamedValues files = log.SourcesOf(arguments.restored);
+  judge::RestoreSources(files, arguments.output);
+  std::vector<std::string> paths;
+  for (const auto& [name, bytes] : files)
+    paths.push_back(std::filesystem::path(arguments.output) / name);
+  Print(arguments, {{"files", paths}}, fmt::format("{}\n", fmt::join(paths, "\n")));
+  return kFine;
+}
+
+int RecordResult(const Arguments& arguments, const judge::TrialLog& log) {
+  log.RequireWritable();
+  log.AppendResult(arguments.trial,
+                   {arguments.real_status, arguments.real_times, arguments.real_score});
+  Print(arguments, {{"trial", arguments.trial}},
+        fmt::format("recorded for trial {}\n", arguments.trial));
+  return kFine;
+}
+
 }  // namespace
 
 int LogCommand(const Arguments& arguments) {
@@ -146,6 +196,9 @@ int LogCommand(const Arguments& arguments) {
     ThrowInvalid(path + ": no such trial log");
   }
   const judge::TrialLog log(path);
+  if (!arguments.diffed.empty()) return Diff(arguments, log);
+  if (arguments.restored > 0) return Restore(arguments, log);
+  if (arguments.trial > 0) return RecordResult(arguments, log);
   const std::string wanted =
       arguments.kernel.empty() ? "" : judge::Submission(arguments.kernel).Hash();
   Spool shown;

@@ -102,7 +102,7 @@ class Command {
 
   CLI::Option* Kernel(const char* name) {
     return Add(name, arguments_.kernel, "PATH",
-               "A kernel.asc that defines run_kernel, its folder, or an op_host/op_kernel project");
+               "A contest folder, a kernel.asc with run_kernel, or an op_host/op_kernel project");
   }
 
   // How a user's kernel is built and run.
@@ -119,11 +119,43 @@ class Command {
                 ->check(CLI::Range(0.1, 86400.0))};
   }
 
+  // What a folder lacks.
+  std::vector<CLI::Option*> ProblemOptions() {
+    return {
+        Add("--problem", arguments_.problem, "PATH", "A problem.json, or another folder's problem"),
+        Add("--reference", arguments_.reference, "FILE.py[:FUNCTION]",
+            "The reference, which is called as impl(*inputs, **attributes)"),
+        AddList("--input", arguments_.inputs, "SHAPE[:T[:LO,HI]]",
+                "An input of the listed case, or none; one for each, in order", Times::kRepeated),
+        AddList("--attr", arguments_.attributes, "NAME=VALUE",
+                "Give an attribute, and keep it from being varied; repeatable", Times::kRepeated),
+        Add("--rtol", arguments_.rtol, "R", "An element may be off by atol + rtol * abs(want)"),
+        Add("--atol", arguments_.atol, "A", "See --rtol"),
+        Add("--tol", arguments_.share, "SHARE", "The share of an output's elements that may miss")
+            ->check(CLI::Range(0.0, 1.0)),
+        Add("--longest", arguments_.longest, "N", "The longest axis that the statement allows")
+            ->check(CLI::Range(1, 1 << 26))
+            ->excludes("--shape"),
+        Add("--python", arguments_.python, "PROGRAM", "Runs the reference (default: python3)")};
+  }
+
   void Trial(const char* shape_help) {
     Kernel("PATH")->required();
-    Operator("--op");
-    DType("Repeatable (default: f32 and f16, or what a project declares)", Times::kRepeated);
-    Shape(shape_help, Times::kRepeated);
+    CLI::Option* op = Operator("--op")->required(false);
+    op->description("One of our operators, in place of the folder's own problem:\n" +
+                    op->get_description());
+    app_.get_option("--approximate")->needs(op);
+    DType("Repeatable; f16/i32 types several operands (default: the problem's)", Times::kRepeated)
+        ->type_name("T");
+    CLI::Option* shape = Shape(shape_help, Times::kRepeated);
+    Add("--cores", arguments_.cores, "N", "Offer the kernel only N cores")
+        ->check(CLI::Range(1, 1024))
+        ->needs(shape);
+    Add("--case", arguments_.listed_case, "N", "The listed case that gives all but the shape")
+        ->check(CLI::Range(1, 1 << 20))
+        ->needs(shape)
+        ->excludes(op);
+    for (CLI::Option* option : ProblemOptions()) option->excludes(op)->group("The problem");
     Add("--note", arguments_.note, "TEXT", "Keep this with the trial in the log");
     Log();
   }
@@ -167,21 +199,69 @@ void DeclareVerify(Command& command, Arguments&) {
 }
 
 void DeclareJudge(Command& command, Arguments& arguments) {
-  command.Trial("Try this shape instead of the judge's own; repeatable");
+  command.Trial(
+      "Try this shape instead of the judge's own; repeatable. 8,1..100 is a range, and "
+      "8,32/32 shapes two inputs");
+  CLI::Option* listed =
+      command->add_flag("--listed", arguments.only_listed, "Try only the problem's listed cases");
+  listed->excludes("--op")->excludes("--shape")->excludes("--longest");
   command.Add("--against", arguments.against, "PATH", "Compare times with another version");
   command.KernelSettings("NAME=VALUE", "Define a macro of the kernel's; repeatable");
+  CLI::Option* editor =
+      command->add_flag("--compile-commands", arguments.writes_compile_commands,
+                        "Only write a compile_commands.json for clangd, beside the sources");
+  for (CLI::Option* option : command->get_options()) {
+    constexpr std::string_view kUsed[] = {
+        "PATH", "--compile-commands", "--chip", "--cann", "-D", "--json", "--help"};
+    if (std::ranges::count(kUsed, option->get_name()) == 0) option->excludes(editor);
+  }
 }
 
-void DeclareTune(Command& command, Arguments&) {
-  command.Trial("A size to tune for; repeatable (default: 2^10, 2^14, 2^18 and 2^22)");
+void DeclareTune(Command& command, Arguments& arguments) {
+  command.Trial(
+      "A size to tune for; repeatable (default: the listed cases, or with --op 2^10, 2^14, 2^18 "
+      "and 2^22)");
+  command
+      .Add("--require", arguments.required, "VERDICT",
+           "What a variant must pass. passes_listed is the contest's rule on the timed cases alone "
+           "(default: correct)")
+      ->check(CLI::IsMember({"passes_listed", "passes_judge", "correct"}));
   command.KernelSettings("NAME=V1,V2", "A macro and its values; every combination is tried");
   command->get_option("-D")->required();
   command.Threads();
 }
 
 void DeclareLog(Command& command, Arguments& arguments) {
-  command.Kernel("PATH")->description("Show only the trials of this source as it is now");
-  command.Add("--last", arguments.last, "N", "Show only the last N")->check(CLI::PositiveNumber);
+  CLI::Option* path =
+      command.Kernel("PATH")->description("Show only the trials of this source as it is now");
+  CLI::Option* last = command.Add("--last", arguments.last, "N", "Show only the last N")
+                          ->check(CLI::PositiveNumber);
+  CLI::Option* diff = command.AddList("--diff", arguments.diffed, "N",
+                                      "Compare trial N's source with PATH; or give it twice",
+                                      Command::Times::kRepeated);
+  CLI::Option* restore =
+      command.Add("--restore", arguments.restored, "N", "Write trial N's source into -o DIR");
+  restore->needs(command
+                     .Add("-o,--output", arguments.output, "DIR",
+                          "A file there that differs is never replaced")
+                     ->needs(restore));
+  CLI::Option* trial = command.Add("--trial", arguments.trial, "N",
+                                   "Record what the contest's own judge said of trial N");
+  trial->needs(
+      command.Add("--result", arguments.real_status, "TEXT", "Such as Accepted")->needs(trial));
+  command
+      .AddList("--us", arguments.real_times, "T1,T2", "Its time for each case",
+               Command::Times::kRepeated)
+      ->delimiter(',')
+      ->check(CLI::Range(0.0, 1e12))
+      ->needs(trial);
+  command.Add("--score", arguments.real_score, "S", "Its score")
+      ->check(CLI::Range(0.0, 1e6))
+      ->needs(trial);
+  for (CLI::Option* action : {diff, restore, trial})
+    action->check(CLI::PositiveNumber)->excludes(last);
+  restore->excludes(diff)->excludes(path);
+  trial->excludes(diff)->excludes(restore)->excludes(path);
   command.Log();
 }
 
@@ -262,14 +342,18 @@ constexpr CommandEntry kCommands[] = {
      "  ogive export erf --form project --chip 950 --dtype f32 -o erf",
      DeclareExport, ExportCommand},
     {"judge", "Check and time your Ascend C kernel as the contest would, and on the whole line",
-     "  ogive judge kernel.asc --op gelu\n"
+     "  ogive judge downloaded_template/\n"
+     "  ogive judge project/ --reference ref.py --input 8,64:f16:-2,2 --attr axis=1\n"
+     "  ogive judge kernel.asc --op gelu --shape 1..1024\n"
      "  ogive judge new/ --op erf --dtype f32 --shape 4096 --against old/",
      DeclareJudge, JudgeCommand},
     {"tune", "Search a kernel's compile-time parameters on the model",
      "  ogive tune kernel.asc --op gelu -D TILE=1024,2048,4096 -D BUFFERS=1,2", DeclareTune,
      TuneCommand},
     {"log", "Show what judge and tune have tried in this folder",
-     "  ogive log --last 10\n  ogive log kernel.asc", DeclareLog, LogCommand},
+     "  ogive log --last 10\n  ogive log kernel.asc --diff 3\n  ogive log --restore 3 -o old\n"
+     "  ogive log --trial 3 --result Accepted --us 2.96,3.96 --score 84.68",
+     DeclareLog, LogCommand},
     {"bench", "Time an operator on each device, beside a plain copy",
      "  ogive bench\n  ogive bench erf --device cpu --shape 4096 --threads 1", DeclareBench,
      BenchCommand},

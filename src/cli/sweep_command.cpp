@@ -54,14 +54,16 @@ int SweepCommand(const Arguments& arguments) {
   RequireValues(arguments.device);
   if (!arguments.kernel.empty()) {
     judge::Settings own = job.emplace(arguments).SettingsWithMacros(arguments);
-    own.types = {contest::ToGraphType(dtype)};
-    settings = job->Departures();
+    own.types = {{contest::ToGraphType(dtype)}};
+    kernel.emplace(job->submission, job->ReadProblem(arguments), own);
+    kernel->Prepare(kernel->CasesFor({{judge::Shape{1}}}));
+    settings = judge::Departures(kernel->problem(), own);
     settings.insert(own.macros.begin(), own.macros.end());
-    ThrowOnError(contest::ToFindings(kernel.emplace(job->submission, job->problem, own).errors()));
+    ThrowOnError(contest::ToFindings(kernel->errors()));
     for (const judge::Finding& warning : kernel->warnings()) Warn(warning.message);
   }
   const auto make_evaluator = [&]() -> lab::Evaluate {
-    if (kernel) return contest::EvaluatorFor(*kernel, job->problem, dtype, ThrowOnError);
+    if (kernel) return contest::EvaluatorFor(*kernel, dtype, ThrowOnError);
     return [&](std::span<const void* const> inputs, void* output, int64_t count) {
       lab::Operate(info, dtype, 1, count, inputs, output, options);
     };

@@ -1,27 +1,39 @@
 #include "cli/verdict_output.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "cli/commands.h"
 #include "core/names.h"
+#include "tensorio/tensor.h"
 
 namespace ogive::cli {
 namespace {
 
-struct VerdictName {
-  const char* key;
-  judge::Verdicts::Rule rule;
-};
+using Rule = judge::Verdicts::Rule;
 
-constexpr VerdictName kVerdictNames[] = {{"passes_judge", &judge::CaseResult::in_contest},
-                                         {"correct", &judge::CaseResult::anywhere}};
-
-// The first error, or else the first warning.
+// An error decided it. Failing that, a warning may explain it.
 std::optional<Finding> Explanation(const judge::Failure& failure) {
   const std::vector<Finding> findings = contest::ToFindings(failure.findings);
   if (findings.empty()) return std::nullopt;
   const auto error = std::ranges::find(findings, "error", &Finding::severity);
   return error != findings.end() ? *error : findings[0];
+}
+
+std::string FirstLine(const Finding& finding) {
+  const std::string text = ToText({&finding, 1});
+  return text.substr(0, text.find('\n'));
+}
+
+Json ElementJson(const judge::Element& element) {
+  Json json = {{"got", Number(element.got)},
+               {"want", Number(element.want)},
+               {"output", element.output},
+               {"index", element.index},
+               {"position", element.position}};
+  if (!element.inputs.empty()) json["x"] = Number(element.inputs[0]);
+  if (element.inputs.size() > 1) json["second"] = Number(element.inputs[1]);
+  return json;
 }
 
 std::string Indented(std::string_view text, std::string_view margin) {
@@ -34,104 +46,141 @@ std::string Indented(std::string_view text, std::string_view margin) {
   return lines;
 }
 
-std::string FailureText(const judge::CaseResult& failed, const judge::Failure& failure,
-                        const OperatorInfo& info) {
-  std::string text =
-      fmt::format("  smallest failing case: {}: {}\n", CaseText(failed.tried), failure.reason);
-  if (const auto& element = failure.element) {
-    text += fmt::format("  at {}\n",
-                        ResultPrinter(info, contest::ToDType(failed.tried.type), failed.tried.shape)
-                            .ToText(contest::ToResult(*element)));
-  }
-  if (const std::optional<Finding> finding = Explanation(failure))
-    text += Indented(ToText({&*finding, 1}), "  ");
-  const std::string& printed = failure.printed;
-  return text + (printed.empty() ? "" : "  it printed:\n" + Indented(printed, "  | "));
-}
-
-std::string WorstErrors(const judge::Verdicts& verdicts, const OperatorInfo& info) {
-  std::vector<std::vector<std::string>> rows;
-  const auto add = [&](const char* where, const auto& by_type) {
-    for (const auto& [type, worst] : by_type) {
-      const DType dtype = contest::ToDType(type);
-      rows.push_back({fmt::format("  {} {}", Name(dtype), where),
-                      fmt::format("{:.3g}", worst.over_tolerance),
-                      "at " + ResultPrinter(info, dtype).ToText(contest::ToResult(worst))});
-    }
-  };
-  add("on [-10, 10]", verdicts.worst_in_contest_range);
-  add("everywhere", verdicts.worst_on_whole_line);
-  return rows.empty() ? ""
-                      : "worst finite error over its tolerance (1 is the limit)\n" + Table(rows);
-}
-
 }  // namespace
 
+std::string PrintedText(std::string_view printed) { return Indented(printed, "  | "); }
+
 std::string CaseText(const judge::Case& tried) {
-  const std::string cores =
-      tried.cores == 0 ? "" : fmt::format(" on {} core{}", tried.cores, tried.cores > 1 ? "s" : "");
-  return fmt::format("{} {}{}", Name(contest::ToDType(tried.type)), ShapeText(tried.shape), cores);
+  std::string text(judge::TypeName(tried.type));
+  for (const ge::DataType type : tried.more_types) text.append("/").append(judge::TypeName(type));
+  text += " " + ShapeText(tried.shape);
+  for (const judge::Shape& shape : tried.more_shapes) text += " " + ShapeText(shape);
+  for (const auto& [name, value] : tried.attributes) text += fmt::format(" {}={}", name, value);
+  if (tried.origin > 0) text += fmt::format(" as case {}", tried.origin + 1);
+  if (tried.cores == 0) return text;
+  return fmt::format("{} on {} core{}", text, tried.cores, tried.cores > 1 ? "s" : "");
 }
 
 std::string Microseconds(std::optional<double> value) {
   return value ? fmt::format("{:.2f}", *value) : "-";
 }
 
-Json ToJson(const judge::CaseResult& result) {
+Json ToJson(const judge::CaseResult& result, Rule depth) {
   using Time = decltype(result.time)::value_type;
   const auto time = [&](auto part) { return result.time ? Json((*result.time).*part) : Json(); };
-  return {{"shape", result.tried.shape},
-          {"dtype", Name(contest::ToDType(result.tried.type))},
-          {"cores", result.tried.cores == 0 ? Json() : Json(result.tried.cores)},
-          {"blocks", result.blocks},
-          {"path", result.path},
-          {"task_us", time(&Time::task_us)},
-          {"vec_us", time(&Time::vec_us)},
-          {"error_us", time(&Time::error_us)},
-          {"passes_judge", !result.in_contest},
-          {"correct", !result.anywhere}};
+  const judge::Case& tried = result.tried;
+  const bool is_wrong = result.in_contest || result.anywhere;
+  Json json = {{"shape", tried.shape},
+               {"dtype", judge::TypeName(tried.type)},
+               {"cores", tried.cores == 0 ? Json() : Json(tried.cores)},
+               {"listed", result.is_listed},
+               {"blocks", result.blocks},
+               {"path", result.path},
+               {"task_us", time(&Time::task_us)},
+               {"vec_us", time(&Time::vec_us)},
+               {"error_us", time(&Time::error_us)},
+               {"passes_judge", !result.in_contest},
+               {"correct", depth == Rule::kCorrect || is_wrong ? Json(!is_wrong) : Json()}};
+  for (const ge::DataType type : tried.more_types)
+    json["more_dtypes"].push_back(judge::TypeName(type));
+  if (!tried.more_shapes.empty()) json["more_shapes"] = tried.more_shapes;
+  if (!tried.attributes.empty()) json["attributes"] = tried.attributes;
+  if (tried.origin > 0) json["case"] = tried.origin + 1;
+  if (!result.printed.empty()) json["printed"] = result.printed;
+  return json;
 }
 
-Json ToJson(const judge::Verdicts& verdicts, const OperatorInfo& info) {
+std::vector<Rule> VerdictPrinter::RulesOf(const judge::Verdicts& verdicts) const {
+  std::vector<Rule> rules;
+  for (const Rule rule : judge::Verdicts::kRules) {
+    const bool has_listed = verdicts.compiled ? verdicts.has_listed() : !problem_.listed.empty();
+    if (rule <= verdicts.depth && (rule != Rule::kListed || has_listed)) rules.push_back(rule);
+  }
+  return rules;
+}
+
+std::string VerdictPrinter::ElementText(const judge::Element& element, bool says_where) const {
+  std::vector<std::string> parts;
+  if (says_where || !problem_.is_elementwise)
+    parts.push_back(tensorio::ShapeText(element.position));
+  if (element.output > 0) parts.push_back(fmt::format("output {}", element.output + 1));
+  const std::size_t named = std::min(element.inputs.size(), problem_.input_names.size());
+  for (std::size_t i = 0; i < named && problem_.is_elementwise; ++i) {
+    parts.push_back(fmt::format("{} = {:.9g}", problem_.input_names[i], element.inputs[i]));
+  }
+  return fmt::format("{}: got {:.10g}, want {:.10g}", fmt::join(parts, ", "), element.got,
+                     element.want);
+}
+
+std::string VerdictPrinter::FailureText(const judge::CaseResult& failed,
+                                        const judge::Failure& failure) const {
+  std::string text =
+      fmt::format("  smallest failing case: {}: {}\n", CaseText(failed.tried), failure.reason);
+  if (failure.element) text += fmt::format("  at {}\n", ElementText(*failure.element, true));
+  if (const std::optional<Finding> finding = Explanation(failure))
+    text += Indented(cli::ToText({&*finding, 1}), "  ");
+  if (!failure.printed.empty()) text += "  it printed:\n" + PrintedText(failure.printed);
+  return text + (command_for_ ? "  repeat it: " + command_for_(failed.tried) + "\n" : "");
+}
+
+std::string VerdictPrinter::WorstErrors(const judge::Verdicts& verdicts) const {
+  std::vector<std::vector<std::string>> rows;
+  const auto add = [&](const char* where, const auto& by_type) {
+    for (const auto& [type, worst] : by_type) {
+      rows.push_back({fmt::format("  {} {}", judge::TypeName(type), where),
+                      fmt::format("{:.3g}", worst.over_tolerance),
+                      "at " + ElementText(worst, false)});
+    }
+  };
+  add(problem_.listed.empty() ? "on [-10, 10]" : "in range", verdicts.worst_in_contest_range);
+  add(problem_.is_elementwise ? "everywhere" : "at the edges", verdicts.worst_on_whole_line);
+  return rows.empty() ? ""
+                      : "worst finite error over its tolerance (1 is the limit)\n" + Table(rows);
+}
+
+Json VerdictPrinter::ToJson(const judge::Verdicts& verdicts) const {
   Json json = {{"compiled", verdicts.compiled},
-               {"passes_judge", verdicts.passes_judge()},
-               {"correct", verdicts.correct()},
-               {"findings", ToJson(contest::ToFindings(verdicts.findings))},
+               {"passes_judge", nullptr},
+               {"correct", nullptr},
+               {"findings", cli::ToJson(contest::ToFindings(verdicts.findings))},
                {"failures", Json::object()}};
-  for (const auto& [key, rule] : kVerdictNames) {
+  if (!problem_.listed.empty()) json["passes_listed"] = nullptr;
+  for (const Rule rule : RulesOf(verdicts)) {
+    const std::string key(judge::Verdicts::Key(rule));
+    json[key] = verdicts.Passes(rule);
     const judge::CaseResult* failed = verdicts.SmallestFailure(rule);
     if (failed == nullptr) continue;
-    const judge::Failure& failure = *(failed->*rule);
-    const auto& element = failure.element;
-    const ResultPrinter printer(info, contest::ToDType(failed->tried.type), failed->tried.shape);
+    const judge::Failure& failure = *judge::Verdicts::FailureBy(rule, *failed);
     const std::optional<Finding> finding = Explanation(failure);
-    json["failures"][key] = {
-        {"case", ToJson(*failed)},
-        {"reason", failure.reason},
-        {"element", element ? printer.ToJson(contest::ToResult(*element)) : Json()},
-        {"finding", finding ? ToJson({&*finding, 1})[0] : Json()},
-        {"printed", failure.printed}};
+    json["failures"][key] = {{"case", cli::ToJson(*failed, verdicts.depth)},
+                             {"reason", failure.reason},
+                             {"element", failure.element ? ElementJson(*failure.element) : Json()},
+                             {"finding", finding ? cli::ToJson({&*finding, 1})[0] : Json()},
+                             {"printed", failure.printed}};
+    if (command_for_) json["failures"][key]["command"] = command_for_(failed->tried);
   }
   return json;
 }
 
-std::string ToText(const judge::Verdicts& verdicts, const OperatorInfo& info) {
+std::string VerdictPrinter::ToText(const judge::Verdicts& verdicts) const {
   const bool is_unknown = verdicts.is_beyond_model();
   std::vector<Finding> others = contest::ToFindings(verdicts.findings);
   std::string text;
   std::string previous;
-  for (const auto& [key, rule] : kVerdictNames) {
+  for (const Rule rule : RulesOf(verdicts)) {
     const judge::CaseResult* failed = verdicts.SmallestFailure(rule);
-    text += fmt::format("{}: {}\n", key,
-                        is_unknown           ? "unknown; the kernel uses what the model lacks"
-                        : !verdicts.compiled ? "NO; it does not compile"
-                        : failed != nullptr  ? "NO"
-                                             : "yes");
+    text += fmt::format("{}: {}\n", judge::Verdicts::Key(rule),
+                        is_unknown              ? "unknown; the kernel uses what the model lacks"
+                        : !verdicts.compiled    ? "NO; it does not compile"
+                        : failed != nullptr     ? "NO"
+                        : verdicts.Passes(rule) ? "yes"
+                                                : "NO; the contest would refuse a word in it");
     if (failed == nullptr) continue;
-    const std::string failure = FailureText(*failed, *(failed->*rule), info);
-    text += failure == previous ? "  for the same reason\n" : failure;
-    previous = failure;
-    if (const std::optional<Finding> shown = Explanation(*(failed->*rule))) {
+    const judge::Failure& failure = *judge::Verdicts::FailureBy(rule, *failed);
+    const std::string reason = FailureText(*failed, failure);
+    text += reason == previous ? "  for the same reason\n" : reason;
+    previous = reason;
+    if (const std::optional<Finding> shown = Explanation(failure)) {
       std::erase_if(others, [&](const Finding& other) {
         return other.id == shown->id && other.file == shown->file && other.line == shown->line;
       });
@@ -140,35 +189,34 @@ std::string ToText(const judge::Verdicts& verdicts, const OperatorInfo& info) {
   if (verdicts.untried > 0) {
     text += fmt::format("{} more cases were left out after the hang\n", verdicts.untried);
   }
-  const std::string errors = WorstErrors(verdicts, info);
-  return errors + (errors.empty() ? "" : "\n") + ToText(others) + (others.empty() ? "" : "\n") +
-         text;
+  const std::string errors = WorstErrors(verdicts);
+  return errors + (errors.empty() ? "" : "\n") + cli::ToText(others) +
+         (others.empty() ? "" : "\n") + text;
 }
 
-std::string FailureLine(const judge::Verdicts& verdicts, const OperatorInfo& info) {
-  const auto first_line = [](const Finding& finding) {
-    const std::string text = ToText({&finding, 1});
-    return text.substr(0, text.find('\n'));
-  };
-  if (!verdicts.compiled) return first_line(contest::ToFindings(verdicts.findings).at(0));
-  for (const auto& [key, rule] : kVerdictNames) {
+std::string VerdictPrinter::FailureLine(const judge::Verdicts& verdicts) const {
+  const std::vector<Finding> findings = contest::ToFindings(verdicts.findings);
+  if (!verdicts.compiled) return FirstLine(findings.at(0));
+  for (const Rule rule : RulesOf(verdicts)) {
     const judge::CaseResult* failed = verdicts.SmallestFailure(rule);
     if (failed == nullptr) continue;
-    const judge::Failure& failure = *(failed->*rule);
-    const auto& element = failure.element;
+    const judge::Failure& failure = *judge::Verdicts::FailureBy(rule, *failed);
     const std::optional<Finding> finding = Explanation(failure);
-    return fmt::format("{}: {}", CaseText(failed->tried),
-                       finding   ? first_line(*finding)
-                       : element ? ResultPrinter(info, contest::ToDType(failed->tried.type))
-                                       .ToText(contest::ToResult(*element))
-                                 : failure.reason);
+    const std::string where =
+        failure.element ? ", as at " + ElementText(*failure.element, true) : "";
+    return fmt::format(
+        "fails {} at {}: {}", judge::Verdicts::Key(rule), CaseText(failed->tried),
+        finding && finding->severity == "error" ? FirstLine(*finding) : failure.reason + where);
   }
-  return "";
+  const auto banned = std::ranges::find_if(findings, [](const Finding& finding) {
+    return finding.id == "rejected-word" && finding.severity == "error";
+  });
+  return banned != findings.end() ? FirstLine(*banned) : "";
 }
 
 int ExitStatusOf(const judge::Verdicts& verdicts) {
   if (verdicts.is_beyond_model()) return kUnavailable;
-  return verdicts.passes_judge() && verdicts.correct() ? kFine : kWrong;
+  return verdicts.PassesAll() ? kFine : kWrong;
 }
 
 }  // namespace ogive::cli

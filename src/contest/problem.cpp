@@ -22,6 +22,9 @@ constexpr std::pair<DType, ge::DataType> kTypes[] = {{DType::kFloat32, ge::DT_FL
                                                      {DType::kBFloat16, ge::DT_BF16}};
 
 Operands OperandsFor(const OperatorInfo& info, const judge::Case& tried) {
+  if (!tried.more_shapes.empty() || !tried.more_types.empty() || !tried.attributes.empty()) {
+    throw judge::IllegalCase("a case of it is one shape and one type");
+  }
   Operands operands{{}, {{{{tried.type, tried.shape}}}}};
   const judge::Shape row = {tried.shape.empty() ? 1 : tried.shape.back()};
   for (std::size_t i = 0; i < info.input_count; ++i) {
@@ -47,7 +50,8 @@ const Pools& PoolsFor(DType dtype) {
   return pools.at(dtype);
 }
 
-void Fill(judge::Values values, int64_t first, const Operands& operands) {
+void Fill(const judge::Case& /*tried*/, judge::Values values, int64_t first,
+          const Operands& operands) {
   for (std::size_t i = 0; i < operands.inputs.size(); ++i) {
     const Tensor& input = operands.inputs[i].tensors[0];
     const Pools& pools = PoolsFor(ToDType(input.type));
@@ -65,7 +69,11 @@ void Reference(const OperatorInfo& info, Approximate approximate, const Operands
   const int64_t count = ascsim::CountOf(output.shape);
   const int64_t lengths[] = {count, ascsim::CountOf(operands.inputs.back().tensors[0].shape)};
   // The inputs repeat, and so do the results, unless a row repeats at a length of its own.
-  const int64_t computed = lengths[1] == count ? std::min(count, InputPool::kPeriod) : count;
+  const auto* first = static_cast<const std::byte*>(operands.inputs[0].tensors[0].data);
+  const int64_t period = std::min(count, InputPool::kPeriod);
+  const bool repeats = lengths[1] == count && std::memcmp(first, first + period * SizeOf(dtype),
+                                                          (count - period) * SizeOf(dtype)) == 0;
+  const int64_t computed = repeats ? period : count;
   for (int64_t i = 0; i < computed; ++i) {
     double inputs[std::size(lengths)];
     for (std::size_t k = 0; k < info.input_count; ++k) {
@@ -88,15 +96,17 @@ judge::Problem ProblemFor(const OperatorInfo& info, Approximate approximate) {
   judge::Problem problem;
   problem.name = info.name;
   if (approximate == Approximate::kTanh) problem.options["approximate"] = "tanh";
-  problem.types = {ge::DT_FLOAT, ge::DT_FLOAT16, ge::DT_BF16};
-  problem.usual_types = {ge::DT_FLOAT, ge::DT_FLOAT16};
+  for (std::size_t i = 0; i < info.input_count; ++i)
+    problem.input_names.emplace_back(info.inputs[i].name);
+  problem.starts = {{{1}, ge::DT_FLOAT}, {{1}, ge::DT_FLOAT16}};
+  problem.guesses = {{{1}, ge::DT_BF16}};
   problem.operands = [&info](const judge::Case& tried) { return OperandsFor(info, tried); };
   problem.fill = Fill;
-  problem.reference = [&info, approximate](const Operands& operands) {
+  problem.reference = [&info, approximate](const judge::Case& /*tried*/, const Operands& operands) {
     Reference(info, approximate, operands);
   };
-  problem.tolerance = [](ge::DataType type) {
-    const auto [tolerance, share] = lab::ContestRuleFor(ToDType(type));
+  problem.tolerance = [](const judge::Case& tried, std::size_t /*output*/) {
+    const auto [tolerance, share] = lab::ContestRuleFor(ToDType(tried.type));
     return judge::Tolerance{tolerance.rtol, tolerance.atol, share};
   };
   problem.edge_values = std::ssize(lab::EdgeValues(DType::kFloat32));
@@ -126,17 +136,9 @@ std::vector<Finding> ToFindings(std::span<const judge::Finding> findings) {
   return ours;
 }
 
-lab::Result ToResult(const judge::Element& element) {
-  return {element.index,
-          element.inputs.at(0),
-          element.inputs.size() > 1 ? element.inputs[1] : 0,
-          element.got,
-          {element.want, element.tolerance}};
-}
-
-lab::Evaluate EvaluatorFor(const judge::Judge& kernel, const judge::Problem& problem, DType dtype,
+lab::Evaluate EvaluatorFor(const judge::Judge& kernel, DType dtype,
                            void (*check)(const std::vector<Finding>&)) {
-  return [launch = kernel.NewLauncher(), &problem, dtype, check](
+  return [launch = kernel.NewLauncher(), &problem = kernel.problem(), dtype, check](
              std::span<const void* const> inputs, void* output, int64_t count) {
     const judge::Case tried{{count}, ToGraphType(dtype)};
     Operands operands = problem.operands(tried);
@@ -144,7 +146,7 @@ lab::Evaluate EvaluatorFor(const judge::Judge& kernel, const judge::Problem& pro
       operands.inputs[i].tensors[0].data = const_cast<void*>(inputs[i]);
     }
     operands.outputs[0].tensors[0].data = output;
-    check(ToFindings(launch(tried, operands)));
+    check(ToFindings(launch(operands)));
   };
 }
 

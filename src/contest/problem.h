@@ -19,10 +19,9 @@ judge::Problem ProblemFor(const OperatorInfo& info, Approximate approximate);
 ge::DataType ToGraphType(DType dtype);  // Throws for float64.
 DType ToDType(ge::DataType type);
 std::vector<Finding> ToFindings(std::span<const judge::Finding> findings);
-lab::Result ToResult(const judge::Element& element);
 
 // Runs the user's kernel for a sweep. `check` sees each launch's findings.
-lab::Evaluate EvaluatorFor(const judge::Judge& kernel, const judge::Problem& problem, DType dtype,
+lab::Evaluate EvaluatorFor(const judge::Judge& kernel, DType dtype,
                            void (*check)(const std::vector<Finding>&));
 
 }  // namespace ogive::contest

@@ -1,10 +1,16 @@
 #include "contest/rival.h"
 
+#include <cstdlib>
+
 #include "lab/operate.h"
 
 namespace ogive::contest {
 
 judge::Settings SettingsFromEnvironment() {
+  const char* cache = std::getenv("ASCSIM_CACHE");
+  if (cache == nullptr || *cache == '\0') {
+    setenv("ASCSIM_CACHE", std::string(Name(judge::Settings::kUsualCache)).c_str(), 1);
+  }
   judge::Settings settings;
   settings.model = ascsim::OptionsFromEnvironment();
   return settings;

@@ -9,7 +9,8 @@
 namespace ogive::contest {
 
 // What the ASCSIM_* variables ask for. The sim: devices obey them too, so both sides of a
-// comparison get the same.
+// comparison get the same. For that it sets ASCSIM_CACHE, if unset, to the contest's state: call it
+// before any thread starts.
 judge::Settings SettingsFromEnvironment();
 
 // Our `fast` kernel, which is the tier of the contest's tolerance. None for a case on fewer cores,

@@ -59,7 +59,7 @@ def test_a_lost_stream_is_an_ordinary_error(command):
     "setting", ["ulimit -f 100;", "ulimit -v 70000;", "ulimit -n 6;", "ASCSIM_CXX=no", "TMPDIR=no"]
 )
 def test_what_the_machine_lacks_is_no_failed_trial(setting):
-    done = shell(f"{setting} {JUDGE}")
+    done = shell(f"export ASCSIM_BUILD_CACHE=off; {setting} {JUDGE}")
     assert done.returncode == 3, done.stdout + done.stderr
     assert not Path("ogive-trials.jsonl").exists()
 

@@ -84,7 +84,7 @@ def test_a_compile_error_is_short_at_the_users_line_and_logged(ogive):
 
 
 def test_a_call_that_the_model_lacks_is_not_the_users_fault(ogive):
-    Path("kernel.asc").write_text(KERNEL.read_text().replace("Erf(out", "Digamma(out"))
+    Path("kernel.asc").write_text(KERNEL.read_text().replace("Erf(out", "RpSort16(out"))
     result = ogive.json("judge", ".", "--op", "erf", status=3)
     assert {finding["id"] for finding in result["findings"]} == {"not-modelled"}
 

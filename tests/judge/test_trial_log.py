@@ -98,3 +98,41 @@ def test_damaged_lines_are_skipped_and_the_rest_read_as_python_reads_them(ogive)
 def test_a_long_log_takes_little_memory(flags):
     LOG.write_bytes(STORED.read_bytes() * 30_000)
     subprocess.run(["sh", "-c", f"ulimit -d 30000; ogive log {flags} >/dev/null"], check=True)
+
+
+def test_a_trials_source_can_be_compared_and_restored(ogive, attempt):
+    first = b'#include "a/b.h"\r\n#include "run_kernel.h" // \xba\xcb\r'
+    Path("a").mkdir()
+    Path("a/b.h").write_text("// old\n")
+    Path("kernel.asc").write_bytes(first)
+    attempt("")
+    attempt("the same")
+    Path("a/b.h").write_text("// new\n")
+    attempt("")
+    assert LOG.read_text().count("// old") == 1
+    for flags in [["--diff", 2, "--diff", 3], [".", "--diff", 1]]:
+        assert "-// old\n+// new\n" in ogive("log", *flags).stdout
+    ogive("log", "--restore", 2, "-o", "old")
+    assert (Path("old/kernel.asc").read_bytes(), Path("old/a/b.h").read_text()) == (
+        first,
+        "// old\n",
+    )
+    assert "differs" in ogive.refusal("log", "--restore", 2, "-o", ".")
+    assert Path("a/b.h").read_text() == "// new\n"
+    LOG.write_text(LOG.read_text().replace('"a/b.h"', '"../b.h"'))
+    assert "outside the folder" in ogive.refusal("log", "--restore", 1, "-o", "other")
+
+
+def test_a_version_1_log_takes_new_trials_and_real_results_and_stays_whole(ogive, attempt):
+    shutil.copy(STORED, LOG)
+    before = ogive.json("log")["trials"]
+    ogive("log", "--trial", 1, "--result", "Wrong Answer")
+    ogive("log", "--trial", 1, "--result", "Accepted", "--us", "2.96,4", "--score", 84.5)
+    attempt("")
+    shown = ogive.json("log")
+    real = {"status": "Accepted", "task_us": [2.96, 4], "score": 84.5}
+    assert shown["trials"][:3] == [{**before[0], "real_result": real}, *before[1:]]
+    assert (shown["trials"][3]["cache"], shown["unreadable_lines"]) == ("replay", [])
+    assert "Accepted, 2.96 4 us, score 84.5" in ogive("log").stdout
+    assert "no trial 4" in ogive.refusal("log", "--trial", 4, "--result", "Accepted")
+    assert "older release" in ogive.refusal("log", "--restore", 1, "-o", "old")

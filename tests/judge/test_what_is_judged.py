@@ -59,10 +59,11 @@ def test_any_change_to_what_is_built_shows(ogive, edited, text):
     assert ogive.json("log", "p")["trials"] == []
 
 
+@pytest.mark.parametrize("name", ['"../shared.h"', '"{}/shared.h"', "<{}/shared.h>"])
 @pytest.mark.usefixtures("ogive")
-def test_tune_works_on_a_snapshot():
+def test_tune_works_on_a_snapshot(name):
     os.mkdir("mine")
-    Path("mine/kernel.asc").write_text('#include "../shared.h"\n// run_kernel\n')
+    Path("mine/kernel.asc").write_text(f"#include {name.format(Path.cwd())}\n// run_kernel\n")
     Path("shared.h").write_text("#if TILE\n#error as it was\n#endif\n")
     command = ["ogive", "tune", "mine", *FLAGS, "--threads", "1", "--json", "-D", "TILE=1,2,3,4"]
     process = subprocess.Popen(command, stdout=subprocess.PIPE)

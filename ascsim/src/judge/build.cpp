@@ -1,17 +1,17 @@
 #include "judge/build.h"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <future>
+#include <span>
+#include <thread>
 
 #include "judge/sources.h"
 #include "toolchain/compile_options.h"
 #include "toolchain/installation.h"
 #include "toolchain/op_builder.h"
 #include "vendor/release.h"
-#include "worker/tensor_types.h"
 
 namespace ascsim::judge {
 namespace {
@@ -57,19 +57,83 @@ Settings Completed(Settings settings) {
   return settings;
 }
 
-BuiltKernel::BuiltKernel(const Sources& sources, const Problem& problem, const Settings& settings)
-    : sources_(sources), settings_(Completed(settings)), cores_(settings.model.vector_cores) {
-  if (cores_ == 0) cores_ = static_cast<int>(FindChip(settings_.model.chip).vector_cores);
+std::vector<std::string> CompilerFlags(const Settings& settings) {
   std::vector<std::string> flags;
-  for (const auto& [name, value] : settings_.macros) {
+  for (const auto& [name, value] : settings.macros) {
     flags.push_back(fmt::format("-D{}={}", name, value));
   }
-  if (!settings_.cann.empty()) flags.push_back("--cann=" + settings_.cann);
+  if (!settings.cann.empty()) flags.push_back("--cann=" + settings.cann);
+  return flags;
+}
+
+BuiltKernel::BuiltKernel(const Sources& sources, const Settings& settings)
+    : sources_(sources),
+      settings_(Completed(settings)),
+      flags_(CompilerFlags(settings_)),
+      cache_(sources, flags_),
+      cores_(settings.model.vector_cores) {
+  if (cores_ == 0) cores_ = static_cast<int>(FindChip(settings_.model.chip).vector_cores);
+  flags_.insert(flags_.end(), sources.snapshot_flags().begin(), sources.snapshot_flags().end());
+  if (!sources.snapshot_root().empty()) snapshot_roots_.insert(sources.snapshot_root());
   if (sources.is_project()) {
-    BuildProject(flags, problem);
-  } else {
-    BuildDirect(flags, problem);
+    if (Restore("host", "")) return;
+    BuildHost();
+    Keep("host", "");
+    return;
   }
+  built_.insert(0);
+  if (Restore("entry", LibraryPath(0))) return;
+  BuildDirect();
+  Keep("entry", LibraryPath(0));
+}
+
+BuiltKernel::~BuiltKernel() = default;
+
+const op::Declaration* BuiltKernel::declaration() const {
+  const op::Declaration& declared = described_.description.declaration;
+  return declared.outputs.empty() ? nullptr : &declared;
+}
+
+std::string BuiltKernel::LibraryPath(size_t variant) const {
+  return folder_ / fmt::format("kernel{}.so", variant);
+}
+
+// An entry has the library, its description, its snapshot's root, and then the warnings' fields.
+bool BuiltKernel::Restore(const std::string& part, const std::string& library) {
+  const std::optional<BuildCache::Entry> found = cache_.Find(settings_.model.chip + " " + part);
+  if (!found) return false;
+  const BuildCache::Entry& entry = *found;
+  if (!library.empty()) WriteFile(library, entry.at(0));
+  if (declaration() == nullptr) described_ = worker::DecodeReply(entry.at(1));
+  if (!entry.at(2).empty()) snapshot_roots_.insert(entry[2]);
+  for (size_t at = 3; at + 3 < entry.size(); at += 4) {
+    AddWarning({entry[at], "warning", entry[at + 1], std::stoi(entry[at + 2]), entry[at + 3]});
+  }
+  return true;
+}
+
+void BuiltKernel::Keep(const std::string& part, const std::string& library) const {
+  if (!errors_.empty()) return;
+  BuildCache::Entry entry = {library.empty() ? "" : ReadFile(library), worker::Encode(described_),
+                             sources_.snapshot_root()};
+  for (const Finding& warning : warnings_) {
+    entry.insert(entry.end(),
+                 {warning.id, warning.file, std::to_string(warning.line), warning.message});
+  }
+  cache_.Store(settings_.model.chip + " " + part, entry);
+}
+
+Finding BuiltKernel::Relocated(Finding finding) const {
+  for (const std::string& root : snapshot_roots_) {
+    const std::string original = sources_.build_path().substr(sources_.snapshot_root().size());
+    if (finding.file == root + original) finding.file = sources_.path();
+    for (std::string* text : {&finding.file, &finding.message}) {
+      for (size_t at = text->find(root); at != std::string::npos; at = text->find(root, at)) {
+        text->erase(at, root.size());
+      }
+    }
+  }
+  return finding;
 }
 
 Command BuiltKernel::WorkerCommand() const {
@@ -79,17 +143,39 @@ Command BuiltKernel::WorkerCommand() const {
           .directory = folder_.path()};
 }
 
-worker::Request BuiltKernel::RequestFor(const Case& tried, Operands operands) const {
-  if (sources_.is_project()) {
-    operands.inputs = Aligned(declaration_.inputs, operands.inputs);
-    operands.outputs = Aligned(declaration_.outputs, operands.outputs);
+std::optional<size_t> BuiltKernel::VariantOf(const Operands& operands) const {
+  const op::Declaration* declared = declaration();
+  if (declared == nullptr) return 0;
+  return toolchain::FindVariant(*declared, TypesOf(Aligned(declared->inputs, operands.inputs)),
+                                TypesOf(Aligned(declared->outputs, operands.outputs)));
+}
+
+bool BuiltKernel::Declares(const Operands& operands) const {
+  return VariantOf(operands).has_value();
+}
+
+worker::Request BuiltKernel::RequestFor(Operands operands, int cores) const {
+  const std::optional<size_t> variant = VariantOf(operands);
+  if (const op::Declaration* declared = declaration()) {
+    operands.inputs = Aligned(declared->inputs, operands.inputs);
+    operands.outputs = Aligned(declared->outputs, operands.outputs);
+    // A reference may have a parameter that the operator does without.
+    std::erase_if(operands.attributes, [&](const auto& attribute) {
+      return std::ranges::count(declared->attributes, attribute.first) == 0;
+    });
+  }
+  int64_t elements = 0;
+  for (const auto* side : {&operands.inputs, &operands.outputs}) {
+    for (const op::Tensor* tensor : TensorsOf(*side)) {
+      elements = std::max(elements, CountOf(tensor->shape));
+    }
   }
   SessionOptions session = settings_.model;
   session.check = session.compute_values = true;
   session.time = false;
-  if (tried.cores != 0) session.vector_cores = tried.cores;
-  session.time_limit_s *= 1 + static_cast<double>(CountOf(tried.shape)) / (4 << 20);
-  return {.library = libraries_.at(tried.type),
+  if (cores != 0) session.vector_cores = cores;
+  session.time_limit_s *= 1 + static_cast<double>(elements) / (1 << 20);
+  return {.library = variant && built_.contains(*variant) ? LibraryPath(*variant) : "",
           .is_project = sources_.is_project(),
           .launches = true,
           .operands = std::move(operands),
@@ -97,14 +183,28 @@ worker::Request BuiltKernel::RequestFor(const Case& tried, Operands operands) co
           .watches_inputs = true};
 }
 
-void BuiltKernel::RequireOperandCount(const Problem& problem, size_t least, size_t most) const {
-  const Operands operands = problem.operands({{1}, problem.types.at(0)});
+void BuiltKernel::RequireOperands(const std::string& name, const Operands& operands) const {
+  size_t least = operand_count();
+  size_t most = least;
+  if (const op::Declaration* declared = declaration()) {
+    most = declared->inputs.size() + declared->outputs.size();
+    least = std::ranges::count(declared->inputs, false, &op::Parameter::optional) +
+            std::ranges::count(declared->outputs, false, &op::Parameter::optional);
+  }
   const size_t outputs = operands.outputs.size();
   const size_t count = operands.inputs.size() + outputs;
   if (count >= least && count <= most) return;
   throw std::invalid_argument(fmt::format(
-      "{} has {} input(s) and {}, but {} takes {} tensor(s) in all", problem.name, count - outputs,
+      "{} has {} input(s) and {}, but {} takes {} tensor(s) in all", name, count - outputs,
       outputs == 1 ? "an output" : fmt::format("{} outputs", outputs), sources_.path(), least));
+}
+
+void BuiltKernel::AddWarning(const Finding& warning) {
+  // A project's kernel is built once for each type.
+  const auto is_same = [&](const Finding& other) {
+    return other.line == warning.line && other.message == warning.message;
+  };
+  if (std::ranges::none_of(warnings_, is_same)) warnings_.push_back(warning);
 }
 
 void BuiltKernel::TakeFindings(const toolchain::CompileResult& result) {
@@ -115,20 +215,15 @@ void BuiltKernel::TakeFindings(const toolchain::CompileResult& result) {
       found.file = sources_.path();
       found.line = 0;
     }
-    const Finding finding = sources_.Relocated(Flattened(found));
-    // A project's kernel is built once for each type.
-    const auto is_same = [&](const Finding& other) {
-      return other.line == finding.line && other.message == finding.message;
-    };
-    if (!is_error && std::ranges::none_of(warnings_, is_same)) warnings_.push_back(finding);
+    const Finding finding = Relocated(Flattened(found));
+    if (!is_error) AddWarning(finding);
     if (is_error && errors_.size() < kMostCompileErrors) errors_.push_back(finding);
   }
 }
 
-void BuiltKernel::BuildDirect(std::vector<std::string> flags, const Problem& problem) {
-  if (settings_.types.empty()) settings_.types = problem.usual_types;
-  const std::string library = folder_ / "kernel.so";
-  for (const ge::DataType type : settings_.types) libraries_[type] = library;
+void BuiltKernel::BuildDirect() {
+  const std::string library = LibraryPath(0);
+  std::vector<std::string> flags = flags_;
   const std::string wrappers = toolchain::FindInstallation().library_directory + "/ascsim/direct";
   const Architecture architecture = FindChip(settings_.model.chip).architecture;
   flags.insert(flags.end(), {"--npu-arch=" + toolchain::ArchitectureName(architecture), "-shared",
@@ -137,12 +232,11 @@ void BuiltKernel::BuildDirect(std::vector<std::string> flags, const Problem& pro
   TakeFindings(toolchain::Compile(flags, kCompilerLimits));
   if (!errors_.empty()) return;
   try {
-    const worker::Reply reply =
+    const worker::Reply& reply = described_ =
         worker::Worker(WorkerCommand()).Ask({library}, settings_.model.time_limit_s + 20);
     if (reply.refusal != worker::Reply::Refusal::kNone) {
       throw std::invalid_argument("cannot load " + sources_.path() + ": " + reply.message);
     }
-    RequireOperandCount(problem, reply.operand_count, reply.operand_count);
   } catch (const worker::WorkerDied& death) {
     throw LoadFailure(fmt::format("while {} was being loaded, the host code {}\n{}",
                                   sources_.path(), death.what(),
@@ -150,48 +244,42 @@ void BuiltKernel::BuildDirect(std::vector<std::string> flags, const Problem& pro
   }
 }
 
-void BuiltKernel::BuildProject(const std::vector<std::string>& flags, const Problem& problem) {
-  toolchain::OpBuilder builder(sources_.build_path(), flags, kCompilerLimits);
-  TakeFindings(builder.BuildHost());
-  if (!errors_.empty()) return;
-  declaration_ = builder.declaration();
-  const size_t parameters = declaration_.inputs.size() + declaration_.outputs.size();
-  RequireOperandCount(problem,
-                      std::ranges::count(declaration_.inputs, false, &op::Parameter::optional) +
-                          std::ranges::count(declaration_.outputs, false, &op::Parameter::optional),
-                      parameters);
-  const auto variant_of = [&](ge::DataType type) {
-    const Operands operands = problem.operands({{1}, type});
-    return toolchain::FindVariant(declaration_,
-                                  TypesOf(Aligned(declaration_.inputs, operands.inputs)),
-                                  TypesOf(Aligned(declaration_.outputs, operands.outputs)));
-  };
-  const bool is_chosen = !settings_.types.empty();
-  std::vector<std::string_view> undeclared;
-  if (!is_chosen) settings_.types = problem.types;
-  std::erase_if(settings_.types, [&](ge::DataType type) {
-    if (!variant_of(type)) undeclared.push_back(worker::TypeOf(type).name);
-    return !variant_of(type);
-  });
-  if (is_chosen ? !undeclared.empty() : settings_.types.empty()) {
-    throw std::invalid_argument(fmt::format("{} does not declare {} input", sources_.path(),
-                                            fmt::join(undeclared, " or ")));
-  }
-
+void BuiltKernel::BuildHost() {
   const Architecture architecture = FindChip(settings_.model.chip).architecture;
-  for (const std::string& note : builder.Notes(architecture)) {
-    warnings_.push_back(sources_.Relocated({"project-build", "warning", sources_.path(), 0, note}));
+  builder_ = std::make_unique<toolchain::OpBuilder>(sources_.build_path(), flags_, kCompilerLimits);
+  TakeFindings(builder_->BuildHost(architecture));
+  if (!errors_.empty()) return;
+  described_.description.declaration = builder_->declaration();
+  for (const std::string& note : builder_->Notes(architecture)) {
+    AddWarning(Relocated({"project-build", "warning", sources_.path(), 0, note}));
   }
-  std::vector<std::future<toolchain::CompileResult>> builds;
-  for (const ge::DataType type : settings_.types) {
-    const std::string library = folder_ / fmt::format("{}.so", worker::TypeOf(type).name);
-    libraries_[type] = library;
-    builds.push_back(std::async(std::launch::async, [&, type, library] {
-      return builder.BuildLibrary(variant_of(type).value(), architecture, library);
-    }));
+}
+
+void BuiltKernel::Prepare(const std::vector<Operands>& calls) {
+  const auto part_of = [](size_t variant) { return fmt::format("variant {}", variant); };
+  std::vector<size_t> missing;
+  for (const Operands& operands : calls) {
+    const std::optional<size_t> variant = VariantOf(operands);
+    if (variant && built_.insert(*variant).second &&
+        !Restore(part_of(*variant), LibraryPath(*variant))) {
+      missing.push_back(*variant);
+    }
   }
-  for (auto& build : builds) {
-    if (errors_.empty()) TakeFindings(build.get());
+  if (!missing.empty() && !builder_) BuildHost();
+  const Architecture architecture = FindChip(settings_.model.chip).architecture;
+  const size_t at_once = std::max(1U, std::thread::hardware_concurrency());
+  for (size_t first = 0; first < missing.size() && errors_.empty(); first += at_once) {
+    std::map<size_t, std::future<toolchain::CompileResult>> builds;
+    for (const size_t variant :
+         std::span(missing).subspan(first, std::min(at_once, missing.size() - first))) {
+      builds[variant] = std::async(std::launch::async, [&, variant] {
+        return builder_->BuildLibrary(variant, architecture, LibraryPath(variant));
+      });
+    }
+    for (auto& [variant, build] : builds) {
+      if (errors_.empty()) TakeFindings(build.get());
+      Keep(part_of(variant), LibraryPath(variant));
+    }
   }
 }
 

@@ -7,6 +7,7 @@
 
 #include "judge/build.h"
 #include "judge/comparison.h"
+#include "judge/source_hints.h"
 
 namespace ascsim::judge {
 
@@ -23,10 +24,16 @@ struct Attempt {
   std::optional<Failure> CorrectnessFailure() const;
 };
 
+bool IsListed(const Problem& problem, const Case& tried);
+bool IsLegal(const Problem& problem, const Case& tried);
+
 class CaseRunner {
  public:
   CaseRunner(const BuiltKernel& kernel, const Problem& problem)
       : kernel_(kernel), problem_(problem) {}
+
+  const BuiltKernel& kernel() const { return kernel_; }
+  const Problem& problem() const { return problem_; }
 
   // After one hang, waiting for more would tell the author nothing.
   bool has_hung() const { return has_hung_; }
@@ -36,6 +43,8 @@ class CaseRunner {
 
   // Launches, up to a limit, until `values` inputs from the whole line have been tried.
   Attempt TryWholeLine(const Case& tried, int64_t values);
+  // The same for these, in the first input.
+  Attempt TryValues(const Case& tried, std::span<const SourceValue> values);
 
   // Finds only which path the kernel takes, at little cost.
   Attempt TryWithoutValues(const Case& tried);
@@ -45,8 +54,12 @@ class CaseRunner {
   Attempt Launch(const worker::Request& request);
 
  private:
+  using Fill = std::function<void(const Operands&)>;
+
   worker::Request RequestFor(const Case& tried) const;
-  Attempt Try(worker::Request request, const Case& tried, Values values, int64_t first);
+  Attempt Try(worker::Request request, const Case& tried, const Fill& fill, bool is_as_listed);
+  Attempt TryRounds(const Case& tried, int64_t rounds,
+                    const std::function<void(int64_t round, const Operands&)>& fill);
 
   const BuiltKernel& kernel_;
   const Problem& problem_;

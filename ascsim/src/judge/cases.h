@@ -9,8 +9,8 @@
 
 namespace ascsim::judge {
 
-// `hints` are numbers from the source, which may be thresholds. In order of length.
-std::vector<Case> ProbeForCases(CaseRunner& runner, ge::DataType type, int chip_cores,
-                                std::span<const int64_t> hints);
+// `hints` are numbers from the source, which may be thresholds. All the cases are legal.
+std::vector<Case> ProbeForCases(CaseRunner& runner, std::span<const Case> starts,
+                                std::span<const int64_t> hints, const Progress& progress);
 
 }  // namespace ascsim::judge

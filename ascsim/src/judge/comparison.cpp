@@ -1,77 +1,33 @@
 #include "judge/comparison.h"
 
 #include <cmath>
-#include <cstring>
 #include <tuple>
 
-#include "worker/tensor_types.h"
+#include "judge/elements.h"
 
 namespace ascsim::judge {
 namespace {
-
-using tensorio::ElementType;
-
-// Reads elements as doubles. Long cases are float32 or float16, so those take no call.
-class Elements {
- public:
-  explicit Elements(const op::Tensor& tensor)
-      : type_(worker::TypeOf(tensor.type).element),
-        size_(SizeOf(type_)),
-        data_(static_cast<const std::byte*>(tensor.data)) {}
-
-  double operator[](int64_t index) const {
-    if (type_ == ElementType::kFloat32) return Load<float>(index);
-    if (type_ == ElementType::kFloat16) return halves_[Load<uint16_t>(index)];
-    return ValueOf(type_, data_ + index * size_);
-  }
-
-  bool HasBitsOf(const Elements& other, int64_t index) const {
-    return std::memcmp(data_ + index * size_, other.data_ + index * size_, size_) == 0;
-  }
-
- private:
-  template <class T>
-  T Load(int64_t index) const {
-    T value;
-    std::memcpy(&value, data_ + index * sizeof value, sizeof value);
-    return value;
-  }
-
-  static const float* EveryHalf() {
-    static const std::vector<float> values = [] {
-      std::vector<float> all(1 << 16);
-      for (uint32_t bits = 0; bits < all.size(); ++bits) {
-        all[bits] = static_cast<float>(ValueOf(ElementType::kFloat16, &bits));
-      }
-      return all;
-    }();
-    return values.data();
-  }
-
-  ElementType type_;
-  size_t size_;
-  const std::byte* data_;
-  const float* halves_ = EveryHalf();
-};
 
 bool IsEarlier(const Element& one, const Element& other) {
   return std::tie(one.output, one.index) < std::tie(other.output, other.index);
 }
 
 Errors CompareTensor(size_t output, const op::Tensor& got, const op::Tensor& want,
-                     const Tolerance& allowed) {
+                     const Tolerance& allowed, std::span<const double> doubt) {
   const bool is_float = worker::TypeOf(got.type).is_float;
   const Elements results(got);
   const Elements expected(want);
-  Errors errors{.count = CountOf(got.shape), .first_outside = {}, .worst = {}};
+  Errors errors{.count = results.size(), .first_outside = {}, .worst = {}};
   double worst = -1;
   for (int64_t index = 0; index < errors.count; ++index) {
     const double result = results[index];
     const double wanted = expected[index];
     const double error = std::abs(result - wanted);
-    const double tolerance = is_float ? allowed.atol + allowed.rtol * std::abs(wanted) : 0;
+    const double slack = doubt.empty() ? 0 : doubt[index];
+    if (std::isinf(slack)) continue;
+    const double tolerance = is_float ? allowed.atol + allowed.rtol * std::abs(wanted) + slack : 0;
     const auto element = [&] {
-      return Element{output, index, {}, result, wanted, tolerance, error / tolerance};
+      return Element{output, index, {}, {}, result, wanted, tolerance, error / tolerance};
     };
     const bool holds = !is_float            ? results.HasBitsOf(expected, index)
                        : std::isnan(wanted) ? std::isnan(result)
@@ -107,22 +63,25 @@ void Errors::Merge(const Errors& other) {
   if (worst && other.worst) KeepWorse(*worst, *other.worst);
 }
 
-std::vector<Errors> Compare(const Problem& problem, const Operands& got, const Operands& want) {
-  const std::vector<const op::Tensor*> results = TensorsOf(got.outputs);
-  const std::vector<const op::Tensor*> expected = TensorsOf(want.outputs);
-  std::vector<Errors> all;
-  for (size_t output = 0; output < results.size(); ++output) {
-    Errors& errors = all.emplace_back(CompareTensor(output, *results[output], *expected[output],
-                                                    problem.tolerance(results[output]->type)));
-    for (std::optional<Element>* element : {&errors.first_outside, &errors.worst}) {
-      if (!element->has_value()) continue;
-      for (const op::Tensor* input : TensorsOf(got.inputs)) {
-        const int64_t count = CountOf(input->shape);
-        (*element)->inputs.push_back(count > 0 ? Elements(*input)[(*element)->index % count] : 0);
-      }
+Errors Compare(const Operands& got, const Operands& want, size_t output, const Tolerance& allowed,
+               std::span<const double> doubt) {
+  const op::Tensor& result = *TensorsOf(got.outputs)[output];
+  Errors errors = CompareTensor(output, result, *TensorsOf(want.outputs)[output], allowed, doubt);
+  for (std::optional<Element>* found : {&errors.first_outside, &errors.worst}) {
+    if (!found->has_value()) continue;
+    Element& element = **found;
+    for (const op::Tensor* input : TensorsOf(got.inputs)) {
+      const Elements values(*input);
+      element.inputs.push_back(values.size() > 0 ? values[element.index % values.size()] : 0);
+    }
+    element.index /= worker::TypeOf(result.type).parts;
+    element.position = result.shape;
+    int64_t rest = element.index;
+    for (size_t axis = result.shape.size(); axis-- > 0; rest /= result.shape[axis]) {
+      element.position[axis] = rest % result.shape[axis];
     }
   }
-  return all;
+  return errors;
 }
 
 }  // namespace ascsim::judge

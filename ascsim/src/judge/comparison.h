@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "ascsim/judge.h"
@@ -20,7 +21,9 @@ struct Errors {
 
 void KeepWorse(Element& worst, const Element& other);
 
-// One for each output tensor. `got` and `want` have the same inputs, types and shapes.
-std::vector<Errors> Compare(const Problem& problem, const Operands& got, const Operands& want);
+// Of one output tensor. `got` and `want` have the same inputs, types and shapes. `doubt` is empty,
+// or adds to each element's tolerance.
+Errors Compare(const Operands& got, const Operands& want, size_t output, const Tolerance& allowed,
+               std::span<const double> doubt = {});
 
 }  // namespace ascsim::judge

@@ -1,9 +1,14 @@
 // A snapshot mirrors the file system from its root, so that every relative path means what it did.
 // The sources are copies; whatever lies beside them or above them is a link to the original.
+// An absolute path would lead out of the mirror, so the compiler is also given an overlay.
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include <filesystem>
 #include <set>
 
 #include "judge/sources.h"
+#include "judge/text.h"
 
 namespace ascsim::judge {
 namespace {
@@ -15,9 +20,10 @@ fs::path Located(const fs::path& file) {
   return fs::canonical(fs::absolute(file).parent_path()) / file.filename();
 }
 
-bool IsCmakeFile(const fs::path& path) {
-  return path.filename() == "CMakeLists.txt" || path.filename() == "CMakePresets.json" ||
-         path.extension() == ".cmake";
+std::string InYaml(std::string_view text) {
+  std::string quoted = "'";
+  for (const char letter : text) quoted.append(letter == '\'' ? 2 : 1, letter);
+  return quoted + "'";
 }
 
 void LinkTheRest(const fs::path& folder, const std::set<fs::path>& mirrored,
@@ -37,39 +43,31 @@ void LinkTheRest(const fs::path& folder, const std::set<fs::path>& mirrored,
 std::shared_ptr<const Sources> Sources::Snapshot() const {
   const auto copy = std::make_shared<Sources>(*this);
   copy->snapshot_ = std::make_shared<TemporaryDirectory>();
-  const std::string& root = copy->snapshot_->path();
+  const std::string& root = copy->snapshot_root_ = *copy->snapshot_ / "root";
   const fs::path original = is_project_ ? fs::canonical(path_) : Located(path_);
   copy->build_path_ = root + original.string();
 
   std::vector<File> copied = files_;
-  for (const char* part : {"", "op_host", "op_kernel", "cmake"}) {
-    std::error_code absent;
-    for (const auto& entry : fs::directory_iterator(original / part, absent)) {
-      const fs::path& file = entry.path();
-      if (IsCmakeFile(file) && IsFile(file)) copied.push_back({file, ReadFile(file)});
-    }
-  }
+  copied.insert(copied.end(), cmake_files_.begin(), cmake_files_.end());
+  std::set<std::string> redirections;
   std::set<fs::path> folders;
   for (const File& file : copied) {
     fs::path place = Located(file.path);
     CreateDirectories(root + place.parent_path().string());
     WriteFile(root + place.string(), file.text);
+    const std::string name = fs::absolute(file.path).lexically_normal();
+    if (IsUtf8(name + root + place.string())) {
+      redirections.insert(fmt::format("{{type: file, name: {}, external-contents: {}}}",
+                                      InYaml(name), InYaml(root + place.string())));
+    }
     while (place.has_relative_path()) folders.insert(place = place.parent_path());
   }
   for (const fs::path& folder : folders) LinkTheRest(folder, folders, root);
+  const std::string overlay = *copy->snapshot_ / "overlay.yaml";
+  WriteFile(overlay, fmt::format("{{version: 0, use-external-names: false, roots: [{}]}}\n",
+                                 fmt::join(redirections, ",\n")));
+  copy->snapshot_flags_ = {"-ivfsoverlay", overlay};
   return copy;
-}
-
-Finding Sources::Relocated(Finding finding) const {
-  if (!snapshot_) return finding;
-  if (finding.file == build_path_) finding.file = path_;
-  const std::string& root = snapshot_->path();
-  for (std::string* text : {&finding.file, &finding.message}) {
-    for (size_t at = text->find(root); at != std::string::npos; at = text->find(root, at)) {
-      text->erase(at, root.size());
-    }
-  }
-  return finding;
 }
 
 }  // namespace ascsim::judge

@@ -3,11 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cctype>
-#include <cstdlib>
 #include <filesystem>
 #include <set>
 
+#include "judge/text.h"
 #include "toolchain/op_builder.h"
 #include "toolchain/project_layout.h"
 #include "toolchain/tokens.h"
@@ -18,12 +17,19 @@ namespace {
 namespace fs = std::filesystem;
 using toolchain::Token;
 
-// From entrants' logs; the organiser publishes no list.
-constexpr std::string_view kRejectedWords[] = {"asm",    "cerr", "cout",    "dlopen",
-                                               "dlsym",  "dump", "freopen", "print",
-                                               "printf", "puts", "syscall", "write"};
+bool IsCmakeFile(const fs::path& path) {
+  return path.filename() == "CMakeLists.txt" || path.filename() == "CMakePresets.json" ||
+         path.extension() == ".cmake";
+}
 
-// Directives are split up too, after a token of their own that holds just the "#".
+bool IsSourceName(const fs::path& path) {
+  const std::string extension = path.extension();
+  return std::ranges::count(std::to_array({".asc", ".cce", ".cpp", ".cc", ".cxx", ".h", ".hpp"}),
+                            extension) != 0;
+}
+
+}  // namespace
+
 std::vector<Token> TokensOf(std::string_view text) {
   if (text.starts_with("\xef\xbb\xbf")) text.remove_prefix(3);
   std::vector<Token> tokens;
@@ -43,41 +49,18 @@ int LineOf(std::string_view text, const char* place) {
   return 1 + static_cast<int>(std::count(text.data(), place, '\n'));
 }
 
-// "DumpTensor" has the parts "Dump" and "Tensor"; "VECOUT" has one.
-size_t LengthOfWordPart(std::string_view text) {
-  size_t length = 0;
-  const auto at = [&](size_t i) { return static_cast<unsigned char>(text[i]); };
-  while (length < text.size() && std::isalpha(at(length)) != 0 &&
-         !(length > 0 && std::islower(at(length - 1)) != 0 && std::isupper(at(length)) != 0)) {
-    ++length;
-  }
-  return length;
-}
-
-int64_t WholeNumber(const Token& token) {
-  if (token.kind != Token::Kind::kNumber) return 0;
-  std::string digits(token.text);
-  std::erase(digits, '\'');
-  char* end = nullptr;
-  const int64_t value = std::strtoll(digits.c_str(), &end, 0);
-  return std::string_view(end).find_first_not_of("uUlL") == std::string_view::npos ? value : 0;
-}
-
-bool IsSourceName(const fs::path& path) {
-  const std::string extension = path.extension();
-  return std::ranges::count(std::to_array({".asc", ".cce", ".cpp", ".cc", ".cxx", ".h", ".hpp"}),
-                            extension) != 0;
-}
-
-}  // namespace
-
 Sources::Sources(const std::string& path) : path_(path), build_path_(path) {
   std::error_code error;
   const fs::file_status status = fs::status(path, error);
   if (error) throw std::invalid_argument(fmt::format("cannot open {}: {}", path, error.message()));
   if (fs::is_directory(status)) {
-    const fs::path folder = path;
-    is_project_ = toolchain::IsOpProject(path);
+    fs::path folder = path;
+    // A download has the entry one folder down.
+    if (!toolchain::IsOpProject(path) && !fs::exists(folder / "kernel.asc") &&
+        IsDirectory(folder / "code")) {
+      build_path_ = path_ = folder /= "code";
+    }
+    is_project_ = toolchain::IsOpProject(path_);
     if (is_project_) {
       AddProject();
       return;
@@ -130,6 +113,13 @@ void Sources::AddProject() {
     for (const std::string& file : toolchain::ListCode(facts[at])) AddWithIncludes(file);
   }
   AddWhatMacrosMayInclude();
+  for (const char* part : {"", "op_host", "op_kernel", "cmake"}) {
+    std::error_code absent;
+    for (const auto& entry : fs::directory_iterator(fs::path(path_) / part, absent)) {
+      const fs::path& file = entry.path();
+      if (IsCmakeFile(file) && IsFile(file)) cmake_files_.push_back({file, ReadFile(file)});
+    }
+  }
 }
 
 void Sources::AddIfFound(const std::string& name, const std::string& includer) {
@@ -171,12 +161,13 @@ void Sources::AddWithIncludes(const std::string& path) {
     throw std::invalid_argument(
         fmt::format("with {}, the sources pass the limit of {} MiB", path, kMostBytes >> 20));
   }
-  std::string text = ReadSource(path);
+  const std::string bytes = ReadSource(path);
+  std::string text = bytes;
   // A compiler ends a line at a lone carriage return too.
   for (size_t at = text.find('\r'); at != std::string::npos; at = text.find('\r', at + 1)) {
     if (text[at + 1] != '\n') text[at] = '\n';
   }
-  files_.push_back({path, text});
+  files_.push_back({path, text, text == bytes ? "" : bytes});
   const std::vector<Token> tokens = TokensOf(text);
   for (size_t i = 0; i + 2 < tokens.size(); ++i) {
     if (!tokens[i].Is("#") || !tokens[i + 1].Is("include")) continue;
@@ -186,65 +177,39 @@ void Sources::AddWithIncludes(const std::string& path) {
       AddIfFound(std::string(name.substr(1, name.size() - 2)), path);
     } else if (name != "<") {
       macro_includers_.push_back(path);
-    } else if (!include_folders_.empty()) {
-      AddIfFound(std::string(rest.substr(0, rest.find('>'))), include_folders_[0] + "/");
+    } else if (!include_folders_.empty() || rest.starts_with('/')) {
+      AddIfFound(std::string(rest.substr(0, rest.find('>'))),
+                 include_folders_.empty() ? path : include_folders_[0] + "/");
     }
   }
 }
 
 std::string Sources::Hash() const {
-  uint64_t hash = 0xcbf29ce484222325;  // FNV-1a. Stored logs depend on it.
-  const auto add = [&](const std::string& text) {
-    for (const unsigned char byte : text) hash = (hash ^ byte) * 0x100000001b3;
+  uint64_t hash = Digest("");
+  for (const File& file : files_) hash = Digest(file.text + '\0', hash);
+  return fmt::format("{:016x}", Digest(cmake_facts_, hash));
+}
+
+bool Sources::IsCurrent() const {
+  const auto is_current = [](const File& file) {
+    return IsFile(file.path) && ReadFile(file.path) == file.stored();
   };
-  for (const File& file : files_) add(file.text + '\0');
-  add(cmake_facts_);
-  return fmt::format("{:016x}", hash);
+  return std::ranges::all_of(files_, is_current) && std::ranges::all_of(cmake_files_, is_current);
 }
 
-std::vector<Finding> Sources::RejectedWords() const {
-  std::vector<Finding> warnings;
+NamedValues Sources::Files() const {
+  const auto place_of = [](const fs::path& path) { return fs::absolute(path).lexically_normal(); };
+  fs::path base =
+      place_of(is_project_ ? fs::path(path_) / "op_host" : fs::path(path_)).parent_path();
   for (const File& file : files_) {
-    std::set<std::string> reported;
-    for (std::string_view rest = file.text; !rest.empty();) {
-      std::string word(rest.substr(0, LengthOfWordPart(rest)));
-      for (char& letter : word) letter = static_cast<char>(std::tolower(letter));
-      if (std::ranges::count(kRejectedWords, word) != 0 && reported.insert(word).second) {
-        warnings.push_back(
-            {"rejected-word", "warning", file.path, LineOf(file.text, rest.data()),
-             fmt::format("the contest's text scan rejects '{}', even in a comment", word)});
-      }
-      rest.remove_prefix(std::max<size_t>(1, word.size()));
-    }
+    while (*place_of(file.path).lexically_relative(base).begin() == "..") base = base.parent_path();
   }
-  return warnings;
-}
-
-std::vector<int64_t> Sources::Numbers() const {
-  constexpr int64_t kLargest = int64_t{1} << 31;
-  std::set<int64_t> numbers;
-  for (const File& file : files_) {
-    const std::vector<Token> tokens = TokensOf(file.text);
-    for (size_t i = 0; i < tokens.size(); ++i) {
-      const auto number_at = [&](size_t ahead) {
-        return i + ahead < tokens.size() ? std::min(WholeNumber(tokens[i + ahead]), kLargest) : 0;
-      };
-      // Sizes are often spelled 64 * 1024 or 1 << 20.
-      for (int64_t value = number_at(0); value > 0 && value < kLargest;) {
-        numbers.insert(value);
-        if (number_at(2) > 0 && tokens[i + 1].Is("*")) {
-          value *= number_at(2);
-          i += 2;
-        } else if (number_at(3) > 0 && tokens[i + 1].Is("<") && tokens[i + 2].Is("<")) {
-          value <<= std::min<int64_t>(number_at(3), 31);
-          i += 3;
-        } else {
-          break;
-        }
-      }
-    }
+  NamedValues files;
+  for (const auto* list : {&files_, &cmake_files_}) {
+    for (const File& file : *list)
+      files[place_of(file.path).lexically_relative(base)] = file.stored();
   }
-  return {numbers.begin(), numbers.end()};
+  return files;
 }
 
 void Sources::RequireMacro(std::string_view name) const {
@@ -284,6 +249,7 @@ Submission::Submission(const std::string& path) : sources(std::make_shared<Sourc
 
 const std::string& Submission::path() const { return sources->path(); }
 std::string Submission::Hash() const { return sources->Hash(); }
+NamedValues Submission::Files() const { return sources->Files(); }
 void Submission::RequireMacro(std::string_view name) const { sources->RequireMacro(name); }
 
 }  // namespace ascsim::judge

@@ -9,6 +9,7 @@
 
 #include "ascsim/judge.h"
 #include "system/files.h"
+#include "toolchain/tokens.h"
 
 namespace ascsim::judge {
 
@@ -19,6 +20,9 @@ class Sources {
   struct File {
     std::string path;
     std::string text;
+    std::string bytes = {};  // As stored, if its line ends differ from the text's.
+
+    const std::string& stored() const { return bytes.empty() ? text : bytes; }
   };
 
   explicit Sources(const std::string& path);
@@ -30,18 +34,17 @@ class Sources {
 
   std::string Hash() const;
 
-  // A warning for each word that the contest's text scan is reported to reject.
-  std::vector<Finding> RejectedWords() const;
-
-  // The whole numbers that the code mentions. A tiling's thresholds are usually among them.
-  std::vector<int64_t> Numbers() const;
+  // Whether the files still hold what was read from them.
+  bool IsCurrent() const;
+  // With a project's CMake files, by their paths from the folder that holds them all.
+  NamedValues Files() const;
 
   void RequireMacro(std::string_view name) const;
 
   // The same sources, to be built from a copy of them as they were read.
   std::shared_ptr<const Sources> Snapshot() const;
-  // With the user's paths in place of a snapshot's.
-  Finding Relocated(Finding finding) const;
+  const std::string& snapshot_root() const { return snapshot_root_; }  // Or empty.
+  const std::vector<std::string>& snapshot_flags() const { return snapshot_flags_; }
 
  private:
   void AddProject();
@@ -57,7 +60,14 @@ class Sources {
   std::vector<std::string> include_folders_;
   std::vector<std::string> macro_includers_;  // The files that have an `#include MACRO`.
   std::string cmake_facts_;
+  std::vector<File> cmake_files_;
+  std::string snapshot_root_;
+  std::vector<std::string> snapshot_flags_;
   std::shared_ptr<const TemporaryDirectory> snapshot_;
 };
+
+// Directives are split up too, after a token of their own that holds just the "#".
+std::vector<toolchain::Token> TokensOf(std::string_view text);
+int LineOf(std::string_view text, const char* place);
 
 }  // namespace ascsim::judge

@@ -28,20 +28,24 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Description, declaration, tiling_structs, def
 namespace ascsim {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Operand, tensors, is_list)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Operands, inputs, outputs, attributes)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TimingScales, dispatch, code_fetch, memory_latency, scalar)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SessionOptions, chip, check, time, compute_values, cache,
-                                   warm_ups, numerics, mhz, vector_cores, time_limit_s)
+                                   warm_ups, numerics, mhz, vector_cores, time_limit_s, scales)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Finding, id, severity, file, line, message, notes, fix)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ModelledTime, task_us, error_us, vec_us)
 }  // namespace ascsim
 
 namespace ascsim::worker {
 
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Scan, first, last, growth)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(HostPath, code, launches, arguments, lengths)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, library, is_project, launches, op_name, architecture,
                                    host_limit_s, operands, infers_shapes, session, watches_inputs,
-                                   watches_past_outputs)
+                                   watches_past_outputs, scan)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Reply, refusal, message, description, operand_count, finished,
                                    hung, outputs, chip, tiling_key, blocks, bytes_past_output,
-                                   changed_input, findings, launches, path, lines_reached, time)
+                                   changed_input, findings, launches, path, lines_reached, time,
+                                   paths)
 
 namespace {
 
@@ -77,15 +81,15 @@ void ConvertStrings(json& message, std::string (*convert)(const std::string&)) {
   }
 }
 
-void SendJson(Channel& channel, json message) {
+std::string Encoded(json message) {
   ConvertStrings(message, BytesToCharacters);
-  channel.SendText(message.dump());
+  return message.dump();
 }
 
 template <class Message>
-Message Receive(Channel& channel) {
+Message Decoded(const std::string& text) {
   try {
-    json message = json::parse(channel.ReceiveText());
+    json message = json::parse(text);
     ConvertStrings(message, CharactersToBytes);
     return message.get<Message>();
   } catch (const json::exception&) {
@@ -95,9 +99,14 @@ Message Receive(Channel& channel) {
 
 }  // namespace
 
-void Send(Channel& channel, const Request& request) { SendJson(channel, request); }
-void Send(Channel& channel, const Reply& reply) { SendJson(channel, reply); }
-Request ReceiveRequest(Channel& channel) { return Receive<Request>(channel); }
-Reply ReceiveReply(Channel& channel) { return Receive<Reply>(channel); }
+std::string Encode(const Request& request) { return Encoded(request); }
+std::string Encode(const Reply& reply) { return Encoded(reply); }
+Request DecodeRequest(const std::string& text) { return Decoded<Request>(text); }
+Reply DecodeReply(const std::string& text) { return Decoded<Reply>(text); }
+
+void Send(Channel& channel, const Request& request) { channel.SendText(Encode(request)); }
+void Send(Channel& channel, const Reply& reply) { channel.SendText(Encode(reply)); }
+Request ReceiveRequest(Channel& channel) { return DecodeRequest(channel.ReceiveText()); }
+Reply ReceiveReply(Channel& channel) { return DecodeReply(channel.ReceiveText()); }
 
 }  // namespace ascsim::worker

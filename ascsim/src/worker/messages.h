@@ -13,6 +13,23 @@
 
 namespace ascsim::worker {
 
+// Runs the host code alone, with no launch, at each length of a range. The request's operands are
+// those of `last`.
+struct Scan {
+  int64_t first = 1;
+  int64_t last = 1;
+  std::vector<int64_t> growth;  // Of each axis of each tensor, from one length to the next.
+};
+
+// The lengths at which the host code chose the same kernels, or the same tiling key.
+struct HostPath {
+  uint64_t code = 0;       // A digest of that choice, good within one worker.
+  int launches = 0;        // None if the host code refused.
+  uint64_t arguments = 0;  // A digest of the block count and the values, at the first length.
+  // The first, the last, and those where some word of the values is at its least or greatest.
+  std::vector<int64_t> lengths;
+};
+
 // If values are computed, a launch's inputs follow it.
 struct Request {
   std::string library;
@@ -28,6 +45,7 @@ struct Request {
   bool watches_inputs = false;
   // Buffers have their exact size, as in the contest. This puts watched bytes after each output.
   bool watches_past_outputs = false;
+  std::optional<Scan> scan = {};
 
   bool has_values() const { return !session || session->compute_values; }
 };
@@ -56,7 +74,15 @@ struct Reply {
   std::string path;  // Which kernel ran, with its tiling key or the place of its launch.
   uint64_t lines_reached = 0;
   std::optional<ModelledTime> time;
+
+  std::vector<HostPath> paths;  // Of a scan.
 };
+
+// The decoders throw Channel::Broken for any text that is not such a message.
+std::string Encode(const Request& request);
+std::string Encode(const Reply& reply);
+Request DecodeRequest(const std::string& text);
+Reply DecodeReply(const std::string& text);
 
 void Send(Channel& channel, const Request& request);
 void Send(Channel& channel, const Reply& reply);

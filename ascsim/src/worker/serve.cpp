@@ -12,6 +12,7 @@
 #include "acl/acl.h"
 #include "system/shortage.h"
 #include "tensorio/tensor.h"
+#include "worker/scan.h"
 #include "worker/user_code.h"
 
 namespace ascsim::worker {
@@ -109,6 +110,10 @@ class Launch {
     Attempt(reply_, [&] {
       CompleteOutputs(request_, operands_);
       AllocateOutputs();
+      if (request_.scan) {
+        reply_.paths = RunScan(request_, operands_, Addresses(), stream);
+        return;
+      }
       if (const auto launched = Call(request_, operands_, Addresses(), stream)) {
         reply_.tiling_key = launched->tiling_key;
         reply_.blocks = static_cast<int>(launched->blocks);

@@ -14,8 +14,10 @@ struct TensorType {
   ge::DataType code;
   tensorio::ElementType element;
   std::string_view name;  // "f32"
-  int32_t contest_code;   // In run_kernel's TensorInfo.
+  std::string_view numpy_name;
+  int32_t contest_code;  // In run_kernel's TensorInfo.
   bool is_float;
+  int parts = 1;  // A complex number is two of `element`.
 };
 
 std::span<const TensorType> TensorTypes();

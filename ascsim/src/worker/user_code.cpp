@@ -12,8 +12,11 @@ namespace ascsim::worker {
 namespace {
 
 const AscsimDirectEntry& DirectEntry(const std::string& library) {
-  void* handle = dlopen(library.c_str(), RTLD_NOW);
-  const void* entry = handle != nullptr ? dlsym(handle, "kAscsimDirectEntry") : nullptr;
+  static std::map<std::string, const void*> loaded;
+  const void*& entry = loaded[library];
+  if (void* handle = entry == nullptr ? dlopen(library.c_str(), RTLD_NOW) : nullptr) {
+    entry = dlsym(handle, "kAscsimDirectEntry");
+  }
   if (entry == nullptr) throw op::HostError(dlerror());
   return *static_cast<const AscsimDirectEntry*>(entry);
 }
@@ -97,6 +100,10 @@ std::optional<op::Launched> Call(const Request& request, const Operands& operand
     return Project(request.library).Run(ProjectCall(request, operands), stream);
   CallDirect(DirectEntry(request.library), operands, addresses, stream);
   return std::nullopt;
+}
+
+op::Tiling Tile(const Request& request, const Operands& operands) {
+  return Project(request.library).Tile(ProjectCall(request, operands));
 }
 
 }  // namespace ascsim::worker

@@ -20,4 +20,7 @@ void CompleteOutputs(const Request& request, Operands& operands);
 std::optional<op::Launched> Call(const Request& request, const Operands& operands,
                                  const std::vector<void*>& addresses, void* stream);
 
+// A project's tiling function alone.
+op::Tiling Tile(const Request& request, const Operands& operands);
+
 }  // namespace ascsim::worker

@@ -33,8 +33,8 @@ class Worker {
             const std::function<void(Channel&, const Reply&)>& receive_outputs = {});
 
   // The start of what the user's code has printed since the last call, if that is captured.
-  std::string TakePrinted() const { return child_->TakeOutput(kMostPrinted); }
   static constexpr size_t kMostPrinted = 2000;
+  std::string TakePrinted(size_t most = kMostPrinted) const { return child_->TakeOutput(most); }
 
   // Hangs up, and waits for it to exit, as a program does that has run to its end.
   Outcome Finish();

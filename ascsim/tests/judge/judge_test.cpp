@@ -10,10 +10,10 @@ T* Data(const Operand& operand, size_t member = 0) {
   return static_cast<T*>(operand.tensors[member].data);
 }
 
-Problem SumAndCount() {
+Problem SumAndCount(const op::Declaration* /*project*/) {
   Problem problem;
   problem.name = "sum-and-count";
-  problem.types = problem.usual_types = {ge::DT_FLOAT};
+  problem.starts = {{{1}, ge::DT_FLOAT}};
   problem.operands = [](const Case& tried) {
     const op::Tensor floats{tried.type, tried.shape};
     const op::Tensor integers{ge::DT_INT32, tried.shape};
@@ -21,32 +21,35 @@ Problem SumAndCount() {
                     {{{floats}}, {{integers}}},
                     {{"scale", "0.5"}}};
   };
-  problem.fill = [](Values /*values*/, int64_t /*first*/, const Operands& operands) {
+  problem.fill = [](const Case& /*tried*/, Values /*values*/, int64_t /*first*/,
+                    const Operands& operands) {
     for (int at = 0; at < operands.inputs[1].tensors[0].shape[0]; ++at) {
       for (int k = 0; k < 3; ++k) Data<float>(operands.inputs[0], k)[at] = float(at * (k + 1));
       Data<int32_t>(operands.inputs[1])[at] = 1'000'000 + at;
     }
   };
-  problem.reference = [](const Operands& operands) {
+  problem.reference = [](const Case& /*tried*/, const Operands& operands) {
     for (int at = 0; at < operands.inputs[1].tensors[0].shape[0]; ++at) {
       Data<float>(operands.outputs[0])[at] = float(3 * at);
       Data<int32_t>(operands.outputs[1])[at] = 1'000'001 + at;
     }
   };
-  problem.tolerance = [](ge::DataType /*type*/) { return Tolerance{1e-4, 1e-4, 0}; };
+  problem.tolerance = [](const Case& /*tried*/, size_t /*output*/) {
+    return Tolerance{1e-4, 1e-4, 0};
+  };
   return problem;
 }
 
 TEST(Judge, TakesMixedTypesAnAttributeAListAndTwoOutputs) {
-  Judge judge(Submission(KERNEL_PATH), SumAndCount(), {});
+  Judge judge(Submission(KERNEL_PATH), SumAndCount, {});
   ASSERT_TRUE(judge.errors().empty()) << judge.errors()[0].message;
 
-  const Verdicts right = judge.Try(judge.CasesFor({{1}, {9}}));
+  const Verdicts right = judge.Try(judge.CasesFor({{Shape{1}}, {Shape{9}}}));
   EXPECT_TRUE(right.passes_judge());
   EXPECT_TRUE(right.correct());
 
   // The error is far inside the tolerance of a float, which an integer does not get.
-  const Verdicts wrong = judge.Try(judge.CasesFor({{12}}));
+  const Verdicts wrong = judge.Try(judge.CasesFor({{Shape{12}}}));
   const Element element = wrong.cases.at(0).in_contest.value().element.value();
   EXPECT_EQ(element.output, 1);
   EXPECT_EQ(element.index, 9);

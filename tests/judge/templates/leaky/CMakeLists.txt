@@ -1,0 +1,7 @@
+cmake_minimum_required(VERSION 3.16)
+find_package(ASC REQUIRED)
+project(leaky LANGUAGES ASC CXX)
+set(CMAKE_CXX_STANDARD 14)
+add_executable(leaky main.asc)
+target_link_libraries(leaky PRIVATE tiling_api register platform unified_dlog graph_base dl m)
+target_compile_options(leaky PRIVATE $<$<COMPILE_LANGUAGE:ASC>:--npu-arch=dav-2201>)

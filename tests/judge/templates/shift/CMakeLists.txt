@@ -1,0 +1,12 @@
+cmake_minimum_required(VERSION 3.16)
+project(shift)
+find_package(ASC REQUIRED)
+set(ASCEND_COMPUTE_UNIT ascend910b)
+npu_op_package(shift_custom TYPE RUN CONFIG INSTALL_PATH ${CMAKE_BINARY_DIR})
+
+npu_op_code_gen(SRC op_host/shift.cpp PACKAGE shift_custom OUT_DIR ${ASCEND_AUTOGEN_PATH})
+npu_op_library(cust_optiling TILING op_host/shift.cpp)
+target_compile_definitions(cust_optiling PRIVATE TILE=1024)
+npu_op_kernel_sources(kernels KERNEL_DIR ./)
+npu_op_kernel_library(kernels SRC_BASE op_kernel TILING_LIBRARY cust_optiling)
+npu_op_package_add(shift_custom LIBRARY cust_optiling kernels)

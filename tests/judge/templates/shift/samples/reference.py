@@ -1,0 +1,2 @@
+def impl(x, amount):
+    return x + x.dtype.type(amount)
