@@ -16,16 +16,16 @@
 #define ASCSIM_FACTORS uint32_t element_bytes, uint32_t &tiles, uint32_t &extra_bytes
 
 // clang-format off
-#define ASCSIM_CALLS_SIZED_BY_SHAPE(CALL)                                                         \
-  CALL(Acos) CALL(Acosh) CALL(Asin) CALL(Asinh) CALL(Atan) CALL(Atanh) CALL(Axpy) CALL(Ceil)      \
-  CALL(Clamp) CALL(Cos) CALL(Cosh) CALL(Digamma) CALL(Erf) CALL(Erfc) CALL(Floor) CALL(Fmod)      \
-  CALL(Frac) CALL(GeGLU) CALL(Hypot) CALL(Lgamma) CALL(Log) CALL(Log10) CALL(Log2) CALL(Sign)     \
-  CALL(Sin) CALL(Sinh) CALL(SwiGLU) CALL(Tan) CALL(Tanh) CALL(Trunc) CALL(Xor)
+#define ASCSIM_CALLS_SIZED_BY_TILES(CALL)                                                         \
+  CALL(Acos) CALL(Acosh) CALL(Asin) CALL(Asinh) CALL(Atan) CALL(Atanh) CALL(Ceil) CALL(Cos)       \
+  CALL(Cosh) CALL(Erf) CALL(Erfc) CALL(Floor) CALL(Fmod) CALL(Frac) CALL(GeGLU) CALL(Hypot)       \
+  CALL(Log) CALL(Log10) CALL(Log2) CALL(Sign) CALL(Sin) CALL(Sinh) CALL(Tan) CALL(Tanh)           \
+  CALL(Trunc) CALL(Xor)
 // Only dav-3510 has these, and they work in its registers.
 #define ASCSIM_CALLS_WITHOUT_SCRATCH(CALL)                                                        \
   CALL(BitwiseAnd) CALL(BitwiseNot) CALL(BitwiseOr) CALL(BitwiseXor) CALL(Fma) CALL(IsInf)        \
   CALL(IsNan) CALL(LogicalAnd) CALL(LogicalAnds) CALL(LogicalNot) CALL(LogicalOr)                 \
-  CALL(LogicalOrs) CALL(LogicalXor) CALL(Rint) CALL(SinCos) CALL(Where)
+  CALL(LogicalOrs) CALL(LogicalXor) CALL(Rint) CALL(Where)
 #define ASCSIM_REDUCTIONS(CALL) \
   CALL(Sum) CALL(Mean) CALL(Prod) CALL(Max) CALL(Min) CALL(Any) CALL(All)
 // clang-format on
@@ -38,7 +38,11 @@ using TensorDataType = ge::DataType;
 #define ASCSIM_DECLARE(Name)                            \
   void Get##Name##MaxMinTmpSize(ASCSIM_SIZES_OF_SHAPE); \
   void Get##Name##TmpBufferFactorSize(ASCSIM_FACTORS);
-ASCSIM_CALLS_SIZED_BY_SHAPE(ASCSIM_DECLARE)
+ASCSIM_CALLS_SIZED_BY_TILES(ASCSIM_DECLARE)
+ASCSIM_DECLARE(Axpy)
+ASCSIM_DECLARE(Clamp)
+ASCSIM_DECLARE(Digamma)
+ASCSIM_DECLARE(Lgamma)
 #undef ASCSIM_DECLARE
 
 #define ASCSIM_DECLARE(Name)                                             \
@@ -46,6 +50,7 @@ ASCSIM_CALLS_SIZED_BY_SHAPE(ASCSIM_DECLARE)
   void Get##Name##TmpBufferFactorSize(ASCSIM_PLATFORM, ASCSIM_FACTORS);
 ASCSIM_CALLS_WITHOUT_SCRATCH(ASCSIM_DECLARE)
 ASCSIM_DECLARE(Round)
+ASCSIM_DECLARE(SinCos)
 #undef ASCSIM_DECLARE
 
 void GetSinMaxMinTmpSize(const SinConfig& config, ASCSIM_SIZES_OF_SHAPE);
@@ -63,6 +68,9 @@ void GetPowerTmpBufferFactorSize(bool base_is_tensor, bool exponent_is_tensor, b
 void GetSigmoidMaxMinTmpSize(ASCSIM_SIZES_OF_SHAPE);
 void GetSiluTmpSize(ASCSIM_SIZES_OF_SHAPE);
 void GetSwishTmpSize(ASCSIM_SIZES_OF_SHAPE);
+void GetSwiGLUMaxMinTmpSize(const TensorShape& shape, uint32_t element_bytes, ASCSIM_MOST_LEAST,
+                            bool reuses_source);
+void GetSwiGLUTmpBufferFactorSize(ASCSIM_FACTORS);
 void GetReGluMaxMinTmpSize(ASCSIM_SIZES_OF_SHAPE);
 void GetGeluMaxMinTmpSize(const TensorShape& shape, uint32_t element_bytes, ASCSIM_MOST_LEAST);
 uint32_t GetGeluMaxTmpSize(const TensorShape& shape, uint32_t element_bytes);

@@ -56,6 +56,7 @@ ScratchBytes FlashV2Bytes(ASCSIM_SHAPE_AND_TYPE, uint32_t sum_bytes, bool update
   SoftmaxScratch scratch =
       FlashV2Scratch(rows.count, rows.length, element_bytes, sum_bytes, updates, is_basic_block);
   if (sums_are_dense) scratch.fewest_rows = std::min(BlockOf(element_bytes), rows.count);
+  if (is_basic_block && !HostPlansForRegisters()) scratch.rows = InBasicBlocks(rows.count, rows);
   return scratch.Planned(HostPlansForRegisters());
 }
 

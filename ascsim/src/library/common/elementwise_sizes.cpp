@@ -6,6 +6,10 @@ namespace {
 
 using namespace ascsim::library;
 
+// The host plans for a tile of float that the call leaves alone.
+constexpr ScratchTiles kPlannedAxpyTiles{1, kAxpyTiles.for_half};
+constexpr ScratchTiles kDigammaTilesOf3510{0, 4};
+
 void GiveSizes(ScratchTiles tiles, ASCSIM_SIZES_OF_SHAPE) {
   tiles.Reusing(reuses_source).Bytes(shape.GetShapeSize(), element_bytes).Give(most, least);
 }
@@ -21,7 +25,7 @@ void GiveAngleSizes(bool takes_any_angle, const TensorShape& shape, ASCSIM_MOST_
 
 void GiveAngleFactors(bool takes_any_angle, ASCSIM_FACTORS) {
   tiles = takes_any_angle ? ScratchTiles{2, 4}.Count(element_bytes) : 0;
-  extra_bytes = takes_any_angle ? ascsim::kBlockBytes : 0;
+  extra_bytes = takes_any_angle && element_bytes == 4 ? ascsim::kBlockBytes : 0;
 }
 
 bool IsScalar(const TensorShape& shape) { return shape.GetDimNum() == 1 && shape.GetDim(0) == 1; }
@@ -32,18 +36,66 @@ bool IsScalar(const TensorShape& shape) { return shape.GetDimNum() == 1 && shape
   void Function(ASCSIM_SIZES_OF_SHAPE) {                                \
     GiveSizes(tiles, shape, element_bytes, reuses_source, most, least); \
   }
-#define DEFINE(Name)                                                \
-  SIZES(Get##Name##MaxMinTmpSize, k##Name##Tiles)                   \
-  void Get##Name##TmpBufferFactorSize(ASCSIM_FACTORS) {             \
-    GiveFactors(k##Name##Tiles, element_bytes, tiles, extra_bytes); \
+#define FACTORS(Name, of_call)                               \
+  void Get##Name##TmpBufferFactorSize(ASCSIM_FACTORS) {      \
+    GiveFactors(of_call, element_bytes, tiles, extra_bytes); \
   }
-ASCSIM_CALLS_SIZED_BY_SHAPE(DEFINE)
+#define DEFINE(Name)                              \
+  SIZES(Get##Name##MaxMinTmpSize, k##Name##Tiles) \
+  FACTORS(Name, k##Name##Tiles)
+ASCSIM_CALLS_SIZED_BY_TILES(DEFINE)
 #undef DEFINE
+SIZES(GetAxpyMaxMinTmpSize, kPlannedAxpyTiles)
 SIZES(GetSigmoidMaxMinTmpSize, kSigmoidTiles)
-SIZES(GetReGluMaxMinTmpSize, kReGluTiles)
 SIZES(GetSiluTmpSize, {})
 SIZES(GetSwishTmpSize, {})
+FACTORS(Axpy, kPlannedAxpyTiles)
+FACTORS(Clamp, (ScratchTiles{1, 1}))
+FACTORS(Digamma, HostPlansForRegisters() ? kDigammaTilesOf3510 : kDigammaTiles)
+FACTORS(Exp, kExpTiles)
+FACTORS(Lgamma, (ScratchTiles{kLgammaTiles.for_float, kLgammaTiles.for_half / 2}))
+FACTORS(SwiGLU, kSwiGLUTiles)
+#undef FACTORS
 #undef SIZES
+
+// A byte for each element.
+void GetClampMaxMinTmpSize(const TensorShape& shape, uint32_t element_bytes, bool /*reuses_source*/,
+                           ASCSIM_MOST_LEAST) {
+  ScratchBytes(element_bytes == 4 ? 64 : 128, shape.GetShapeSize()).Give(most, least);
+}
+
+void GetDigammaMaxMinTmpSize(ASCSIM_SIZES_OF_SHAPE) {
+  const bool has_registers = HostPlansForRegisters();
+  GiveSizes(has_registers ? kDigammaTilesOf3510 : kDigammaTiles, shape, element_bytes,
+            reuses_source, most, least);
+  if (has_registers) least = most;
+}
+
+void GetLgammaMaxMinTmpSize(ASCSIM_SIZES_OF_SHAPE) {
+  GiveSizes(kLgammaTiles, shape, element_bytes, reuses_source, most, least);
+  if (HostPlansForRegisters()) most = least = shape.GetShapeSize() * sizeof(float);
+}
+
+void GetReGluMaxMinTmpSize(ASCSIM_SIZES_OF_SHAPE) {
+  GiveSizes(kReGluTiles, shape, element_bytes, reuses_source, most, least);
+  if (element_bytes == 4) most = least = ascsim::kRepeatBytes;
+}
+
+void GetSwiGLUMaxMinTmpSize(const TensorShape& shape, uint32_t element_bytes, ASCSIM_MOST_LEAST,
+                            bool reuses_source) {
+  GiveSizes(kSwiGLUTiles, shape, element_bytes, reuses_source, most, least);
+}
+
+void GetSinCosMaxMinTmpSize(const platform_ascendc::PlatformAscendC& /*platform*/,
+                            const TensorShape& shape, uint32_t /*element_bytes*/,
+                            bool /*reuses_source*/, ASCSIM_MOST_LEAST) {
+  GiveAngleSizes(true, shape, most, least);
+}
+
+void GetSinCosTmpBufferFactorSize(const platform_ascendc::PlatformAscendC& /*platform*/,
+                                  ASCSIM_FACTORS) {
+  GiveAngleFactors(true, element_bytes, tiles, extra_bytes);
+}
 
 #define ON_PLATFORM(Name, of_call)                                                                 \
   void Get##Name##MaxMinTmpSize(const platform_ascendc::PlatformAscendC&, ASCSIM_SIZES_OF_SHAPE) { \
@@ -74,10 +126,6 @@ CONFIGURED(Cos)
 bool GetExpMaxMinTmpSize(ASCSIM_SIZES_OF_SHAPE) {
   GiveSizes(kExpTiles, shape, element_bytes, reuses_source, most, least);
   return true;
-}
-
-void GetExpTmpBufferFactorSize(ASCSIM_FACTORS) {
-  GiveFactors(kExpTiles, element_bytes, tiles, extra_bytes);
 }
 
 void GetPowerMaxMinTmpSize(const TensorShape& base, const TensorShape& exponent, bool is_integer,

@@ -32,17 +32,20 @@ struct ScratchTiles {
     return element_bytes == 4 ? for_float : for_half;
   }
   constexpr ScratchBytes Bytes(uint64_t count, uint32_t element_bytes) const {
-    return {uint64_t{Count(element_bytes)} * kRepeatBytes,
-            Count(element_bytes) * count * element_bytes};
+    const uint64_t arrays = element_bytes == 4 ? for_float : for_half / halves_per_array;
+    return {arrays * kRepeatBytes, Count(element_bytes) * count * element_bytes};
   }
   // For a call that was told that it may, or may not, overwrite its source.
   constexpr ScratchTiles Reusing(bool reuses_source) const {
-    return {for_float - (reuses_source && can_reuse_source ? 1 : 0), for_half};
+    return {for_float - (reuses_source && can_reuse_source ? 1 : 0), for_half, false,
+            halves_per_array};
   }
 
   uint32_t for_float = 0;
   uint32_t for_half = 0;
   bool can_reuse_source = false;  // As one of the tiles for float.
+  // Two where the least size for half is a repeat of each widened array, not of each tile.
+  uint32_t halves_per_array = 1;
 };
 
 // On dav-2201. The calls of dav-3510 keep their temporaries in registers.
@@ -54,13 +57,12 @@ inline constexpr ScratchTiles kAtanTiles{5, 12};
 inline constexpr ScratchTiles kAtanhTiles{1, 4};
 inline constexpr ScratchTiles kAxpyTiles{0, 4};
 inline constexpr ScratchTiles kCeilTiles{1, 2};
-inline constexpr ScratchTiles kClampTiles{1, 1};
 inline constexpr ScratchTiles kCosTiles{3, 8, true};
 inline constexpr ScratchTiles kCoshTiles{2, 6};
 inline constexpr ScratchTiles kDigammaTiles{7, 16, true};
 inline constexpr ScratchTiles kErfTiles{3, 8};
 inline constexpr ScratchTiles kErfcTiles{7, 16};
-inline constexpr ScratchTiles kExpTiles{3, 8, true};
+inline constexpr ScratchTiles kExpTiles{3, 8, true, 2};
 inline constexpr ScratchTiles kFloorTiles{0, 2};
 inline constexpr ScratchTiles kFmodTiles{1, 8};
 inline constexpr ScratchTiles kFracTiles{0, 4};
@@ -70,7 +72,7 @@ inline constexpr ScratchTiles kHypotTiles{};
 inline constexpr ScratchTiles kLgammaTiles{8, 26, true};
 inline constexpr ScratchTiles kLogTiles{};
 inline constexpr ScratchTiles kLog10Tiles{};
-inline constexpr ScratchTiles kLog2Tiles{0, 2};
+inline constexpr ScratchTiles kLog2Tiles{0, 2, false, 2};
 inline constexpr ScratchTiles kReGluTiles{0, 6};
 inline constexpr ScratchTiles kRoundTiles{0, 1};
 inline constexpr ScratchTiles kSigmoidTiles{1, 1};
