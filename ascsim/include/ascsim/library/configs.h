@@ -3,6 +3,8 @@
 
 #include <cstdint>
 
+#include "ascsim/data_format.h"
+
 namespace AscendC {
 
 enum class SinAlgo { POLYNOMIAL_APPROXIMATION, RADIAN_REDUCTION };
@@ -39,7 +41,6 @@ struct TopKConfig {
 };
 inline constexpr TopKConfig defaultTopKConfig;
 
-enum class DataFormat : uint8_t;
 struct TransDataConfig {
   DataFormat srcFormat;
   DataFormat dstFormat;

@@ -5,13 +5,13 @@
 #include <cstdint>
 #include <cstring>
 
+#include "ascsim/data_format.h"
 #include "ascsim/keywords.h"
 #include "ascsim/membase/operands.h"
 
 namespace AscendC {
 
 enum class Hardware : uint8_t { GM, UB, L1, L0A, L0B, L0C, BIAS, FIXBUF, MAX };
-enum class DataFormat : uint8_t { ND, NZ, NCHW, NC1HWC0, NHWC, NCDHW, NDC1HWC0, FRACTAL_Z_3D };
 enum class CacheMode {
   CACHE_MODE_DISABLE,
   CACHE_MODE_NORMAL,
