@@ -4,7 +4,7 @@
 
 #include <cstdint>
 
-#include "ascsim/op/codes.h"
+#include "ascsim/op/code_tables.h"
 
 #define ASCSIM_ENUMERATOR(name, code, ...) C_##name = (code),
 enum C_DataType : uint8_t { ASCSIM_DATA_TYPES(ASCSIM_ENUMERATOR) };

@@ -53,6 +53,7 @@ void KeepOnlyDeviceCode(llvm::Module& module, const Constants& entry_points) {
   constexpr int kDefaultPriority = 65535;
   for (llvm::Function& function : module) {
     if (InitializesAnyOf(function, reached)) {
+      function.setComdat(nullptr);  // The linker may keep another build's copy of the variable.
       llvm::appendToGlobalCtors(module, &function, kDefaultPriority);
     }
   }

@@ -185,6 +185,10 @@ class Triage {
       lacks_unlisted_names_ |= header.find("simt_api/") == kNowhere;
       return AddGap(error, header, header);
     }
+    if (error.message == "variable-sized object may not be initialized") {
+      // The vendor builds host code with GCC, which allows it.
+      return AddGap(error, "[]", "an initialiser for an array of variable length");
+    }
     if (TestsKeyInPreprocessor(error)) {
       lacks_unlisted_names_ = true;
       return AddGap(error, "TILING_KEY_VAR", "#if on the tiling key");
@@ -224,6 +228,8 @@ class Triage {
   bool FollowsFromGap(const Diagnostic& error) {
     if (error.id == FindingId::kNotInRelease || error.id == FindingId::kUnsupportedOnChip)
       return false;
+    // One field of an unknown type spoils a whole tiling class.
+    if (error.message.ends_with("'DeclareField'")) return true;
     const std::optional<std::string> name = NameAtFault(error, fallout_);
     const bool is_unknown =
         name && (UnknownName(error.message) || error.message == "expected namespace name");

@@ -1,40 +1,9 @@
-// Type and format codes of the graph engine, with the values that they have in the toolkit.
+// Type and format codes of the graph engine.
 #pragma once
 
 #include <cstdint>
 
-// clang-format off
-// Each row gives a type's name, code and size in bits, which is zero where it has none.
-#define ASCSIM_DATA_TYPES(ROW) \
-  ROW(DT_FLOAT, 0, 32) ROW(DT_FLOAT16, 1, 16) ROW(DT_INT8, 2, 8) ROW(DT_INT32, 3, 32) \
-  ROW(DT_UINT8, 4, 8) ROW(DT_INT16, 6, 16) ROW(DT_UINT16, 7, 16) ROW( DT_UINT32, 8, 32) \
-  ROW(DT_INT64, 9, 64) ROW(DT_UINT64, 10, 64) ROW(DT_DOUBLE, 11, 64) ROW(DT_BOOL, 12, 8) \
-  ROW(DT_STRING, 13, 0) ROW(DT_DUAL_SUB_INT8, 14, 8) ROW(DT_DUAL_SUB_UINT8, 15, 8) \
-  ROW(DT_COMPLEX64, 16, 64) ROW(DT_COMPLEX128, 17, 128) ROW( DT_QINT8, 18, 8) \
-  ROW(DT_QINT16, 19, 16) ROW(DT_QINT32, 20, 32) ROW(DT_QUINT8, 21, 8) ROW(DT_QUINT16, 22, 16) \
-  ROW(DT_RESOURCE, 23, 64) ROW(DT_STRING_REF, 24, 0) ROW(DT_DUAL, 25, 40) ROW(DT_VARIANT, 26, 64) \
-  ROW(DT_BF16, 27, 16) ROW(DT_UNDEFINED, 28, 0) ROW(DT_INT4, 29, 4) ROW(DT_UINT1, 30, 1) \
-  ROW(DT_INT2, 31, 2) ROW(DT_UINT2, 32, 2) ROW(DT_COMPLEX32, 33, 32) ROW(DT_HIFLOAT8, 34, 8) \
-  ROW(DT_FLOAT8_E5M2, 35, 8) ROW(DT_FLOAT8_E4M3FN, 36, 8) ROW(DT_FLOAT8_E8M0, 37, 8) \
-  ROW(DT_FLOAT6_E3M2, 38, 6) ROW(DT_FLOAT6_E2M3, 39, 6) ROW(DT_FLOAT4_E2M1, 40, 4) \
-  ROW(DT_FLOAT4_E1M2, 41, 4) ROW(DT_HIFLOAT4, 42, 4) ROW(DT_MAX, 43, 0)
-
-// Each row gives a format's name and code, and whether its tensors are stored as their shape reads.
-#define ASCSIM_FORMATS(ROW) \
-  ROW(FORMAT_NCHW, 0, true) ROW(FORMAT_NHWC, 1, true) ROW(FORMAT_ND, 2, true) \
-  ROW(FORMAT_NC1HWC0, 3, false) ROW(FORMAT_FRACTAL_Z, 4, false) ROW(FORMAT_NHWC1C0, 6, false) \
-  ROW(FORMAT_NC1HWC0_C04, 12, false) ROW(FORMAT_FRACTAL_Z_C04, 13, false) \
-  ROW(FORMAT_CHWN, 14, true) ROW(FORMAT_HWCN, 16, true) ROW(FORMAT_C1HWNCoC0, 25, false) \
-  ROW(FORMAT_NDHWC, 27, true) ROW(FORMAT_FRACTAL_ZZ, 28, false) ROW(FORMAT_FRACTAL_NZ, 29, false) \
-  ROW(FORMAT_NCDHW, 30, true) ROW(FORMAT_DHWCN, 31, true) ROW(FORMAT_NDC1HWC0, 32, false) \
-  ROW(FORMAT_FRACTAL_Z_3D, 33, false) ROW(FORMAT_CN, 34, true) ROW( FORMAT_NC, 35, true) \
-  ROW(FORMAT_DHWNC, 36, true) ROW(FORMAT_RESERVED, 40, false) ROW(FORMAT_ALL, 41, false) \
-  ROW( FORMAT_NULL, 42, false) ROW(FORMAT_ND_RNN_BIAS, 43, false) \
-  ROW(FORMAT_FRACTAL_ZN_RNN, 44, false) ROW(FORMAT_NCL, 47, true) \
-  ROW(FORMAT_FRACTAL_NZ_C0_16, 50, false) ROW(FORMAT_FRACTAL_NZ_C0_32, 51, false) \
-  ROW(FORMAT_FRACTAL_NZ_C0_2, 52, false) ROW(FORMAT_FRACTAL_NZ_C0_4, 53, false) \
-  ROW(FORMAT_FRACTAL_NZ_C0_8, 54, false) ROW(FORMAT_END, 55, false) ROW(FORMAT_MAX, 255, false)
-// clang-format on
+#include "ascsim/op/code_tables.h"
 
 namespace ge {
 

@@ -23,9 +23,20 @@ class Shape {
   }
 
   size_t GetDimNum() const { return rank_; }
-  void SetDimNum(size_t rank) { rank_ = std::min(rank, kMaxDimNum); }
+  void SetDimNum(size_t rank) {
+    rank_ = std::min(rank, kMaxDimNum);
+    is_blank_ = false;
+  }
   bool IsScalar() const { return rank_ == 0; }
-  void SetScalar() { rank_ = 0; }
+  void SetScalar() { SetDimNum(0); }
+
+  // The model's own: an output's shape before the shape function, which may never set it.
+  static Shape Blank() {
+    Shape shape;
+    shape.is_blank_ = true;
+    return shape;
+  }
+  bool is_blank() const { return is_blank_ && rank_ == 0; }
 
   int64_t GetDim(size_t axis) const { return axis < kMaxDimNum ? dims_[axis] : kInvalidDimValue; }
   const int64_t& operator[](size_t axis) const { return dims_[axis]; }
@@ -58,6 +69,7 @@ class Shape {
  private:
   size_t rank_ = 0;
   int64_t dims_[kMaxDimNum] = {};
+  bool is_blank_ = false;
 };
 
 class Stride : public Shape {

@@ -202,7 +202,7 @@ bool Launches(const Project& project, const Node& node) {
          std::ranges::any_of(node.outputs.tensors, &gert::Tensor::GetShapeSize);
 }
 
-// With no function, an output has the shape of the input that it follows, or of the first.
+// If no function sets it, an output has the shape of the input that it follows, or of the first.
 const gert::Tensor* ShapeSource(const Project& project, Node& node, size_t output, size_t member) {
   const std::string& source = project.outputs[output].shape_source;
   for (size_t input = 0; input < project.declaration.inputs.size(); ++input) {
@@ -224,21 +224,24 @@ const Declaration& Operator::declaration() const { return state_->declaration; }
 std::vector<std::vector<int64_t>> Operator::InferShapes(const Call& call) const {
   BoundCall bound(*state_, call);
   const auto infer = state_->functions.infer_shape;
+  for (gert::Tensor& output : bound.node.outputs.tensors) {
+    output.GetShape().MutableOriginShape() = gert::Shape::Blank();
+  }
   if (infer != nullptr) CallHost("shape function", infer, bound);
 
   std::vector<std::vector<int64_t>> shapes(call.outputs.size());
   for (size_t index = 0; index < bound.outputs.size(); ++index) {
     for (size_t member = 0; member < bound.outputs[index].size(); ++member) {
-      const gert::Shape& shape =
-          (infer != nullptr ? bound.node.outputs.Of(index, member)
-                            : ShapeSource(*state_, bound.node, index, member))
-              ->GetOriginShape();
+      gert::Shape shape = bound.node.outputs.Of(index, member)->GetOriginShape();
+      if (shape.is_blank())
+        shape = ShapeSource(*state_, bound.node, index, member)->GetOriginShape();
       std::vector<int64_t>& lengths = shapes[&bound.outputs[index][member] - call.outputs.data()];
       for (size_t axis = 0; axis < shape.GetDimNum(); ++axis) lengths.push_back(shape[axis]);
       if (shape.GetShapeSize() < 0 ||
           std::ranges::any_of(lengths, [](int64_t n) { return n < 0; })) {
-        throw HostError(fmt::format("the shape function leaves the size of {} open",
-                                    declaration().outputs[index].name));
+        throw HostError(
+            fmt::format("the shape function leaves the size of {} open, so it must be given",
+                        declaration().outputs[index].name));
       }
     }
   }

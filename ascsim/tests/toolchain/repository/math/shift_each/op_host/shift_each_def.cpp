@@ -10,6 +10,8 @@ class ShiftEach : public OpDef {
     Input("shift").ValueDepend(REQUIRED).DataType({ge::DT_INT32}).Format({ge::FORMAT_ND});
     Output("y").ParamType(DYNAMIC).DataType({ge::DT_INT8}).Format({ge::FORMAT_ND});
     Attr("steps").ListListInt();
+    // Only aclnn calls it, whose caller gives the outputs, so it sets no shape.
+    SetInferShape([](gert::InferShapeContext*) { return ge::GRAPH_SUCCESS; });
     OpAICoreConfig config;
     config.Input("x").DataType({ge::DT_FLOAT}).Format({ge::FORMAT_NCHW});
     config.Output("y").DataType({ge::DT_FLOAT});
