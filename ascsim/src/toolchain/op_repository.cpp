@@ -61,7 +61,8 @@ std::vector<std::string> OpRepository::HostFlags() const {
 std::vector<std::string> OpRepository::KernelFlags(const std::string& op_name,
                                                    Architecture architecture) const {
   const std::string path = root_ + "/scripts/kernel/binary_config/ascendc_config.json";
-  if (!IsFile(path)) return {};
+  // Its rows are of the released kernels, whose names experimental ones may share.
+  if (!IsFile(path) || directory_.starts_with(root_ + "/experimental/")) return {};
   std::vector<std::string> flags;
   try {
     for (const nlohmann::json& entry : nlohmann::json::parse(ReadFile(path))) {

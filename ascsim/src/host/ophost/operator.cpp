@@ -105,7 +105,9 @@ DeviceBytes AllocateForLaunch(uint64_t bytes, const char* purpose, const KernelT
 // The size that the host states includes the system's part, if the author thought of it.
 uint64_t UserWorkspaceBytes(const Node& node) {
   const uint64_t bytes = node.workspace_count > 0 ? node.workspace_bytes[0] : 0;
-  return bytes >= AscendC::RESERVED_WORKSPACE ? bytes - AscendC::RESERVED_WORKSPACE : bytes;
+  const uint64_t own =
+      bytes >= AscendC::RESERVED_WORKSPACE ? bytes - AscendC::RESERVED_WORKSPACE : bytes;
+  return std::max<uint64_t>(own, 32);  // A card adds as much to any allocation.
 }
 
 DeviceBytes Upload(const void* from, uint64_t bytes, const char* purpose,
