@@ -104,6 +104,11 @@ def test_flags_supply_what_a_folder_lacks(ogive):
     assert verdicts(result) == [True, None, None]
 
 
+def test_equal_axes_in_the_listed_case_do_not_fix_its_rank(ogive):
+    flags = ["--input", "2,2", "--input", "2,2", "--attr", "slope=0.5", "--dtype", "f32"]
+    assert ogive.json("judge", LEAKY, *flags, "--shape", 5)["cases"][0]["correct"]
+
+
 def tensor(datatype, shape, bounds=None):
     return {"datatype": datatype, "shape": shape, **({"range": bounds} if bounds else {})}
 

@@ -98,6 +98,7 @@ class Follower {
       for (const int64_t place : places) {
         if (place < 0 || place >= std::ssize(was) || was[place] != own[axis]) continue;
         if (now[earlier].size() == was.size()) return now[earlier][place];
+        if (following == Following::kAsMatrix) continue;
         throw IllegalCase("with another rank, the other inputs' shapes cannot be told");
       }
     }
