@@ -24,5 +24,6 @@
 #include "ascsim/membase/tensor.h"
 #include "ascsim/membase/utilities.h"
 #include "ascsim/not_modelled.h"
+#include "ascsim/op/call_addresses.h"
 #include "ascsim/op/kernel_side.h"
 #include "ascsim/regbase/regbase.h"

@@ -122,6 +122,10 @@ struct OpBuilder::State {
       if (reply.refusal == kBadUsage) throw std::invalid_argument(reply.message);
       if (reply.refusal != kNone) return FailedBuild({"", 0, reply.message});
       description = reply.description;
+      if (description.declaration.outputs.empty()) {
+        throw Unavailable(description.declaration.name +
+                          " declares no output, and such an operator is not modelled");
+      }
       return {};
     } catch (const worker::WorkerDied& death) {
       return FailedBuild(

@@ -2,6 +2,8 @@
 #pragma once
 
 #include "ascsim/library/call.h"
+#include "ascsim/membase/pipe.h"
+#include "ascsim/membase/sync.h"
 
 namespace AscendC {
 
@@ -87,6 +89,10 @@ ASCSIM_FILL_GLOBAL(InitGlobalMemory)
 template <class T>
 void InitOutput(GlobalTensor<T> dst, uint32_t count, T value = 0, ASCSIM_WHERE) {
   if (ascsim::IsCubeCore() || count == 0) return;
+  // The vendor's does not wait for an earlier call's copy, which is harmless for one value.
+  const auto id = GetTPipePtr()->FetchEventID(HardEvent::MTE3_V);
+  SetFlag<HardEvent::MTE3_V>(id, where);
+  WaitFlag<HardEvent::MTE3_V>(id, where);
   ascsim::library::FillGlobal({"InitOutput", where}, dst.view(), ascsim::ScalarOperand(value), count);
 }
 

@@ -179,7 +179,6 @@ Project LoadProject(const std::string& library, std::string name, int architectu
   const ops::OpAICoreConfig no_change;
   const ops::OpAICoreConfig& config = project.config != nullptr ? *project.config : no_change;
   project.outputs = Merged(definition.outputs, config.outputs);
-  if (project.outputs.empty()) throw HostError(definition.name + " declares no output");
   ListVariants(Merged(definition.inputs, config.inputs), project.outputs, project.declaration);
   return project;
 }
@@ -188,6 +187,7 @@ Description DescribeLibrary(const std::string& library, const std::string& name,
   const Project project = LoadProject(library, name, architecture);
   const Registry& registry = *project.registry;
   Description description{project.declaration, KernelStructs(registry), "", {}};
+  if (project.declaration.outputs.empty()) return description;
   if (project.config != nullptr) {
     std::map<std::string, std::string> settings = project.config->settings;
     description.kernel_file = settings["opFile.value"];

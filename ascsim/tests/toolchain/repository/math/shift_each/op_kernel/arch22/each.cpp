@@ -23,7 +23,9 @@ extern "C" __global__ __aicore__ void shift_each(GM_ADDR x, GM_ADDR shift, GM_AD
   LocalTensor<float> tile(TPosition::VECCALC, 0, kMostElements);
   DataCopy(tile, source, count);
   PipeBarrier<PIPE_ALL>();
-  Adds(tile, tile, data.shift, count);
+  void (*add)(const LocalTensor<float>&, const LocalTensor<float>&, const float&, const int32_t&) =
+      Adds;
+  add(tile, tile, data.shift, count);
   PipeBarrier<PIPE_ALL>();
   DataCopy(result, tile, count);
 }
