@@ -205,6 +205,7 @@ int JudgeCommand(const Arguments& arguments) {
   judge::Verdicts verdicts = own.Try(cases, ProgressBar("judge").Callback(), depth);
   const std::vector<std::optional<double>> ours = our_times.get();
   if (chooses) own.Shrink(verdicts);
+  own.Explain(verdicts);
   const Answer scored = Scored(verdicts, shown, ours);
   const int earlier = recorder.Record("judge", problem, own.settings(), verdicts);
 

@@ -119,6 +119,7 @@ std::string VerdictPrinter::FailureText(const judge::CaseResult& failed,
   if (failure.element) text += fmt::format("  at {}\n", ElementText(*failure.element, true));
   if (const std::optional<Finding> finding = Explanation(failure))
     text += Indented(cli::ToText({&*finding, 1}), "  ");
+  if (failure.explanation) text += ascsim::Describe(*failure.explanation, "  ");
   if (!failure.printed.empty()) text += "  it printed:\n" + PrintedText(failure.printed);
   return text + (command_for_ ? "  repeat it: " + command_for_(failed.tried) + "\n" : "");
 }
@@ -157,6 +158,11 @@ Json VerdictPrinter::ToJson(const judge::Verdicts& verdicts) const {
                              {"element", failure.element ? ElementJson(*failure.element) : Json()},
                              {"finding", finding ? cli::ToJson({&*finding, 1})[0] : Json()},
                              {"printed", failure.printed}};
+    if (failure.explanation) {
+      Json& explanation = json["failures"][key]["explanation"];
+      explanation = Json::parse(ascsim::ToJson(*failure.explanation));
+      explanation["map"] = ascsim::ToSvg(*failure.wrong);
+    }
     if (command_for_) json["failures"][key]["command"] = command_for_(failed->tried);
   }
   return json;

@@ -184,7 +184,11 @@ struct Failure {
   std::string reason;
   std::optional<Element> element;  // The first that is outside the tolerance.
   std::vector<Finding> findings;
-  std::string printed;  // The start of what the user's code printed.
+  std::string printed;                             // The start of what the user's code printed.
+  std::function<void(const Operands&)> fill = {};  // Its inputs, while the Judge lives.
+  // From Judge::Explain: which elements of the first wrong output are wrong, and why.
+  std::optional<WrongOutput> wrong = {};
+  std::optional<Explanation> explanation = {};
 };
 
 struct CaseResult {
@@ -284,6 +288,9 @@ class Judge {
                Verdicts::Rule depth = Verdicts::Rule::kCorrect);
   // Adds, for each verdict that fails, a case that fails it and is as small as can be found.
   void Shrink(Verdicts& verdicts);
+  // Traces the wrong values of each verdict's smallest failing case to their lines, unless that
+  // case has an error finding or over 2^22 elements.
+  void Explain(Verdicts& verdicts);
 
   // Runs the kernel on the caller's own data, in a process that lasts as long as the function and
   // the thread that first calls it.

@@ -1,7 +1,8 @@
 # Its users see ascsim/judge.h, and none of the headers under src/.
 add_library(ascsim_judge STATIC
   build.cpp build_cache.cpp case_runner.cpp case_text.cpp cases.cpp comparison.cpp
-  compile_commands.cpp elements.cpp host_scan.cpp judge.cpp kept_sources.cpp shrink.cpp snapshot.cpp
+  compile_commands.cpp elements.cpp explain.cpp
+  host_scan.cpp judge.cpp kept_sources.cpp shrink.cpp snapshot.cpp
   source_hints.cpp sources.cpp trial_log.cpp tune.cpp word_scan.cpp
   problem/folder.cpp problem/neighbours.cpp problem/reference.cpp problem/relations.cpp
   problem/stated_problem.cpp problem/statement.cpp problem/values.cpp)

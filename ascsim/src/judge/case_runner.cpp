@@ -29,7 +29,7 @@ std::optional<Failure> FailureOf(const Attempt& attempt, std::string reason) {
   if (error != attempt.findings.end()) reason = fmt::format("an error finding, [{}]", error->id);
   if (reason.empty()) return std::nullopt;
   return Failure{reason, attempt.errors.first_outside, attempt.findings,
-                 attempt.printed.substr(0, worker::Worker::kMostPrinted)};
+                 attempt.printed.substr(0, worker::Worker::kMostPrinted), attempt.fill};
 }
 
 std::string OutsideText(const Errors& errors) {
@@ -137,6 +137,7 @@ Attempt CaseRunner::Try(worker::Request request, const Case& tried, const Fill& 
   request.operands = kernel_.RequestFor(got).operands;
   Attempt attempt = Launch(request);
   has_hung_ = has_hung_ || attempt.reply.hung;
+  attempt.fill = fill;
   if (!attempt.reply.finished) return attempt;
 
   std::vector<std::vector<double>> doubts;
@@ -154,13 +155,16 @@ Attempt CaseRunner::Try(worker::Request request, const Case& tried, const Fill& 
           fmt::format("{}, and {:g}% may be", OutsideText(errors), 100 * allowed.share);
     }
   }
+  if (attempt.errors.outside == 0) {  // The reference has the same infinities.
+    std::erase_if(attempt.findings, [](const Finding& found) { return found.id == "non-finite"; });
+  }
   return attempt;
 }
 
 Attempt CaseRunner::TryContestRange(const Case& tried, bool timed) {
   worker::Request request = RequestFor(tried);
   request.session->time = timed;
-  const auto fill = [&](const Operands& operands) {
+  const auto fill = [this, tried](const Operands& operands) {
     problem_.fill(tried, Values::kContestRange, 0, operands);
   };
   return Try(request, tried, fill, IsListed(problem_, tried));
@@ -191,7 +195,7 @@ Attempt CaseRunner::TryRounds(const Case& tried, int64_t rounds,
 Attempt CaseRunner::TryWholeLine(const Case& tried, int64_t values) {
   const int64_t step = problem_.is_elementwise ? std::max<int64_t>(1, CountOf(tried.shape)) : 1;
   return TryRounds(tried, std::max<int64_t>(1, (values + step - 1) / step),
-                   [&](int64_t round, const Operands& operands) {
+                   [this, tried, step](int64_t round, const Operands& operands) {
                      problem_.fill(tried, Values::kWholeLine, round * step, operands);
                    });
 }
@@ -199,7 +203,8 @@ Attempt CaseRunner::TryWholeLine(const Case& tried, int64_t values) {
 Attempt CaseRunner::TryValues(const Case& tried, std::span<const SourceValue> values) {
   const int64_t count = CountOf(tried.shape);
   if (count == 0 || problem_.operands(tried).inputs.empty()) return {};
-  const auto fill = [&](int64_t round, const Operands& operands) {
+  const auto fill = [this, tried, count, values = std::vector(values.begin(), values.end())](
+                        int64_t round, const Operands& operands) {
     problem_.fill(tried, Values::kContestRange, 0, operands);
     const op::Tensor& first = *TensorsOf(operands.inputs).at(0);
     const bool is_float = worker::TypeOf(first.type).is_float;

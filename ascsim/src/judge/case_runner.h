@@ -17,6 +17,7 @@ struct Attempt {
   std::vector<Finding> findings;
   std::string printed;
   Errors errors;
+  std::function<void(const Operands&)> fill;
   std::string too_many_outside;  // For the contest, in words, if that is so of any output.
 
   bool HasError() const;
@@ -45,6 +46,9 @@ class CaseRunner {
   Attempt TryWholeLine(const Case& tried, int64_t values);
   // The same for these, in the first input.
   Attempt TryValues(const Case& tried, std::span<const SourceValue> values);
+
+  // Launches the failing case twice more, and fills in what is wrong and why.
+  void Explain(const Case& tried, Failure& failure);
 
   // Finds only which path the kernel takes, at little cost.
   Attempt TryWithoutValues(const Case& tried);

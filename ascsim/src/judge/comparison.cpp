@@ -13,7 +13,8 @@ bool IsEarlier(const Element& one, const Element& other) {
 }
 
 Errors CompareTensor(size_t output, const op::Tensor& got, const op::Tensor& want,
-                     const Tolerance& allowed, std::span<const double> doubt) {
+                     const Tolerance& allowed, std::span<const double> doubt,
+                     std::vector<WrongElement>* wrong) {
   const bool is_float = worker::TypeOf(got.type).is_float;
   const Elements results(got);
   const Elements expected(want);
@@ -34,6 +35,8 @@ Errors CompareTensor(size_t output, const op::Tensor& got, const op::Tensor& wan
                        : std::isinf(wanted) ? result == wanted
                                             : error <= tolerance;
     if (!holds && errors.outside++ == 0) errors.first_outside = element();
+    if (!holds && wrong != nullptr)
+      wrong->push_back({index, wanted, std::isfinite(tolerance) ? tolerance : 0});
     // The product spares a division for nearly every element.
     if (error > worst * tolerance && std::isfinite(error) && tolerance > 0 &&
         error / tolerance > worst) {
@@ -64,9 +67,10 @@ void Errors::Merge(const Errors& other) {
 }
 
 Errors Compare(const Operands& got, const Operands& want, size_t output, const Tolerance& allowed,
-               std::span<const double> doubt) {
+               std::span<const double> doubt, std::vector<WrongElement>* wrong) {
   const op::Tensor& result = *TensorsOf(got.outputs)[output];
-  Errors errors = CompareTensor(output, result, *TensorsOf(want.outputs)[output], allowed, doubt);
+  Errors errors =
+      CompareTensor(output, result, *TensorsOf(want.outputs)[output], allowed, doubt, wrong);
   for (std::optional<Element>* found : {&errors.first_outside, &errors.worst}) {
     if (!found->has_value()) continue;
     Element& element = **found;

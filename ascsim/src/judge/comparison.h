@@ -22,8 +22,8 @@ struct Errors {
 void KeepWorse(Element& worst, const Element& other);
 
 // Of one output tensor. `got` and `want` have the same inputs, types and shapes. `doubt` is empty,
-// or adds to each element's tolerance.
+// or adds to each element's tolerance. `wrong` gets every element that is outside it.
 Errors Compare(const Operands& got, const Operands& want, size_t output, const Tolerance& allowed,
-               std::span<const double> doubt = {});
+               std::span<const double> doubt = {}, std::vector<WrongElement>* wrong = nullptr);
 
 }  // namespace ascsim::judge

@@ -406,6 +406,16 @@ void Judge::Shrink(Verdicts& verdicts) {
   }
 }
 
+void Judge::Explain(Verdicts& verdicts) {
+  for (const Verdicts::Rule rule : Verdicts::kRules) {
+    const CaseResult* failed = verdicts.SmallestFailure(rule);
+    if (failed == nullptr || rule > verdicts.depth || state_->runner.has_hung()) continue;
+    CaseResult& result = verdicts.cases[failed - verdicts.cases.data()];
+    const bool is_in_contest = &Verdicts::FailureBy(rule, result) == &result.in_contest;
+    state_->runner.Explain(result.tried, *(is_in_contest ? result.in_contest : result.anywhere));
+  }
+}
+
 std::function<std::vector<Finding>(const Operands&)> Judge::NewLauncher() const {
   const BuiltKernel& kernel = state_->kernel;
   const auto runner = std::make_shared<CaseRunner>(kernel, state_->problem);

@@ -1,6 +1,9 @@
 #include "worker/messages.h"
 
+#include <bit>
 #include <nlohmann/json.hpp>
+
+#include "dataflow/explanation_json.h"
 
 template <class T>
 struct nlohmann::adl_serializer<std::optional<T>> {
@@ -30,8 +33,20 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Operand, tensors, is_list)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Operands, inputs, outputs, attributes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TimingScales, dispatch, code_fetch, memory_latency, scalar)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SessionOptions, chip, check, time, compute_values, cache,
-                                   warm_ups, numerics, mhz, vector_cores, time_limit_s, scales)
+                                   warm_ups, numerics, mhz, vector_cores, time_limit_s, scales,
+                                   shadow)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Finding, id, severity, file, line, message, notes, fix)
+
+// By their bits, since JSON has no infinity or NaN.
+void to_json(nlohmann::json& value, const WrongElement& element) {
+  value = {element.index, std::bit_cast<int64_t>(element.want),
+           std::bit_cast<int64_t>(element.tolerance)};
+}
+void from_json(const nlohmann::json& value, WrongElement& element) {
+  const auto real = [&](size_t at) { return std::bit_cast<double>(value.at(at).get<int64_t>()); };
+  element = {value.at(0).get<int64_t>(), real(1), real(2)};
+}
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WrongOutput, type, shape, runs, samples)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ModelledTime, task_us, error_us, vec_us)
 }  // namespace ascsim
 
@@ -41,11 +56,11 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Scan, first, last, growth)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(HostPath, code, launches, arguments, lengths)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, library, is_project, launches, op_name, architecture,
                                    host_limit_s, operands, infers_shapes, session, watches_inputs,
-                                   watches_past_outputs, scan)
+                                   watches_past_outputs, scan, wrong, wrong_output)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Reply, refusal, message, description, operand_count, finished,
                                    hung, outputs, chip, tiling_key, blocks, bytes_past_output,
                                    changed_input, findings, launches, path, lines_reached, time,
-                                   paths)
+                                   paths, explanation)
 
 namespace {
 

@@ -47,6 +47,9 @@ struct Request {
   bool watches_past_outputs = false;
   std::optional<Scan> scan = {};
 
+  std::optional<WrongOutput> wrong = {};  // Of an earlier launch, to be explained.
+  size_t wrong_output = 0;                // Counts tensors.
+
   bool has_values() const { return !session || session->compute_values; }
 };
 
@@ -74,6 +77,7 @@ struct Reply {
   std::string path;  // Which kernel ran, with its tiling key or the place of its launch.
   uint64_t lines_reached = 0;
   std::optional<ModelledTime> time;
+  std::optional<Explanation> explanation;
 
   std::vector<HostPath> paths;  // Of a scan.
 };

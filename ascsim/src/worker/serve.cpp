@@ -69,6 +69,7 @@ void Attempt(Reply& reply, const Work& work) {
 
 void Summarise(const SessionReport& report, bool has_key, Reply& reply) {
   reply.findings = report.findings;
+  reply.explanation = report.explanation;
   for (const LaunchSummary& launch : report.launches) {
     reply.blocks = std::max(reply.blocks, static_cast<int>(launch.blocks));
     reply.lines_reached ^= launch.lines_reached;
@@ -110,6 +111,10 @@ class Launch {
     Attempt(reply_, [&] {
       CompleteOutputs(request_, operands_);
       AllocateOutputs();
+      if (request_.wrong) {
+        session_->Explain(TensorsOf(operands_.outputs).at(request_.wrong_output)->data,
+                          *request_.wrong);
+      }
       if (request_.scan) {
         reply_.paths = RunScan(request_, operands_, Addresses(), stream);
         return;

@@ -49,12 +49,20 @@ TEST(Judge, TakesMixedTypesAnAttributeAListAndTwoOutputs) {
   EXPECT_TRUE(right.correct());
 
   // The error is far inside the tolerance of a float, which an integer does not get.
-  const Verdicts wrong = judge.Try(judge.CasesFor({{Shape{12}}}));
+  Verdicts wrong = judge.Try(judge.CasesFor({{Shape{12}}}));
   const Element element = wrong.cases.at(0).in_contest.value().element.value();
   EXPECT_EQ(element.output, 1);
   EXPECT_EQ(element.index, 9);
   EXPECT_EQ(element.got, 1'000'011);
   EXPECT_EQ(element.want, 1'000'010);
+
+  judge.Explain(wrong);
+  const Explanation why = wrong.cases.at(0).in_contest.value().explanation.value();
+  EXPECT_EQ(why.cause, "formula");
+  EXPECT_EQ(why.history.index, 9);
+  EXPECT_EQ(why.history.trip, 9);
+  EXPECT_EQ(why.history.stored_by.file, KERNEL_PATH);
+  EXPECT_EQ(why.history.stored_by.line, 22);  // after.SetValue
 }
 
 }  // namespace
