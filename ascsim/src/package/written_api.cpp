@@ -49,8 +49,10 @@ std::vector<std::string> WrittenApi::IncludeFlags() const {
     flags.insert(flags.end(), {"-idirafter", project_ + own});
   }
   if (const std::string root = RepositoryOf(project_); !root.empty()) {
-    for (const char* shared : {"", "/common/inc", "/common/inc/op_api", "/common/inc/external",
-                               "/common/stub/op_api", "/experimental"}) {
+    // Its own copies of the toolkit's headers have more in them.
+    flags.insert(flags.end(), {"-I", root + "/common/inc", "-I", root + "/common/inc/op_api"});
+    for (const char* shared :
+         {"", "/common/inc/external", "/common/stub/op_api", "/experimental"}) {
       flags.insert(flags.end(), {"-idirafter", root + shared});
     }
   }

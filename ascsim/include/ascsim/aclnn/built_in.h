@@ -19,6 +19,8 @@ const aclTensor* SqueezeNd(const aclTensor* x, const aclIntArray* axes, aclOpExe
 const aclTensor* SqueezeNd(const aclTensor* x, int64_t axis, aclOpExecutor* executor);
 const aclTensor* Transpose(const aclTensor* x, const aclIntArray* axes, aclOpExecutor* executor);
 const aclTensor* BroadcastTo(const aclTensor* x, const aclIntArray* shape, aclOpExecutor* executor);
+const aclTensor* BroadcastTo(const aclTensor* x, const aclTensor* y, const aclTensor* shape,
+                             aclOpExecutor* executor);
 const aclTensor* Slice(const aclTensor* x, const aclIntArray* offsets, const aclIntArray* sizes,
                        aclOpExecutor* executor);
 const aclTensor* Fill(const aclTensor* dims, const aclTensor* value, const aclIntArray* shape,

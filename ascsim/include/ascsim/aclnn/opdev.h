@@ -24,6 +24,20 @@ void LogError(aclnnStatus code, const char* format, ...);
 
 }  // namespace ascsim::aclnn
 
+using std::string;
+
+namespace ge {
+
+// When an AI CPU operator's output shapes are known.
+enum UnknowShapeOpType {
+  DEPEND_IN_SHAPE = 1,
+  DEPEND_CONST_VALUE,
+  DEPEND_SHAPE_RANGE,
+  DEPEND_COMPUTE
+};
+
+}  // namespace ge
+
 namespace op::internal {
 
 struct AicpuTaskSpace {

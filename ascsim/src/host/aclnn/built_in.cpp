@@ -180,6 +180,12 @@ const aclTensor* BroadcastTo(const aclTensor* x, const aclIntArray* shape,
   return x == nullptr || shape == nullptr ? nullptr : Broadcast(x, ShapeOf(*shape), executor);
 }
 
+const aclTensor* BroadcastTo(const aclTensor* x, const aclTensor* y, const aclTensor* /*shape*/,
+                             aclOpExecutor* executor) {
+  if (x == nullptr || y == nullptr) return nullptr;
+  return ViewCopy(Broadcast(x, y->GetViewShape(), executor), y, executor);
+}
+
 // A size of -1 reaches to the end of its axis.
 const aclTensor* Slice(const aclTensor* x, const aclIntArray* offsets, const aclIntArray* sizes,
                        aclOpExecutor* executor) {
