@@ -95,7 +95,14 @@ class Packager {
                                                ? OperatorsOf(AbsolutePath(request_.project))
                                                : request_.operators;
     for (const std::string& name : std::set(names.begin(), names.end())) {
-      if (!AddOperator(name)) return package_;
+      if (AddOperator(name)) continue;
+      if (package_.result.status != kExitNotModelled || !request_.operators.empty() ||
+          names.size() == 1) {
+        return package_;
+      }
+      left_out_ = fmt::format("{} is left out: {}", name, package_.result.Findings().at(0).message);
+      package_.notes.push_back(left_out_);
+      package_.result = {};
     }
     RequireKernels();
     CopyWrittenHeaders();
@@ -159,8 +166,8 @@ class Packager {
       if (toolchain::Declares(declaration, each)) found.push_back(each);
     }
     if (found.empty()) {
-      unmodelled_chip_ = declared + ", which is not modelled; --chip builds it for another";
-      package_.notes.push_back(unmodelled_chip_);
+      left_out_ = declared + ", which is not modelled; --chip builds it for another";
+      package_.notes.push_back(left_out_);
     }
     return found;
   }
@@ -212,7 +219,7 @@ class Packager {
   }
 
   void RequireKernels() const {
-    if (declared_types_.empty()) throw Unavailable(unmodelled_chip_);
+    if (declared_types_.empty()) throw Unavailable(left_out_);
     for (const ge::DataType type : request_.types) {
       if (declared_types_.contains(type)) continue;
       std::vector<std::string_view> names;
@@ -355,7 +362,7 @@ class Packager {
   std::deque<OpBuilder> builders_;
   std::vector<Kernel> kernels_;
   std::set<ge::DataType> declared_types_;
-  std::string unmodelled_chip_;
+  std::string left_out_;  // Why the last operator that has no kernels has none.
   std::string glue_;
   Flags objects_;
   Package package_;
