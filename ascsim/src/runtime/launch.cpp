@@ -125,6 +125,7 @@ void RunCores(const KernelCall& call, const StrayPointers& strays, LaunchContext
               CallStacks& stacks) {
   const CallStacks::CoreScope scope(&stacks, __builtin_frame_address(0));
   const GlobalMemory::Access access(context.memory);
+  const HandedHostPointers handed(strays.within());
   const DefaultFloatingPoint floating_point;
   CrashGuard guard(context.time_limit_s);
   try {

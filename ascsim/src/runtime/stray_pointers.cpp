@@ -1,5 +1,6 @@
 #include "runtime/stray_pointers.h"
 
+#include <dlfcn.h>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -16,6 +17,7 @@ namespace ascsim {
 namespace {
 
 constexpr uint64_t kTrapBytes = 16 << 20;
+constexpr uint64_t kLargestTable = 1024;  // Of tiling data, or of a tensor list.
 
 std::string FreedNote(const void* pointer) {
   const ProcessLock lock;
@@ -42,11 +44,36 @@ StrayPointers::StrayPointers(const KernelCall& call) : call_(call) {
     const std::optional<GlobalBuffer> buffer = TheDevice().memory().Find(pointer);
     return buffer && buffer->host_visible;
   });
-  if (is_on_cpu || call.variables == nullptr) return;
+  if (is_on_cpu) return;
   for (int position = 0; position < call.argument_count; ++position) {
-    if (!IsStray(arguments[position])) continue;
+    if (const std::optional<GlobalBuffer> buffer = TheDevice().memory().Find(arguments[position])) {
+      if (buffer->was_filled && buffer->bytes <= kLargestTable) {
+        Scan(reinterpret_cast<const void*>(buffer->address), buffer->bytes, position,
+             "the buffer of argument");
+      }
+    } else if (arguments[position] == nullptr && call.variable_bytes != nullptr) {
+      Scan(call.variables[position], call.variable_bytes[position], position, "argument");
+    }
+    if (call.variables == nullptr || !IsStray(arguments[position])) continue;
     const void* const trap = strays_.emplace_back(position, arguments[position]).trap.data();
     std::memcpy(call.variables[position], static_cast<const void*>(&trap), sizeof trap);
+  }
+}
+
+// A program's own image is left out: the kernel's constants lie there too.
+void StrayPointers::Scan(const void* data, uint64_t bytes, int argument, const char* holder) {
+  for (uint64_t offset = 0; offset + sizeof(uint64_t) <= bytes; offset += sizeof(uint64_t)) {
+    uint64_t word = 0;
+    std::memcpy(&word, static_cast<const std::byte*>(data) + offset, sizeof word);
+    if (word >> 32 == 0 || word >> 48 != 0) continue;
+    const auto* const pointer = reinterpret_cast<const void*>(word);
+    Dl_info image{};
+    if (TheDevice().memory().Find(pointer) || !TheDevice().memory().IsHostMemory(pointer) ||
+        dladdr(pointer, &image) != 0) {
+      continue;
+    }
+    within_.emplace(word, fmt::format("it came in byte {} of {} {} of the launch at {}", offset,
+                                      holder, argument + 1, Place(call_.where)));
   }
 }
 
@@ -60,6 +87,10 @@ Finding StrayPointers::Explain(Finding fault) const {
   const std::string freed = FreedNote(stray == strays_.end() ? missed : stray->pointer);
   if (stray == strays_.end()) {
     if (!freed.empty()) fault.notes.push_back(freed);
+    if (const std::string* origin = HandedHostPointers::Find(missed)) {
+      fault.id = FindingId::kWrongMemory;
+      fault.notes.push_back(*origin);
+    }
     return fault;
   }
   fault.id = FindingId::kWrongMemory;

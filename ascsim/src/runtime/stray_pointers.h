@@ -9,6 +9,7 @@
 #include "ascsim/finding.h"
 #include "ascsim/kernel_call.h"
 #include "core/guarded_memory.h"
+#include "core/host_pointers.h"
 
 namespace ascsim {
 
@@ -19,7 +20,12 @@ class StrayPointers {
   // The finding of a fault on this thread, in terms of its cause where that is such a pointer.
   Finding Explain(Finding fault) const;
 
+  // Those inside its structs and small buffers. They cannot be told from numbers, so they stay.
+  const HostPointers& within() const { return within_; }
+
  private:
+  void Scan(const void* data, uint64_t bytes, int argument, const char* holder);
+
   struct Stray {
     Stray(int position, const void* value);
 
@@ -30,6 +36,7 @@ class StrayPointers {
 
   const KernelCall& call_;
   std::deque<Stray> strays_;
+  HostPointers within_;
 };
 
 }  // namespace ascsim

@@ -5,6 +5,7 @@
 #include "calls/common/memory_rules.h"
 #include "calls/common/scalar_access.h"
 #include "core/crash_guard.h"
+#include "core/host_pointers.h"
 #include "core/narrowings.h"
 #include "core/poller.h"
 
@@ -24,6 +25,10 @@ void NotePointerAccess(Core& core, const void* pointer, uint64_t bytes, bool wri
   const bool is_unified = offset < core.chip().unified_bytes;
   if (!is_unified && core.GlobalBufferAt(pointer, /*for_writing=*/false) != nullptr) {
     AccessGlobal(core, call, {pointer, address}, bytes, writes, ScalarPath::kPointer);
+  } else if (const std::string* origin = is_unified ? nullptr : HandedHostPointers::Find(pointer)) {
+    core.Report(FindingId::kWrongMemory, Severity::kError, call.where,
+                "the kernel goes through a pointer to host memory, which a core cannot reach",
+                "copy the data to memory from aclrtMalloc", {*origin});
   } else if (offset < core.chip().unified_bytes + kLongestOverrun) {
     const Access access = DenseAccess("its target", writes, offset, bytes);
     if (!is_unified) return core.Reach(call.where);  // If that is no other memory, it will fault.

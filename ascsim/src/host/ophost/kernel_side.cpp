@@ -46,13 +46,16 @@ void LoadTilingBytes(void* to, const void* from, size_t bytes, SourceLine where)
   load.scalar_work = ScalarWork::kTilingLoad;
   load.name = "GET_TILING_DATA";
   load.where = where;
-  core.Issue(load);
-
   size_t present = bytes;
   if (const std::optional<GlobalBuffer> buffer = core.global_memory().Find(from)) {
     const uint64_t offset = reinterpret_cast<uintptr_t>(from) - buffer->address;
     present = std::min<uint64_t>(bytes, buffer->bytes - std::min(offset, buffer->bytes));
   }
+  // So that the host's checks know that the launch needs these bytes.
+  const Access read{
+      .space = Space::kGlobal, .address = reinterpret_cast<uintptr_t>(from), .run_bytes = present};
+  load.accesses = {&read, 1};
+  core.Issue(load);
   std::memset(to, 0, bytes);
   std::memcpy(to, from, present);
   if (present == bytes) return;
