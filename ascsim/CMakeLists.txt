@@ -38,7 +38,7 @@ include(cmake/Layout.cmake)
 include(cmake/HeaderAliases.cmake)
 
 foreach(part model system chips numerics core calls library checker dataflow timing profile runtime
-             host/acl host/ophost host/aclnn worker vendor frontend toolchain package judge cli)
+             host/acl host/ophost host/aclnn worker vendor frontend toolchain package judge server cli)
   add_subdirectory(src/${part})
 endforeach()
 

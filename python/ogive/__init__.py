@@ -5,6 +5,7 @@
 0.841345
 
 `ogive.torch` has the same operators for PyTorch, with autograd, and `ogive.special` has ufuncs.
+`ogive.ascsim` runs your own Ascend C operator on a model of the AI Core.
 """
 
 import importlib
@@ -63,7 +64,7 @@ else:
     # The names load on first use, so that the commands start without importing NumPy and
     # ogive.fit works without the compiled extension.
     def __getattr__(name):
-        if name in ("special", "torch"):
+        if name in ("ascsim", "special", "torch"):
             return importlib.import_module(f"ogive.{name}")
         if name not in __all__ and name != "__version__":
             raise AttributeError(f"module 'ogive' has no attribute {name!r}")

@@ -101,6 +101,9 @@ def test_an_exported_kernel_is_checked_and_judged(installed):
     assert "accepted" in installed("ascsim", "check", "entry", "--cann", "8.5")
     verdict = installed("ogive", "judge", "entry", "--op", "gelu", "--shape", "1000", "--json")
     assert json.loads(verdict)["passes_judge"]
+    call = "ogive.ascsim.load('entry')(numpy.ones(1, 'float32')).output[0]"
+    printed = installed("python", "-c", f"import numpy, ogive; print({call})")
+    assert float(printed) == pytest.approx(0.841344746, abs=1e-4)
 
 
 def test_the_other_commands_start(installed):

@@ -29,6 +29,7 @@ ARROWS = {
         "frontend": ["vendor"],
         "toolchain": ["worker", "frontend"],
         "judge": ["toolchain"],
+        "server": ["judge"],
         "package": ["toolchain"],
         "cli": ["package"],
     },
