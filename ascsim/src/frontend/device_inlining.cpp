@@ -29,6 +29,7 @@ CallRole RoleOf(const llvm::Function& callee) {
     return CallRole::kNarrowsToFloat16;
   }
   if (HasPrefix(callee, {"_ZN6ascsim5hooks", "ascsim_note_"})) return CallRole::kInformsChecker;
+  if (HasPrefix(callee, {"_ZN6ascsim4Here"})) return CallRole::kNamesSourceLine;
   return HasPrefix(callee, {"_ZN6ascsim3reg9CloseTrip"}) ? CallRole::kClosesVectorLoop
                                                          : CallRole::kOrdinary;
 }

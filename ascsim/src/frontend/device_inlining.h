@@ -27,6 +27,7 @@ enum class CallRole : uint8_t {
   kWidensFloat16,  // One instruction on a card, as is the next.
   kNarrowsToFloat16,
   kClosesVectorLoop,
+  kNamesSourceLine,
   kInformsChecker,  // Not there on a card. If it gives anything, that is its first argument.
 };
 

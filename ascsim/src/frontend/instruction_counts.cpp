@@ -14,6 +14,7 @@
 #include <llvm/Transforms/Utils/PromoteMemToReg.h>
 
 #include <array>
+#include <utility>
 
 #include "ascsim/code_block.h"
 #include "frontend/device_inlining.h"
@@ -69,6 +70,7 @@ class ScalarCopy {
       if (!isa<IntrinsicInst>(call)) MakeOpaque(*call);
     }
     clean_up.run(*copy_, analyses_);
+    DropUnreadObjects();
     FindUnrolling();
   }
 
@@ -122,15 +124,40 @@ class ScalarCopy {
     for (const User* user : address.users()) {
       APInt offset(64, 0);
       const auto* field = dyn_cast<GEPOperator>(user);
+      const auto* move = dyn_cast<MemTransferInst>(user);
       if (isa<LoadInst>(user)) {
         end = std::max<uint64_t>(end, layout.getTypeStoreSize(user->getType()));
       } else if (field != nullptr && field->accumulateConstantOffset(layout, offset)) {
         end = std::max(end, offset.getZExtValue() + EndOfReads(*field, bytes));
+      } else if (move != nullptr && isa<ConstantInt>(move->getLength())) {
+        end = std::max(end, cast<ConstantInt>(move->getLength())->getZExtValue());
       } else {
         return bytes;
       }
     }
     return std::min(end, bytes);
+  }
+
+  // Copies of the API's objects, which nothing reads now that its calls are opaque.
+  void DropUnreadObjects() {
+    for (bool has_dropped = true; std::exchange(has_dropped, false);) {
+      for (CallBase* call : CallsIn(*copy_)) {
+        const auto* fill = dyn_cast<MemIntrinsic>(call);
+        const Value* object = fill != nullptr ? getUnderlyingObject(fill->getDest()) : nullptr;
+        if (!isa_and_nonnull<AllocaInst>(object) || IsRead(*object)) continue;
+        call->eraseFromParent();
+        has_dropped = true;
+      }
+    }
+  }
+
+  static bool IsRead(const Value& address) {
+    return any_of(address.uses(), [](const Use& use) {
+      const User* user = use.getUser();
+      if (isa<GetElementPtrInst>(user)) return IsRead(*user);
+      return !(isa<MemIntrinsic>(user) && use.getOperandNo() == 0) &&
+             !(isa<StoreInst>(user) && use.getOperandNo() == StoreInst::getPointerOperandIndex());
+    });
   }
 
   // A card has none.
@@ -182,6 +209,9 @@ class ScalarCopy {
         break;
       case CallRole::kInformsChecker:
         result = call.getArgOperand(0);
+        break;
+      case CallRole::kNamesSourceLine:
+        result = Constant::getNullValue(call.getType());
         break;
       case CallRole::kOrdinary:
         result = builder.CreateCall(StubReturning(call.getType()), ScalarOperands(call, builder));

@@ -127,9 +127,11 @@ Packet MemorySystem::Send(TransferCursor& cursor, uint32_t core, double now, dou
   }
   const double engine_cycles = std::max(
       issue_cycles, packet.hbm_read_bytes / parameters_.BytesPerCycle(memory.core_miss_gb_per_s));
-  // Hits and writes travel the same queues as misses, and wait behind them.
+  // Hits and writes travel the same queues as misses, and wait behind them. But a read that hits
+  // passes those that are already in flight, so cores that miss together do not stay in step.
+  const double in_flight = is_write || hbm_cycles > 0 ? 0 : parameters_.Cycles(memory.hbm_read_ns);
   const double served_at = std::max(crossbar_.Serve(now, moved_bytes / memory.l2_bytes_per_cycle),
-                                    hbm_.Serve(now, hbm_cycles));
+                                    hbm_.Serve(now, hbm_cycles) - in_flight);
   packet.next_at = std::max({port_free_at, now + engine_cycles, served_at});
 
   // A write is done once L2 has taken it; only a read waits for an answer from the far side.
