@@ -1,7 +1,7 @@
 find_package(fmt REQUIRED)
 
 add_executable(ogive-bench-ascend comparison.cpp floor.cpp main.cpp model.cpp requirements.cpp
-                                  table.cpp)
+                                  table.cpp tuning.cpp)
 target_link_libraries(ogive-bench-ascend PRIVATE ogive_lab ogive_ascend_selection ascsim fmt::fmt)
 target_include_directories(ogive-bench-ascend PRIVATE ${PROJECT_SOURCE_DIR}/examples)
 

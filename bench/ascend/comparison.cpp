@@ -10,13 +10,13 @@ namespace {
 
 struct Column {
   uint64_t count;
-  CacheState cache = CacheState::kWarm;
+  CacheState cache = CacheState::kReplay;
   bool is_vector_time = false;
 
   std::string Heading() const {
-    return LengthText(count) + (is_vector_time               ? " vector"
-                                : cache == CacheState::kCold ? " cold"
-                                                             : "");
+    if (is_vector_time) return LengthText(count) + " vector";
+    return LengthText(count) +
+           (cache == CacheState::kReplay ? "" : fmt::format(" {}", Name(cache)));
   }
 };
 
@@ -24,7 +24,7 @@ class Comparison {
  public:
   Comparison(Model& model, Floor& floor, bool quick)
       : model_(model), floor_(floor), stride_(quick ? 65521 : 251) {
-    if (!quick) columns_.insert(columns_.end() - 1, {64 * kMi, CacheState::kCold});
+    if (!quick) columns_.insert(columns_.end() - 2, {64 * kMi});
   }
 
   void Print(Op op) {
@@ -88,8 +88,12 @@ class Comparison {
   Model& model_;
   Floor& floor_;
   uint64_t stride_;  // A prime, so that the low bits vary.
-  std::vector<Column> columns_ = {
-      {32}, {8192}, {262144}, {4 * kMi}, {4 * kMi, CacheState::kWarm, true}};
+  std::vector<Column> columns_ = {{32},
+                                  {8192},
+                                  {262144},
+                                  {4 * kMi},
+                                  {4 * kMi, CacheState::kWarm},
+                                  {4 * kMi, CacheState::kWarm, true}};
 };
 
 }  // namespace

@@ -30,11 +30,12 @@ class Trials {
     for (double before = 0; before != best_us_;) {
       before = best_us_;
       Vary(&Settings::bypassing_cores, {0U, all_cores});
+      Vary(&Settings::blocks, {0U});
       Vary(&Settings::is_uneven, {false, true});
       const uint32_t cores = PlanWith(best_).cores;
-      Vary(&Settings::cores,
-           {std::max(cores / 2, 1U), std::max(cores * 5 / 6, 1U),
-            std::min(cores + cores / 6 + 1, all_cores), std::min(cores * 2, all_cores), all_cores});
+      Vary(&Settings::cores, {std::max(cores / 2, 1U), std::max(cores * 5 / 6, 1U),
+                              std::min(cores + cores / 6 + 1, all_cores),
+                              std::min(cores * 2, all_cores), all_cores, 4U, 8U});
       const uint64_t fewest =
           ascend::DivideUp(count_, uint64_t{best_.cores} * pipeline_.workload.capacity);
       Vary(&Settings::tiles,
@@ -56,7 +57,8 @@ class Trials {
   void Try(const Settings& settings) {
     const ascend::Plan plan = PlanWith(settings);
     const ascend::Tiling& tiling = plan.tiling;
-    if (!tried_.emplace(plan.cores, tiling.tile, tiling.bypassing_cores, tiling.step).second)
+    if (!tried_.emplace(plan.cores, plan.blocks, tiling.tile, tiling.bypassing_cores, tiling.step)
+             .second)
       return;
     const double task_us = TaskUs(plan);
     if (task_us >= best_us_) return;
@@ -68,7 +70,7 @@ class Trials {
   const BarePipeline& pipeline_;
   uint64_t count_;
   CacheState cache_;
-  std::set<std::tuple<uint32_t, uint32_t, uint32_t, uint32_t>>
+  std::set<std::tuple<uint32_t, uint32_t, uint32_t, uint32_t, uint32_t>>
       tried_;  // Many settings give one plan.
   Settings best_{};
   double best_us_ = std::numeric_limits<double>::infinity();

@@ -117,11 +117,13 @@ ModelledTime Model::Time(const Kernel& kernel, uint64_t count, CacheState cache)
   return entry->second;
 }
 
-ModelledTime Model::TimeOnce(const Kernel& kernel, uint64_t count, CacheState cache) const {
+ModelledTime Model::TimeOnce(const Kernel& kernel, uint64_t count, CacheState cache,
+                             const ascsim::TimingScales& scales) const {
   ascsim::SessionOptions options = OptionsFor(module_);
   options.check = options.compute_values = false;
   options.time = true;
   options.cache = cache;
+  options.scales = scales;
   Visit visit(options);
   const uint64_t bytes = count * SizeOf(kernel.dtype);
   kernel.launch({visit.Allocate(bytes), visit.Allocate(bytes), visit.Allocate(bytes), count,

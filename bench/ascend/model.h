@@ -56,7 +56,8 @@ class Model {
 
   // Remembers each answer by the kernel's name.
   ModelledTime Time(const Kernel& kernel, uint64_t count, CacheState cache = CacheState::kWarm);
-  ModelledTime TimeOnce(const Kernel& kernel, uint64_t count, CacheState cache) const;
+  ModelledTime TimeOnce(const Kernel& kernel, uint64_t count, CacheState cache,
+                        const ascsim::TimingScales& scales = {}) const;
 
   // These two use the model's worst-case numerics, and throw if it finds a fault in the kernel.
   // The contest's rule, on an even grid over [-10, 10]:

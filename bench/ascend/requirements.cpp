@@ -128,8 +128,8 @@ std::vector<Case> SmallLengthsOverFloor(Bench& bench, bool in_bfloat16, bool qui
     const Kernel ours = bench.model.Ours(operation);
     // 10239 is a multiple of the quick step, so both ends are tried.
     for (uint64_t count = 1; count <= 10240; count += quick ? 3413 : 1) {
-      const double time = bench.model.Time(ours, count).task_us;
-      const double floor = bench.floor.TaskUs(operation, count);
+      const double time = bench.model.Time(ours, count, CacheState::kReplay).task_us;
+      const double floor = bench.floor.TaskUs(operation, count, CacheState::kReplay);
       cases.push_back({time - floor,
                        fmt::format("{}{:.2f} - {:.2f} us", Place(operation, count), time, floor)});
     }
@@ -155,7 +155,7 @@ std::set<uint64_t> LengthsToCompare(const Model& model, const Operation& operati
 }
 
 // Every example is tried as every operator, so the tanh form counts as GELU wherever it passes.
-std::vector<Case> OursOverPassingBaselines(Model& model, bool quick) {
+std::vector<Case> OursOverPassingBaselines(Model& model, CacheState cache, bool quick) {
   std::vector<Case> cases;
   for (const Operation& operation : FastForward()) {
     if (operation.dtype == DType::kBFloat16) continue;  // The contest has no such tolerance.
@@ -166,7 +166,8 @@ std::vector<Case> OursOverPassingBaselines(Model& model, bool quick) {
       if (!model.PassesContest(theirs, operation.op)) continue;
       for (const uint64_t count : lengths) {
         if (!theirs.Takes(count)) continue;
-        cases.push_back(Quotient(model.Time(ours, count).task_us, model.Time(theirs, count).task_us,
+        cases.push_back(Quotient(model.Time(ours, count, cache).task_us,
+                                 model.Time(theirs, count, cache).task_us,
                                  theirs.name + ", " + Place(operation, count)));
       }
     }
@@ -223,14 +224,16 @@ std::vector<Requirement> Measure(Bench& on_910b, Bench& on_950, bool quick) {
        OursOverLibrary(model, "Sigmoid, Mul", "Sigmoid, Mul, Mul")},
       {"Vector time at 4M: silu, swiglu / library Silu, SwiGLU", kAtMost, 1, "x",
        OursOverLibrary(model, "Silu", "SwiGLU")},
-      {"1 to 10240 elements: fast f32 and f16 forward - floor", kAtMost, 0.3, " us",
+      {"1 to 10240, replay: fast f32 and f16 forward - floor", kAtMost, 0.3, " us",
        SmallLengthsOverFloor(on_910b, false, quick)},
-      {"1 to 10240 elements: fast bf16 forward - floor", kAtMost, 0.3, " us", bfloat16_over_floor},
+      {"1 to 10240, replay: fast bf16 forward - floor", kAtMost, 0.3, " us", bfloat16_over_floor},
       {"The same, against what has been reached", kAtMost, 0.39, " us", bfloat16_over_floor},
       {"64M, cold: fast f32 gelu / floor", kAtMost, 1.05, "x", ColdGeluOverFloor(on_910b, kF32)},
       {"64M, cold: fast f16 gelu / floor", kAtMost, 1.10, "x", ColdGeluOverFloor(on_910b, kF16)},
       {"1 to 64M: fast forward / any baseline that passes", kAtMost, 1.02, "x",
-       OursOverPassingBaselines(model, quick)},
+       OursOverPassingBaselines(model, CacheState::kWarm, quick)},
+      {"The same under replay", kAtMost, 1.02, "x",
+       OursOverPassingBaselines(model, CacheState::kReplay, quick)},
       {"Fast forward: jump between paths", kAtMost, 10, "%", JumpsBetweenPaths(model, quick)},
       {"950, vector time at 4M: standard f32 gelu-tanh / unrolled VF", kAtMost, 1, "x",
        OursOverBaseline(on_950.model, Op::kGeluTanh, kStandard, unrolled)},

@@ -7,19 +7,19 @@
 
 namespace ogive::bench {
 
-void PrintTable(const std::vector<Row>& rows) {
+void PrintTable(const std::vector<Row>& rows, std::FILE* stream) {
   std::vector<std::size_t> widths(rows.front().size());
   for (const Row& row : rows) {
     for (std::size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], row[i].size());
   }
   for (const Row& row : rows) {
-    for (std::size_t i = 0; i < row.size(); ++i) fmt::print("| {:{}} ", row[i], widths[i]);
-    fmt::print("|\n");
+    for (std::size_t i = 0; i < row.size(); ++i) fmt::print(stream, "| {:{}} ", row[i], widths[i]);
+    fmt::print(stream, "|\n");
     if (&row != &rows.front()) continue;
-    for (const std::size_t width : widths) fmt::print("|{:-<{}}", "", width + 2);
-    fmt::print("|\n");
+    for (const std::size_t width : widths) fmt::print(stream, "|{:-<{}}", "", width + 2);
+    fmt::print(stream, "|\n");
   }
-  fmt::print("\n");
+  fmt::print(stream, "\n");
   std::fflush(stdout);
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <cstdio>
 #include <string>
 #include <vector>
 
@@ -9,7 +10,7 @@ namespace ogive::bench {
 using Row = std::vector<std::string>;
 
 // Prints Markdown whose columns line up. The first row is the heading.
-void PrintTable(const std::vector<Row>& rows);
+void PrintTable(const std::vector<Row>& rows, std::FILE* stream = stdout);
 
 // "4M" for 4 * 2^20, otherwise the number.
 std::string LengthText(uint64_t count);

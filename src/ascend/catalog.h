@@ -105,14 +105,20 @@ bool WithOperator(const KernelId& id, Visit visit) {
   return false;
 }
 
-inline Workload WorkloadOf(const KernelId& id, Architecture architecture) {
+inline Workload WorkloadOf(const KernelId& id, Architecture architecture,
+                           const Thresholds& thresholds) {
   Workload work{};
   WithOperator(id, [&](auto op) {
     using Op = decltype(op);
-    work = architecture == Architecture::kDav3510 ? WorkloadOf<Op, Architecture::kDav3510>()
-                                                  : WorkloadOf<Op, Architecture::kDav2201>();
+    work = architecture == Architecture::kDav3510
+               ? WorkloadOf<Op, Architecture::kDav3510>(thresholds)
+               : WorkloadOf<Op, Architecture::kDav2201>(thresholds);
   });
   return work;
+}
+
+inline Workload WorkloadOf(const KernelId& id, Architecture architecture) {
+  return WorkloadOf(id, architecture, ThresholdsOf(architecture));
 }
 
 }  // namespace ogive::ascend

@@ -77,12 +77,13 @@ std::string References(const std::string& expressions) {
 
 // In the order of the members that an export keeps.
 std::string Initialiser(const ascend::Workload& work) {
-  std::string text =
-      fmt::format("{}, {}, {}, {}", work.element_bytes, work.sources, work.results, work.capacity);
+  std::string text = fmt::format("{}, {}, {}, {}, {}", work.element_bytes, work.sources,
+                                 work.results, work.capacity, work.group_bits);
   for (const float cost :
-       {work.core_start, work.tile, work.copy, work.compute, work.l2_rate, work.hbm_rate}) {
-    if (cost != 0) text += ", " + FloatLiteral(cost);
+       {work.group_cost, work.head_start, work.tile, work.copy, work.compute, work.l2_rate}) {
+    text += ", " + FloatLiteral(cost);
   }
+  if (work.hbm_rate != 0) text += ", " + FloatLiteral(work.hbm_rate);
   return text;
 }
 
@@ -187,6 +188,7 @@ class Exporter {
     });
     const bool has_bias = how.conditions.at("Op::kHasBias");
     how.conditions["work.has_bias"] = has_bias;
+    how.conditions["!Op::kHasBias"] = false;  // What it guards is absent without a bias.
     if (!has_bias) {
       how.conditions["tiling.cuts_rows != 0"] = false;
       how.absent.insert("columns");

@@ -90,15 +90,15 @@ Lines Wrap(std::string line) {
 
 // Lays every list out again, since names and qualifiers have changed its length too.
 void DropArguments(Lines& lines, const std::set<std::string>& absent) {
-  const std::regex argument(
-      fmt::format(R"((\(|, )(?:[\w<>*]+ )*(?:{}), )", fmt::join(absent, "|")));
+  const std::string named = fmt::format(R"((?:[\w<>*]+ )*(?:{}))", fmt::join(absent, "|"));
+  const std::regex argument(fmt::format(R"((\(|, ){0}, |, {0}(\)))", named));
   for (auto line = lines.begin(); line != lines.end(); ++line) {
     if (CodeOf(*line).find_first_of("({") == std::string_view::npos) continue;
     std::string whole = *line;
     auto end = line + 1;
     for (; whole.ends_with(','); ++end) whole.append(1, ' ').append(*end, IndentOf(*end));
     for (std::smatch found; std::regex_search(whole, found, argument);) {
-      whole = found.format("$`$1$'");
+      whole = found.format("$`$1$2$'");
     }
     const Lines wrapped = Wrap(whole);
     line = lines.insert(lines.erase(line, end), wrapped.begin(), wrapped.end());

@@ -56,6 +56,8 @@ void CheckTile(const Workload& work, const Tiling& tiling, uint64_t start, uint3
 // The tiles follow one another with no gap, so each element is in exactly one.
 void CheckPlan(const Workload& work, const Plan& plan, uint64_t count, uint32_t most_cores) {
   RC_ASSERT(plan.cores >= 1U && plan.cores <= most_cores);
+  RC_ASSERT(plan.tiling.cores == plan.cores && plan.blocks >= plan.cores &&
+            plan.blocks <= most_cores);
   uint64_t done = 0;
   for (uint32_t core = 0; core < plan.cores; ++core) {
     RC_ASSERT(RangeStart(plan.tiling, core) == done);
@@ -87,7 +89,7 @@ TEST(AscendTiling, IsValidWithAnySettings) {
     const uint64_t columns = AnyLength(15);
     const uint64_t count = columns * AnyLength(6);
     const Settings settings = {static_cast<uint32_t>(Between(1, 72)), AnyLength(3), 0,
-                               Between(0, 1) == 1};
+                               Between(0, 1) == 1, 0};
     CheckPlan(work, PlanWith(work, count, columns, settings), count, settings.cores);
   }));
 }
@@ -116,8 +118,20 @@ TEST(AscendTiling, LaunchesNothingForAnEmptyTensor) {
   for (const NamedKernel& kernel : EveryKernel()) {
     const Workload work = WorkloadOf(kernel.id, Architecture::kDav2201);
     for (const uint64_t columns : {0, 8}) {
-      EXPECT_EQ(MakePlan(work, 0, columns, ChipWith(Architecture::kDav2201, 48)).cores, 0);
+      EXPECT_EQ(MakePlan(work, 0, columns, ChipWith(Architecture::kDav2201, 48)).blocks, 0);
     }
+  }
+}
+
+// Five warm-ups must reach every core, each with the block that it will run when it is timed.
+TEST(AscendTiling, LaunchesEnoughBlocksToKeepItsCodeWarm) {
+  const Workload work = WorkloadOf(EveryKernel().front().id, Architecture::kDav2201);
+  for (const uint32_t cores : {40, 48, 56, 64, 72}) {
+    const Plan plan = MakePlan(work, 1, 1, ChipWith(Architecture::kDav2201, cores));
+    EXPECT_EQ(plan.cores, 1);
+    EXPECT_GE(5 * plan.blocks, cores);
+    EXPECT_LE(4 * plan.blocks, cores);
+    EXPECT_EQ(cores % plan.blocks, 0);
   }
 }
 

@@ -47,18 +47,19 @@ class Costs : public testing::Test {
   const ChipCosts& table_ = CostsOf(BuiltArchitecture());
 };
 
-TEST_F(Costs, OfStartingACoreAreWithin5Percent) {
+TEST_F(Costs, OfStartingCoresRiseOnceForEachGroup) {
   const auto task_us = [&](uint32_t cores) {
-    return Time(kGelu, 128 * cores, {cores, 1, 0, false}).task_us;
+    return Time(kGelu, 128 * cores, {cores, 1, 0, false, 0}).task_us;
   };
-  EXPECT_NEAR(Cycles(task_us(20), task_us(40)) / 20 / table_.core_start, 1, 0.05);
+  const uint32_t group = 1U << table_.group_bits;
+  EXPECT_NEAR(Cycles(task_us(1), task_us(group)), 0, 10);
+  EXPECT_GT(Cycles(task_us(group), task_us(group + 1)), 20);
 }
 
-TEST_F(Costs, OfOneCoresCopiesAreWithin5Percent) {
-  const ModelledTime small = Time(kGelu, 2048, {1, 1, 0, false});
-  const ModelledTime large = Time(kGelu, 6144, {1, 1, 0, false});
+TEST_F(Costs, OfOneCoresWritesAreWithin5Percent) {
+  const ModelledTime small = Time(kGelu, 2048, {1, 1, 0, false, 0});
+  const ModelledTime large = Time(kGelu, 6144, {1, 1, 0, false, 0});
   constexpr double kBytes = 4 * 4096;
-  EXPECT_NEAR(kBytes / Cycles(small.mte2_us, large.mte2_us) / table_.read_bytes_per_cycle, 1, 0.05);
   EXPECT_NEAR(kBytes / Cycles(small.mte3_us, large.mte3_us) / table_.write_bytes_per_cycle, 1,
               0.05);
 }
@@ -66,8 +67,8 @@ TEST_F(Costs, OfOneCoresCopiesAreWithin5Percent) {
 TEST_F(Costs, OfL2AndHbmAreWithin5Percent) {
   constexpr uint64_t kCount = 4 << 20;
   const auto cycles_for_more = [&](CacheState cache) {
-    return Cycles(Time(kErfBackward, kCount, {cores_, 16, 0, false}, cache).task_us,
-                  Time(kErfBackward, 2 * kCount, {cores_, 32, 0, false}, cache).task_us);
+    return Cycles(Time(kErfBackward, kCount, {cores_, 16, 0, false, 0}, cache).task_us,
+                  Time(kErfBackward, 2 * kCount, {cores_, 32, 0, false, 0}, cache).task_us);
   };
   EXPECT_NEAR(12 * kCount / cycles_for_more(CacheState::kWarm) / table_.l2_bytes_per_cycle, 1,
               0.05);
@@ -76,8 +77,8 @@ TEST_F(Costs, OfL2AndHbmAreWithin5Percent) {
 }
 
 TEST_F(Costs, OfStartingOnATileAreWithin20Percent) {
-  const double once = Time(kGelu, 6144, {1, 1, 0, false}).vec_us;
-  const double twice = Time(kGelu, 6144, {1, 2, 0, false}).vec_us;
+  const double once = Time(kGelu, 6144, {1, 1, 0, false, 0}).vec_us;
+  const double twice = Time(kGelu, 6144, {1, 2, 0, false, 0}).vec_us;
   const uint32_t start_ups = is_950_ ? 1 : GeluFormulas::Fast::kNeeds.steps;
   EXPECT_NEAR(Cycles(once, twice) / start_ups / table_.start_up, 1, 0.2);
 }

@@ -263,12 +263,12 @@ TEST(Kernels, AreCleanWithAnyNumberOfTilesAndFullBuffers) {
     const Workload work = WorkloadOf(kernel.id, BuiltArchitecture());
     for (uint64_t tiles = 2; tiles <= 7; ++tiles) {
       const uint64_t count = 512 * tiles - 3;
-      ASSERT_TRUE(trial.IsClean(PlanWith(work, count, count, {2, tiles, 1, tiles % 2 == 0})));
+      ASSERT_TRUE(trial.IsClean(PlanWith(work, count, count, {2, tiles, 1, tiles % 2 == 0, 0})));
     }
     for (const uint64_t count : {work.capacity, 4 * work.capacity}) {
-      ASSERT_TRUE(trial.IsClean(PlanWith(work, count, count, {1, 1, 0, false})));
+      ASSERT_TRUE(trial.IsClean(PlanWith(work, count, count, {1, 1, 0, false, 0})));
     }
-    ASSERT_TRUE(trial.IsClean(PlanWith(work, 9001, 9001, {CoreCounts().front(), 1, 0, false})));
+    ASSERT_TRUE(trial.IsClean(PlanWith(work, 9001, 9001, {CoreCounts().front(), 1, 0, false, 0})));
   }
 }
 

@@ -7,9 +7,10 @@
 
 namespace ogive::ascend {
 
+// What most operators read of their arguments fits one line of the scalar unit's cache.
 template <class Op, bool kIsLarge>
-__global__ __vector__ void Elementwise(GM_ADDR x, GM_ADDR second, GM_ADDR third, GM_ADDR y,
-                                       GM_ADDR second_y, Tiling tiling) {
+__global__ __vector__ void Elementwise(GM_ADDR x, GM_ADDR second, GM_ADDR y, Tiling tiling,
+                                       GM_ADDR third, GM_ADDR second_y) {
   RunCore<Op, kIsLarge>(x, second, third, y, second_y, tiling);
 }
 
@@ -18,9 +19,9 @@ void Launch(GM_ADDR x, GM_ADDR second, GM_ADDR third, GM_ADDR y, GM_ADDR second_
             aclrtStream stream) {
   // clang-format off
   if (plan.path == Path::kLarge) {
-    Elementwise<Op, true><<<plan.cores, nullptr, stream>>>(x, second, third, y, second_y, plan.tiling);
-  } else if (plan.cores > 0) {
-    Elementwise<Op, false><<<plan.cores, nullptr, stream>>>(x, second, third, y, second_y, plan.tiling);
+    Elementwise<Op, true><<<plan.blocks, nullptr, stream>>>(x, second, y, plan.tiling, third, second_y);
+  } else if (plan.blocks > 0) {
+    Elementwise<Op, false><<<plan.blocks, nullptr, stream>>>(x, second, y, plan.tiling, third, second_y);
   }
   // clang-format on
 }

@@ -17,6 +17,8 @@ class Pipeline {
   OGIVE_SCALAR Pipeline(GM_ADDR x, GM_ADDR second, GM_ADDR third, GM_ADDR y, GM_ADDR second_y,
                         const Tiling& tiling)
       : tiling_(tiling), turn_(AscendC::GetBlockIdx()), end_(RangeStart(tiling, turn_ + 1)) {
+    // Then no code reads the end of the tiling, which would take a second cache miss.
+    if constexpr (!Op::kHasBias) tiling_.cuts_rows = 0;
     x_.SetGlobalBuffer((__gm__ T*)x);
     y_.SetGlobalBuffer((__gm__ T*)y);
     if constexpr (Op::kHasSecond) second_.SetGlobalBuffer((__gm__ T*)second);
@@ -81,7 +83,7 @@ class Pipeline {
       x_.SetL2CacheHint(mode);
       if constexpr (Op::kHasFactor) second_.SetL2CacheHint(mode);
       if constexpr (Op::kHasTwoResults) third_.SetL2CacheHint(mode);
-      turn_ = (turn_ + tiling_.bypassing_cores) % AscendC::GetBlockNum();
+      turn_ = (turn_ + tiling_.bypassing_cores) % tiling_.cores;
     }
     const uint32_t length = TileLength(tiling_, next_in_, end_);
     Copy(InSlot(slot, 0), x_[next_in_], length);
@@ -144,7 +146,7 @@ class Pipeline {
     next_out_ += length;
   }
 
-  const Tiling tiling_;
+  Tiling tiling_;
   uint32_t turn_;  // This core's place in the queue for reading past L2.
   uint64_t end_, next_in_, next_out_;
   GlobalTensor<T> x_, y_;
@@ -157,6 +159,7 @@ class Pipeline {
 template <class Op, bool kIsLarge>
 OGIVE_SCALAR void RunCore(GM_ADDR x, GM_ADDR second, GM_ADDR third, GM_ADDR y, GM_ADDR second_y,
                           const Tiling& tiling) {
+  if (AscendC::GetBlockIdx() >= tiling.cores) return;
   AscendC::InitSocState();
   // Unless bit 48 of the control register is set, a 16-bit NaN becomes 0 and infinity saturates.
   const uint64_t overflow_mode = (get_ctrl() >> 48) & 1;

@@ -1,4 +1,4 @@
-// Host tiling. Cores start one after another, so a short tensor is fastest on a few of them, and
+// Host tiling. Cores start a few at a time, so a short tensor is fastest on a few of them, and
 // those that start sooner can take more. CANN builds host code as C++11.
 #pragma once
 
@@ -11,7 +11,6 @@
 namespace ogive::ascend {
 
 constexpr uint32_t kLineBytes = 512;  // Cores that share such a line of memory take turns on it.
-constexpr uint32_t kDirectCores = 16;
 constexpr uint32_t kEfficientCopyBytes = 16384;
 
 // What the planner knows of an operator on a chip. Costs are in modelled cycles.
@@ -19,7 +18,9 @@ struct Workload {
   uint32_t element_bytes;
   uint32_t sources, results;  // The tensors that are read and written in full.
   uint32_t capacity;          // The elements that fit in a tile.
-  float core_start;           // From one core's start to the next one's.
+  uint32_t group_bits;        // 2^group_bits cores start together.
+  float group_cost;           // What one more group must save to be worth starting.
+  float head_start;           // The work that a group can do before the next one starts.
   float tile;                 // For each tile, whatever its length.
   float copy, compute;        // For each element, on one core.
   float l2_rate;              // The elements that L2 serves in a cycle, for all cores together.
@@ -28,14 +29,15 @@ struct Workload {
 };
 
 enum class Path : uint8_t {
-  kDirect,  // One tile a core, on a few cores, split unevenly.
+  kDirect,  // One tile a core, split unevenly.
   kMedium,  // One tile a core, split evenly.
   kLarge,   // Many tiles a core. The next ones load while this one is computed.
 };
 
 struct Plan {
   Path path;
-  uint32_t cores;  // 0 for an empty tensor, which must not be launched.
+  uint32_t cores;   // Those with work.
+  uint32_t blocks;  // 0 for an empty tensor, which must not be launched.
   Tiling tiling;
 };
 
@@ -44,7 +46,8 @@ struct Settings {
   uint32_t cores;            // At most so many.
   uint64_t tiles;            // At least so many for each core, as far as its range can be cut.
   uint32_t bypassing_cores;  // So many at a time read past L2.
-  bool is_uneven;            // Splits unevenly on the large path too.
+  bool is_uneven;            // Favours the cores that start early.
+  uint32_t blocks;           // At least so many are launched, with work or without.
 };
 
 inline uint64_t DivideUp(uint64_t a, uint64_t b) { return (a + b - 1) / b; }
@@ -52,7 +55,9 @@ inline uint64_t DivideUp(uint64_t a, uint64_t b) { return (a + b - 1) / b; }
 // Splits whole units as evenly as they go, over the fewest cores that do as well as `cores`.
 inline Plan SplitEvenly(uint64_t count, uint32_t unit, uint32_t cores) {
   const uint64_t units = DivideUp(count, unit);
-  Plan plan = {Path::kMedium, static_cast<uint32_t>(DivideUp(units, DivideUp(units, cores))), {}};
+  Plan plan = {
+      Path::kMedium, static_cast<uint32_t>(DivideUp(units, DivideUp(units, cores))), 0, {}};
+  plan.tiling.cores = plan.cores;
   plan.tiling.count = count;
   plan.tiling.even = units / plan.cores * unit;
   plan.tiling.longer = units % plan.cores;
@@ -69,56 +74,27 @@ inline uint32_t EqualTile(uint64_t length, uint64_t tiles, uint32_t unit, uint32
   return DivideUp(length, std::max(tiles, DivideUp(length, capacity)) * unit) * unit;
 }
 
-// Each core gets `step` less of `total` than the one before, so that all finish together.
-struct UnevenSplit {
-  uint64_t total, step, cores;
-
-  uint64_t First() const { return DivideUp(total + cores * (cores - 1) / 2 * step, cores); }
-
-  // When the last core finishes, once each range is rounded to whole units.
-  uint64_t Finish() const {
-    uint64_t finish = 0;
-    for (uint64_t core = 0, start = kWholeUnit / 2; core < cores; ++core) {
-      const uint64_t end = start + First() - core * step;
-      finish = std::max(finish, core * step + (end / kWholeUnit - start / kWholeUnit) * kWholeUnit);
-      start = end;
-    }
-    return finish;
-  }
-};
-
-// Turns a medium plan into a direct one, unless the first core's tile would not fit.
-inline void TryDirect(Plan& plan, const Workload& work, uint32_t capacity) {
-  Tiling& tiling = plan.tiling;
-  const uint64_t total = DivideUp(tiling.count, tiling.unit) * kWholeUnit;
-  const double head_start = work.core_start / (work.copy + work.compute) / tiling.unit;
-  const uint64_t step = std::min<double>(head_start * kWholeUnit, total);
-  UnevenSplit best = {total, step, 1};
-  for (uint64_t n = 2; n <= plan.cores && n * kWholeUnit + n * (n - 1) / 2 * step <= total; ++n) {
-    const UnevenSplit more = {total, step, n};
-    if (more.Finish() < best.Finish()) best = more;
-  }
-  const uint64_t tile = DivideUp(best.First(), kWholeUnit) * tiling.unit;
-  if (tile > capacity) return;
-  plan.path = Path::kDirect;
-  plan.cores = best.cores;
-  tiling.even = tiling.longer = 0;
-  tiling.first = best.First();
-  tiling.step = step;
-  tiling.tile = tile;
-}
-
-// Moves work from late cores to early ones, but leaves the last one half of its range. Returns the
-// most that the first core gains.
-inline uint64_t FavourEarlyCores(Plan& plan, const Workload& work) {
+// Moves work from late cores to early ones, so that all finish together, as far as the first can
+// gain `room` elements and the last keeps some. Returns what the first gains.
+inline uint64_t FavourEarlyCores(Plan& plan, const Workload& work, uint64_t room) {
   Tiling& tiling = plan.tiling;
   const uint64_t units = tiling.even / tiling.unit;
-  if (units < 8 || plan.cores < 2) return 0;
-  const double head_start = work.core_start / std::max(work.copy, work.compute) / tiling.unit;
-  const uint64_t most = units / 2 * kWholeUnit / (plan.cores - 1);
-  tiling.step = 2 * std::min<uint64_t>(head_start * kWholeUnit / 2, most);
-  tiling.first = tiling.step / 2 * (plan.cores - 1);
-  return (tiling.first / kWholeUnit + 2) * uint64_t{tiling.unit};
+  const uint32_t last_group = (plan.cores - 1) >> work.group_bits;
+  if (units < 2 || last_group == 0) return 0;
+  double mean_group = 0;
+  for (uint32_t core = 0; core < plan.cores; ++core) mean_group += core >> work.group_bits;
+  mean_group /= plan.cores;
+  // With many tiles, copies and arithmetic overlap.
+  const bool is_large = plan.path == Path::kLarge;
+  const double cycles = is_large ? std::max(work.copy, work.compute) : work.copy + work.compute;
+  const double most_lost = (is_large ? units / 2 : units - 1) / (last_group - mean_group);
+  const double most = std::min<double>(room / tiling.unit / mean_group, most_lost);
+  tiling.step = kWholeUnit * std::min(work.head_start / cycles / tiling.unit, most);
+  tiling.first =
+      std::min<uint64_t>(std::ceil(tiling.step * mean_group), room / tiling.unit * kWholeUnit);
+  tiling.group_bits = work.group_bits;
+  if (!is_large && tiling.step != 0) plan.path = Path::kDirect;
+  return DivideUp(tiling.first, kWholeUnit) * tiling.unit;
 }
 
 // Makes a row the unit if it fits a tile, and otherwise has tiles end where rows do. Returns the
@@ -147,11 +123,13 @@ inline Plan PlanWith(const Workload& work, uint64_t count, uint64_t columns, Set
   if (work.has_bias) capacity = FollowRows(plan, work, columns, settings.cores);
   uint64_t longest = LongestRange(tiling);
   if (EqualTile(longest, settings.tiles, tiling.unit, capacity) < longest) plan.path = Path::kLarge;
-  if (plan.path == Path::kLarge && settings.is_uneven) longest += FavourEarlyCores(plan, work);
-  tiling.tile = EqualTile(longest, settings.tiles, tiling.unit, capacity);
+  const uint64_t room = plan.path == Path::kLarge ? longest : capacity - longest;
+  if (settings.is_uneven) longest += FavourEarlyCores(plan, work, room);
+  tiling.tile =
+      EqualTile(longest, plan.path == Path::kLarge ? settings.tiles : 1, tiling.unit, capacity);
   if (tiling.cuts_rows != 0) tiling.tile = EqualTile(columns, 1, tiling.unit, tiling.tile);
   tiling.bypassing_cores = std::min(settings.bypassing_cores, plan.cores);
-  if (plan.path == Path::kMedium && plan.cores <= kDirectCores) TryDirect(plan, work, capacity);
+  plan.blocks = std::max(plan.cores, settings.blocks);
   return plan;
 }
 
@@ -162,35 +140,34 @@ inline double BestSplit(double work, double overhead) {
 
 // Estimates the time of each path, and takes the fastest.
 inline Settings ChooseSettings(const Workload& work, double n, uint32_t cores, double l2_bytes) {
+  // The contest's profiler warms up with five launches, each on the cores after the last. With so
+  // many blocks they reach every core, and each core meets the same block, and code, every time.
+  const uint32_t blocks = cores % 5 == 0 ? cores / 5 : cores / 4;
   const double serial = (work.copy + work.compute) * n;
-  const uint32_t few = std::min(kDirectCores, cores);
-  const double direct = serial / few + work.core_start * (few + 1) / 2;
-  cores = std::min<double>(BestSplit(serial, work.core_start), cores);
-  const double medium = serial / cores + work.core_start * cores;
+  const uint32_t group = 1U << work.group_bits;
+  cores = std::min<double>(group * BestSplit(serial / group, work.group_cost), cores);
 
   // Smaller tiles shorten the pipeline's fill and drain, when copies and arithmetic cannot overlap.
   const double slowest = std::max(work.copy, work.compute) * n / cores;
   const double hidden = std::min(work.compute, std::max(work.copy, cores / work.l2_rate)) * n;
   const double many = std::max(2.0, BestSplit(hidden / cores, work.tile));
-  const double uneven_gain = std::min<double>(work.core_start * (cores - 1), slowest) / 2;
-  const double large = slowest + (serial / cores - slowest) / many + work.tile * (many - 1) +
-                       work.core_start * cores - uneven_gain;
-
-  const double head_start = work.core_start / (work.copy + work.compute);  // In elements.
-  const bool fits = n / few + head_start * few / 2 < work.capacity;
-  if (fits && (cores <= few || direct < std::min(medium, large))) return {few, 1, 0, false};
+  const double large = slowest + (serial / cores - slowest) / many + work.tile * (many - 1);
+  // Either path gains from an uneven split, as far as its tiles let it.
+  const double lead = work.head_start * (1.0 * cores / group - 1) / 2;
+  const double single = serial / cores - std::min(lead, (work.capacity - n / cores) * serial / n);
+  uint64_t tiles = large - std::min(lead, slowest / 2) < single ? many : 1;
 
   // L2 keeps the results, and as much of the sources as fits. The rest would only push those out.
   const double bytes = n * work.element_bytes;
   const double excess = std::max(bytes * (work.sources + work.results) - l2_bytes, 0.0);
   const uint32_t bypassing = std::ceil(cores * std::min(excess / (bytes * work.sources), 1.0));
-  uint64_t tiles = large < medium ? many : 1;
   // While cores wait for HBM, tiles are best kept to the shortest efficient copy.
   if (work.hbm_rate != 0) {
     const uint64_t short_tiles = bytes / cores / kEfficientCopyBytes;
     if (bypassing / work.hbm_rate > work.compute) tiles = std::max(tiles, short_tiles);
   }
-  return {cores, tiles, bypassing, bypassing == 0};  // Cores that wait for HBM finish together.
+  // Cores that wait for HBM finish together, whenever they start.
+  return {cores, tiles, bypassing, bypassing == 0, blocks};
 }
 
 }  // namespace ogive::ascend

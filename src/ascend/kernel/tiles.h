@@ -9,7 +9,9 @@
 namespace ogive::ascend {
 
 OGIVE_SCALAR uint64_t RangeStart(const Tiling& tiling, uint32_t core) {
-  const uint32_t uneven = core * tiling.first - core * (core - 1) / 2 * tiling.step;
+  const uint32_t group = core >> tiling.group_bits;
+  const uint32_t lag = group * core - (group * (group + 1) / 2 << tiling.group_bits);
+  const uint32_t uneven = core * tiling.first - lag * tiling.step;  // Of all the earlier cores.
   const uint32_t longer = core < tiling.longer ? core : tiling.longer;
   const uint64_t units = (uneven + kWholeUnit / 2) / kWholeUnit + longer;
   const uint64_t start = core * tiling.even + units * tiling.unit;
