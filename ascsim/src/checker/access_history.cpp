@@ -13,7 +13,7 @@ constexpr size_t kJoinWindow = 32;
 
 }  // namespace
 
-void OlderAccesses::Add(const IntervalMap<History>& histories) {
+void OlderAccesses::Add(const IntervalMap<AccessHistory>& histories) {
   const auto add = [&](Stamp stamp, bool writes, ByteRange bytes) {
     if (stamp.tick == 0) return;
     stamp.turn = 0;
@@ -22,7 +22,7 @@ void OlderAccesses::Add(const IntervalMap<History>& histories) {
     Add({stamp, writes, bytes});
   };
   histories.Visit(0, std::numeric_limits<uint64_t>::max(),
-                  [&](uint64_t begin, uint64_t end, const History& history) {
+                  [&](uint64_t begin, uint64_t end, const AccessHistory& history) {
                     add(history.write, true, {begin, end});
                     for (const Stamp& read : history.reads) add(read, false, {begin, end});
                   });

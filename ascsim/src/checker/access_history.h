@@ -26,16 +26,16 @@ struct Stamp {
 };
 
 // A pipe's work completes as a prefix, so its latest read stands for the earlier ones.
-struct History {
+struct AccessHistory {
   Stamp write;
   std::array<Stamp, kPipeCount> reads;
-  bool operator==(const History&) const = default;
+  bool operator==(const AccessHistory&) const = default;
 };
 
 // Older accesses to global memory, as evenly spaced runs, so that their number stays bounded.
 class OlderAccesses {
  public:
-  void Add(const IntervalMap<History>& histories);
+  void Add(const IntervalMap<AccessHistory>& histories);
   // Calls visit(stamp, writes, bytes) for those that could race with an access of `run`.
   void Visit(ByteRange run, bool writes,
              const std::function<void(const Stamp&, bool, ByteRange)>& visit) const;

@@ -93,10 +93,10 @@ void RaceDetector::Start(const Instruction& instruction, uint32_t turn) {
   // Recorded only now, so that an instruction does not race with itself.
   now.tick = clocks_.Now(instruction.pipe);
   for (const Access& access : instruction.accesses) {
-    IntervalMap<History>& histories = (*block_)[core_in_block_][access.space];
+    IntervalMap<AccessHistory>& histories = (*block_)[core_in_block_][access.space];
     const uint64_t origin = OriginOf(access.core_in_block);
     ForEachRun(access, [&](ByteRange run) {
-      histories.Update(origin + run.begin, origin + run.end, [&](History& history) {
+      histories.Update(origin + run.begin, origin + run.end, [&](AccessHistory& history) {
         if (access.is_write) {
           history = {now, {}};
         } else {
@@ -115,8 +115,8 @@ void RaceDetector::Start(const Instruction& instruction, uint32_t turn) {
 
 void RaceDetector::CheckAgainstHistory(const Instruction& instruction, const Access& access,
                                        const Stamp& now) {
-  const auto against = [&](const IntervalMap<History>& histories, uint64_t origin) {
-    const auto check = [&](uint64_t begin, uint64_t end, const History& history) {
+  const auto against = [&](const IntervalMap<AccessHistory>& histories, uint64_t origin) {
+    const auto check = [&](uint64_t begin, uint64_t end, const AccessHistory& history) {
       const ByteRange bytes{begin - origin, end - origin};
       for (const Stamp& read : history.reads) {
         if (access.is_write && read.tick != 0)

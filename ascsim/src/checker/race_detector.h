@@ -15,11 +15,11 @@
 namespace ascsim {
 
 struct CoreHistory {
-  std::array<IntervalMap<History>, static_cast<size_t>(Space::kL0C) + 1> spaces;
-  IntervalMap<History> older_global;
+  std::array<IntervalMap<AccessHistory>, static_cast<size_t>(Space::kL0C) + 1> spaces;
+  IntervalMap<AccessHistory> older_global;
   OlderAccesses oldest_global;
 
-  IntervalMap<History>& operator[](Space space) { return spaces[static_cast<size_t>(space)]; }
+  IntervalMap<AccessHistory>& operator[](Space space) { return spaces[static_cast<size_t>(space)]; }
 };
 using BlockHistory = std::vector<CoreHistory>;  // By core.
 
