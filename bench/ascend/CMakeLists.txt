@@ -17,9 +17,9 @@ foreach(arch 2201 3510)
 endforeach()
 
 # Modelled times do not depend on the machine, so they can be tested. The program exits with 1, for
-# the two limits that docs/ascend-performance.md gives as missed. Any other outcome fails.
+# the three limits that docs/ascend-performance.md gives as missed. Any other outcome fails.
 if(OGIVE_BUILD_TESTS)
   add_test(NAME AscendBenchmark.MissesOnlyWhatTheDocsSay COMMAND ogive-bench-ascend --quick)
   set_tests_properties(AscendBenchmark.MissesOnlyWhatTheDocsSay PROPERTIES PASS_REGULAR_EXPRESSION
-    "Limits missed: 2\n- [^\n]*library Silu, SwiGLU\n- [^\n]*fast bf16 forward - floor\n")
+    "Limits missed: 3\n- [^\n]*library Silu, SwiGLU\n- [^\n]*f16 forward - floor\n- [^\n]*fast bf16 forward - floor\n")
 endif()

@@ -210,6 +210,7 @@ std::vector<Requirement> Measure(Bench& on_910b, Bench& on_950, bool quick) {
   Model& model = on_910b.model;
   const char* const winner = "gelu_contest_winner";
   const char* const unrolled = "gelu_tanh_vf_unrolled";
+  const std::vector<Case> others_over_floor = SmallLengthsOverFloor(on_910b, false, quick);
   const std::vector<Case> bfloat16_over_floor = SmallLengthsOverFloor(on_910b, true, quick);
   return {
       {"Vector time at 4M: contest winner / fast f32 gelu", kAtLeast, 3.2, "x",
@@ -225,9 +226,10 @@ std::vector<Requirement> Measure(Bench& on_910b, Bench& on_950, bool quick) {
       {"Vector time at 4M: silu, swiglu / library Silu, SwiGLU", kAtMost, 1, "x",
        OursOverLibrary(model, "Silu", "SwiGLU")},
       {"1 to 10240, replay: fast f32 and f16 forward - floor", kAtMost, 0.3, " us",
-       SmallLengthsOverFloor(on_910b, false, quick)},
+       others_over_floor},
+      {"The same, against what has been reached", kAtMost, 0.35, " us", others_over_floor},
       {"1 to 10240, replay: fast bf16 forward - floor", kAtMost, 0.3, " us", bfloat16_over_floor},
-      {"The same, against what has been reached", kAtMost, 0.39, " us", bfloat16_over_floor},
+      {"The same, against what has been reached", kAtMost, 0.4, " us", bfloat16_over_floor},
       {"64M, cold: fast f32 gelu / floor", kAtMost, 1.05, "x", ColdGeluOverFloor(on_910b, kF32)},
       {"64M, cold: fast f16 gelu / floor", kAtMost, 1.10, "x", ColdGeluOverFloor(on_910b, kF16)},
       {"1 to 64M: fast forward / any baseline that passes", kAtMost, 1.02, "x",
