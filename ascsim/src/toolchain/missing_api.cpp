@@ -237,7 +237,10 @@ class Triage {
     const bool may_be_theirs = name && lacks_unlisted_names_ &&
                                (std::isupper((*name)[0] & 0xff) != 0 || (*name)[0] == '_' ||
                                 error.message.find(" in namespace ") != kNowhere);
-    if (may_be_theirs || (is_unknown && IsOfMissingHeader(*name))) {
+    // The vendor's host headers repeat constants that ours have only for kernels.
+    const bool is_constant =
+        is_unknown && *name == UpperCase(*name) && vendor::FindApi(*name) != nullptr;
+    if (may_be_theirs || is_constant || (is_unknown && IsOfMissingHeader(*name))) {
       fallout_.AddGap(error, *name);
       return true;
     }
