@@ -10,7 +10,11 @@
 
 #include "ascsim/op/attribute_type.h"
 #include "ascsim/op/contexts.h"
-#include "graph/operator.h"
+
+namespace ge {
+class AscendString;
+class Operator;
+}  // namespace ge
 
 namespace ops {
 

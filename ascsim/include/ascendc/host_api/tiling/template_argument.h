@@ -23,7 +23,6 @@
 #else
 
 #include "ascsim/op/registry.h"
-#include "graph/types.h"
 
 #define ASCENDC_TPL_UI_RANGE ::ascsim::op::KeyField::kRanges
 #define ASCENDC_TPL_UI_LIST ::ascsim::op::KeyField::kList
