@@ -171,10 +171,10 @@ void RaceDetector::Check(const Conflict& conflict) {
   const Launch& launch = core_.reporter.launch();
   if (earlier.pipe != now.pipe) {
     if (!launch.auto_sync || (earlier.pipe != Pipe::kScalar && now.pipe != Pipe::kScalar)) {
-      return ReportRace(conflict, Severity::kError);
+      // The scalar unit all but always has its value before it issues anything later.
+      return ReportRace(conflict, was_scalar_read ? Severity::kWarning : Severity::kError);
     }
     if ((earlier.pipe == Pipe::kScalar ? earlier : now).by_pointer) {
-      // The scalar unit all but always has its value before it issues anything later.
       return ReportRace(conflict, was_scalar_read ? Severity::kWarning : Severity::kError,
                         "auto-sync sees GetValue and SetValue, but no access through a pointer");
     }
