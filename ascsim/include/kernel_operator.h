@@ -5,8 +5,11 @@
 #pragma once
 
 #include "ascsim/capacities.h"
+#include "ascsim/cube/image.h"
+#include "ascsim/cube/l1.h"
 #include "ascsim/cube/operands.h"
 #include "ascsim/cube/product.h"
+#include "ascsim/cube/results.h"
 #include "ascsim/frontend_hooks.h"
 #include "ascsim/keywords.h"
 #include "ascsim/membase/copy.h"
@@ -19,6 +22,7 @@
 #include "ascsim/membase/reduce.h"
 #include "ascsim/membase/reorder.h"
 #include "ascsim/membase/select.h"
+#include "ascsim/membase/strided_copy.h"
 #include "ascsim/membase/sync.h"
 #include "ascsim/membase/system.h"
 #include "ascsim/membase/tensor.h"

@@ -5,7 +5,7 @@
 
 #include <cstdint>
 
-#include "ascsim/cube/operands.h"
+#include "ascsim/cube/l1.h"
 #include "ascsim/membase/copy.h"
 #include "ascsim/membase/reorder.h"
 
@@ -40,8 +40,6 @@ ASCSIM_GAP(GetReduceRepeatMaxMinSpr, " without an index", T&)
 template <class T>
 ASCSIM_GAP(GetReduceMaxMinCount, " without an index", T&)
 inline ASCSIM_GAP(SetDeqScale, " with an offset", float, int16_t, bool)
-template <class T>
-ASCSIM_GAP(DataCopy, " from ND to NZ on the chip", ASCSIM_TENSOR, ASCSIM_TENSOR, const Nd2NzParams&)
 template <class T, class Params>
 ASCSIM_GAP(DataCopyPad, " from ND to NZ", ASCSIM_TENSOR, ASCSIM_TENSOR, const Params&,
            const Nd2NzParams&)

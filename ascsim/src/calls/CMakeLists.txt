@@ -1,8 +1,9 @@
 target_sources(ascsim_objects PRIVATE
   common/frontend_hooks.cpp
   common/memory_rules.cpp common/system.cpp common/tensor.cpp common/type_rules.cpp
-  copy/copy.cpp
-  cube/fractals.cpp cube/operands.cpp cube/product.cpp cube/results.cpp
+  copy/copy.cpp copy/strided_copy.cpp
+  cube/fractals.cpp cube/image.cpp cube/l1.cpp cube/operands.cpp cube/product.cpp
+  cube/quantization.cpp cube/results.cpp cube/service.cpp
   debug/debug.cpp
   queue/pipe.cpp
   reg/arithmetic.cpp reg/conversion.cpp reg/lanes.cpp reg/masks.cpp reg/memory.cpp

@@ -15,7 +15,7 @@
 namespace ascsim {
 
 struct CoreHistory {
-  std::array<IntervalMap<AccessHistory>, static_cast<size_t>(Space::kL0C) + 1> spaces;
+  std::array<IntervalMap<AccessHistory>, kSpaceCount> spaces;
   IntervalMap<AccessHistory> older_global;
   OlderAccesses oldest_global;
 

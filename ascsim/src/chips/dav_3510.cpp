@@ -30,6 +30,13 @@ constexpr Features kFeatures{
     .has_wide_nd2nz_fields = true,
     .can_disable_gemv = true,
     .left_operand_is_nz = true,
+    .has_paths_to_unified = true,
+    .has_narrow_float_products = true,
+    .result_batches_count_rows = true,
+    .hf32_fraction_bits = 10,
+    .float_depth_per_pass = 1,
+    .bias_copy_bytes = 32,
+    .scale_copy_bytes = 64,
     .has_newer_profiler_columns = true,
 };
 

@@ -61,9 +61,17 @@ struct LaunchContext {
   LinesReached lines{};
   Signals signals{};
   std::shared_ptr<BlockMemory> newest_block{};
+  std::vector<std::shared_ptr<void>> kept{};
   Leftovers* leftovers = nullptr;  // Of earlier launches.
   uint64_t global_writes = 0;
   uint64_t idle_polls = 0;  // Since the last of those.
+};
+
+// Two loops around each copy, the inner one first. Strides are in bytes.
+struct CopyLoops {
+  uint32_t counts[2];
+  uint64_t source_strides[2];
+  uint64_t destination_strides[2];
 };
 
 // The special registers that outlive an instruction.
@@ -85,7 +93,8 @@ struct CoreRegisters {
   uint64_t compare_mask[2] = {};
   uint64_t control = 1ULL << 60 | kNoSaturation;  // CTRL
   std::optional<uint64_t> pad_value;
-  std::optional<Operation> atomic;  // What copies to global memory do instead of storing.
+  std::optional<CopyLoops> copy_loops[2];  // Out of the Unified Buffer, and into it.
+  std::optional<Operation> atomic;         // What copies to global memory do instead of storing.
   Type atomic_type = Type::kFloat;
   float dequantize_scale = 1;
   uint64_t reduced_value = 0;
@@ -127,6 +136,7 @@ class Core {
   bool is_timed() const { return context_.options.time; }
   ArithmeticMode arithmetic() const { return arithmetic_; }
   CoreRegisters& registers() { return registers_; }
+  const CoreRegisters& registers() const { return registers_; }
   std::optional<LibraryCallState>& library_call() { return library_call_; }
   // The call that the kernel's author made: `call`, or the library call that it is part of.
   Call AuthorsCall(Call call) const { return library_call_ ? library_call_->call : call; }
@@ -145,6 +155,7 @@ class Core {
   FindingSink& findings() const { return context_.findings; }
   BlockScheduler& scheduler() const { return context_.scheduler; }
   Signals& signals() const { return context_.signals; }
+  void KeepForLaunch(std::shared_ptr<void> thing) { context_.kept.push_back(std::move(thing)); }
 
   bool Has(Pipe pipe) const;
   // All cores of a block run the same code, and each skips the calls that are for the other kind.

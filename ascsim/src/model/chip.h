@@ -41,9 +41,18 @@ struct Features {
   // The cube core.
   bool has_wide_nd2nz_fields = false;
   bool load_data_takes_gap = false;
-  bool loads_image_windows = false;  // As far as the model goes.
   bool can_disable_gemv = false;
-  bool left_operand_is_nz = false;  // In L0A; otherwise ZZ.
+  bool left_operand_is_nz = false;    // In L0A; otherwise ZZ.
+  bool fills_l0 = false;              // With a constant, or from global memory.
+  bool has_paths_to_unified = false;  // From L0C, and to L1.
+  bool has_int4_and_sparse_products = false;
+  bool has_narrow_float_products = false;  // Of 8 and 4 bits.
+  bool scales_shift_results = false;       // Bits 32 to 36 of Fixpipe's scales count.
+  bool result_batches_count_rows = false;  // In srcNdStride; otherwise fractals.
+  uint8_t hf32_fraction_bits = 0;
+  uint8_t float_depth_per_pass = 0;  // How much of k the cube takes in a cycle.
+  uint8_t bias_copy_bytes = 0;       // The unit of blockLen, into the bias table...
+  uint8_t scale_copy_bytes = 0;      // ...and into the Fixpipe buffer.
 
   // What the vendor's tools say.
   bool pads_allocations = false;  // aclrtMalloc adds a block, after rounding up to whole ones.

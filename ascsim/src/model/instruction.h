@@ -13,10 +13,12 @@ namespace ascsim {
 enum class Pipe : uint8_t { kScalar, kVector, kMte2, kMte3, kMte1, kCube, kFix, kAll };
 inline constexpr int kPipeCount = static_cast<int>(Pipe::kAll);
 
-enum class Space : uint8_t { kGlobal, kUnified, kL1, kL0A, kL0B, kL0C };
+enum class Space : uint8_t { kGlobal, kUnified, kL1, kL0A, kL0B, kL0C, kBias, kFixpipe };
+inline constexpr int kSpaceCount = static_cast<int>(Space::kFixpipe) + 1;
 
 constexpr const char* NameOf(Space space) {
-  constexpr const char* kNames[] = {"global memory", "Unified Buffer", "L1", "L0A", "L0B", "L0C"};
+  constexpr const char* kNames[] = {"global memory", "Unified Buffer", "L1", "L0A", "L0B", "L0C",
+                                    "bias table",    "Fixpipe buffer"};
   return kNames[static_cast<int>(space)];
 }
 
@@ -124,7 +126,7 @@ struct CopyWork {
   bool is_atomic = false;
 };
 
-// In fractals of 16 x 16.
+// m and n in fractals, and k in what the cube takes in one cycle.
 struct ProductWork {
   uint32_t m = 0;
   uint32_t n = 0;

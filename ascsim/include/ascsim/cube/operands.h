@@ -1,37 +1,11 @@
-// Bringing a matrix to the cube: from rows in global memory to fractals in L1, and on to L0.
-// A fractal is 16 rows of 32 bytes.
+// LoadData: from fractals in L1 to the cube's operands in L0A and L0B.
 #pragma once
 
 #include <cstdint>
 
-#include "ascsim/membase/tensor.h"
+#include "ascsim/cube/types.h"
 
 namespace AscendC {
-
-// The fields are as wide as the 950's. A value that a 910B's would cut short is refused.
-struct Nd2NzParams {
-  Nd2NzParams() = default;
-  Nd2NzParams(uint16_t matrices, uint16_t rows, uint32_t columns, uint64_t source_matrix_stride,
-              uint64_t source_row_stride, uint16_t strip_stride, uint16_t row_stride,
-              uint32_t matrix_stride)
-      : ndNum(matrices),
-        nValue(rows),
-        dValue(columns),
-        srcNdMatrixStride(source_matrix_stride),
-        srcDValue(source_row_stride),
-        dstNzC0Stride(strip_stride),
-        dstNzNStride(row_stride),
-        dstNzMatrixStride(matrix_stride) {}
-
-  uint16_t ndNum = 0;
-  uint16_t nValue = 0;
-  uint32_t dValue = 0;
-  uint64_t srcNdMatrixStride = 0;
-  uint64_t srcDValue = 0;
-  uint16_t dstNzC0Stride = 0;
-  uint16_t dstNzNStride = 0;
-  uint32_t dstNzMatrixStride = 0;
-};
 
 struct LoadData2DParams {
   LoadData2DParams() = default;
@@ -77,72 +51,114 @@ struct LoadData2DParamsV2 {
   uint8_t sid = 0;
 };
 
+// startIndex and srcStride count squares: as many fractals as make the rows and columns equal.
+struct LoadData2dTransposeParams {
+  LoadData2dTransposeParams() = default;
+  LoadData2dTransposeParams(uint16_t first, uint8_t squares, uint16_t source_stride, uint16_t gap,
+                            uint16_t gap_in_square, uint8_t goes_backwards = 0)
+      : startIndex(first),
+        repeatTimes(squares),
+        srcStride(source_stride),
+        dstGap(gap),
+        dstFracGap(gap_in_square),
+        addrMode(goes_backwards) {}
+
+  uint16_t startIndex = 0;
+  uint8_t repeatTimes = 0;
+  uint16_t srcStride = 0;
+  uint16_t dstGap = 0;
+  uint16_t dstFracGap = 0;
+  uint8_t addrMode = 0;
+};
+
+// Here they count fractals.
+struct LoadData2dTransposeParamsV2 : LoadData2dTransposeParams {
+  LoadData2dTransposeParamsV2() = default;
+  LoadData2dTransposeParamsV2(uint16_t first, uint8_t squares, uint16_t source_stride, uint16_t gap,
+                              uint16_t gap_in_square, uint16_t source_gap_in_square,
+                              uint8_t goes_backwards = 0)
+      : LoadData2dTransposeParams(first, squares, source_stride, gap, gap_in_square,
+                                  goes_backwards),
+        srcFracGap(source_gap_in_square) {}
+
+  uint16_t srcFracGap = 0;
+};
+
+// Microscaling's scales come in fractals of 16 x 2: x counts them down the rows, and y along k.
+struct LoadData2DMxParams {
+  LoadData2DMxParams() = default;
+  LoadData2DMxParams(uint16_t first_x, uint16_t first_y, uint8_t x, uint8_t y,
+                     uint16_t source_stride, uint16_t destination_stride)
+      : xStartPosition(first_x),
+        yStartPosition(first_y),
+        xStep(x),
+        yStep(y),
+        srcStride(source_stride),
+        dstStride(destination_stride) {}
+
+  uint16_t xStartPosition = 0;
+  uint16_t yStartPosition = 0;
+  uint8_t xStep = 0;
+  uint8_t yStep = 0;
+  uint16_t srcStride = 0;
+  uint16_t dstStride = 0;
+};
+
 }  // namespace AscendC
 
 namespace ascsim {
 
-// LoadData3DParamsV2 without its type. Only a 1 x 1 filter is modelled, which moves a matrix.
-struct ImageWindow {
-  uint8_t padList[4] = {};
-  uint16_t l1H = 0;
-  uint16_t l1W = 0;
-  uint16_t channelSize = 0;
-  uint16_t kExtension = 0;
-  uint16_t mExtension = 0;
-  uint16_t kStartPt = 0;
-  uint16_t mStartPt = 0;
-  uint8_t strideW = 1;
-  uint8_t strideH = 1;
-  uint8_t filterW = 1;
-  uint8_t filterH = 1;
-  uint8_t dilationFilterW = 1;
-  uint8_t dilationFilterH = 1;
-  bool enTranspose = false;
-  bool enSmallK = false;
-  bool filterSizeW = false;
-  bool filterSizeH = false;
-  bool fMatrixCtrl = false;
-};
-
-void CopyToFractals(Call call, const LocalView& dst, const GlobalView& src, uint32_t element_bytes,
-                    const AscendC::Nd2NzParams& params);
-void LoadFractals(Call call, const Operand& dst, const Operand& src,
+void LoadFractals(Call call, const LocalView& dst, const CubeOperand& src,
                   const AscendC::LoadData2DParams& params);
-void LoadFractals(Call call, const Operand& dst, const Operand& src,
+void LoadFractals(Call call, const LocalView& dst, const CubeOperand& src,
                   const AscendC::LoadData2DParamsV2& params);
-void LoadFractals(Call call, const Operand& dst, const Operand& src, const ImageWindow& params);
+void LoadFractals(Call call, const LocalView& dst, const CubeOperand& src,
+                  const AscendC::LoadData2dTransposeParams& params);
+void LoadFractals(Call call, const LocalView& dst, const CubeOperand& src,
+                  const AscendC::LoadData2dTransposeParamsV2& params);
+void LoadFractals(Call call, const LocalView& dst, const GlobalView& src,
+                  const AscendC::LoadData2DParams& params);
+void LoadFractals(Call call, const LocalView& dst, const GlobalView& src,
+                  const AscendC::LoadData2DParamsV2& params);
+// These two fill the buffers that lie beside the operand at `dst`.
+void LoadMicroscales(Call call, const LocalView& dst, const LocalView& src,
+                     const AscendC::LoadData2DMxParams& params);
+void LoadSparseFractals(Call call, const LocalView& dst, const LocalView& src,
+                        const LocalView& indices, const AscendC::LoadData2DParams& params);
 
 }  // namespace ascsim
 
 namespace AscendC {
 
-template <class T>
-struct LoadData3DParamsV2 : ascsim::ImageWindow {
-  T padValue{};
-};
-
-template <class T, bool kSmallC0 = false>
-void DataCopy(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const Nd2NzParams& params,
-              ASCSIM_WHERE) {
-  if (kSmallC0) ascsim::NotModelled({"DataCopy with enableSmallC0", where});
-  ascsim::CopyToFractals({"DataCopy", where}, dst.view(), src.view(), sizeof(T), params);
-}
-
-#define ASCSIM_LOAD_DATA(Params)                                                            \
-  template <class T>                                                                        \
-  void LoadData(const LocalTensor<T>& dst, const LocalTensor<T>& src, const Params& params, \
-                ASCSIM_WHERE) {                                                             \
-    ascsim::LoadFractals({"LoadData", where}, dst.operand(), src.operand(), params);        \
+#define ASCSIM_LOAD_DATA(Name, Source, Params, source)                                             \
+  template <class T>                                                                               \
+  void Name(const LocalTensor<T>& dst, const Source<T>& src, const Params& params, ASCSIM_WHERE) { \
+    ascsim::LoadFractals({#Name, where}, dst.view(), source, params);                              \
   }
-ASCSIM_LOAD_DATA(LoadData2DParams)
-ASCSIM_LOAD_DATA(LoadData2DParamsV2)
-ASCSIM_LOAD_DATA(LoadData3DParamsV2<T>)
+ASCSIM_LOAD_DATA(LoadData, LocalTensor, LoadData2DParams, ascsim::CubeOperandOf(src))
+ASCSIM_LOAD_DATA(LoadData, LocalTensor, LoadData2DParamsV2, ascsim::CubeOperandOf(src))
+ASCSIM_LOAD_DATA(LoadData, GlobalTensor, LoadData2DParams, src.view())
+ASCSIM_LOAD_DATA(LoadData, GlobalTensor, LoadData2DParamsV2, src.view())
+ASCSIM_LOAD_DATA(LoadDataWithTranspose, LocalTensor, LoadData2dTransposeParams,
+                 ascsim::CubeOperandOf(src))
+ASCSIM_LOAD_DATA(LoadDataWithTranspose, LocalTensor, LoadData2dTransposeParamsV2,
+                 ascsim::CubeOperandOf(src))
 #undef ASCSIM_LOAD_DATA
 
-template <class T, class Params>
-void LoadData(const LocalTensor<T>& /*dst*/, const GlobalTensor<T>& /*src*/,
-              const Params& /*params*/, ASCSIM_WHERE) {
-  ascsim::NotModelled({"LoadData from global memory", where});
+template <class T, class U = T>
+void LoadData(const LocalTensor<U>& dst, const LocalTensor<T>& src,
+              const LocalTensor<fp8_e8m0_t>& scales, const LoadData2DParamsV2& params,
+              const LoadData2DMxParams& scale_params, ASCSIM_WHERE) {
+  ascsim::LoadFractals({"LoadData", where}, dst.view(), ascsim::CubeOperandOf(src), params);
+  ascsim::LoadMicroscales({"LoadData", where}, dst.view(), scales.view(), scale_params);
+}
+
+template <class T = int8_t, class U = uint8_t>
+void LoadDataWithSparse(const LocalTensor<T>& dst, const LocalTensor<T>& src,
+                        const LocalTensor<U>& indices, const LoadData2DParams& params,
+                        ASCSIM_WHERE) {
+  ascsim::LoadSparseFractals({"LoadDataWithSparse", where}, dst.view(), src.view(), indices.view(),
+                             params);
 }
 
 }  // namespace AscendC

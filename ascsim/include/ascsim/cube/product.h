@@ -1,26 +1,11 @@
-// The matrix product, and the way out of L0C.
+// The matrix product.
 #pragma once
 
 #include <cstdint>
 
-#include "ascsim/membase/tensor.h"
-
-enum QuantMode_t : uint8_t {
-  NoQuant,
-  F322F16,
-  F322BF16,
-  // The rest scale, and are not modelled.
-  DEQF16,
-  VDEQF16,
-  QF322B8_PRE,
-  VQF322B8_PRE,
-  REQ8,
-  VREQ8,
-};
+#include "ascsim/cube/types.h"
 
 namespace AscendC {
-
-using ::QuantMode_t;
 
 struct MmadParams {
   MmadParams() = default;
@@ -32,11 +17,19 @@ struct MmadParams {
         unitFlag(unit_flag),
         cmatrixSource(starts_from_bias),
         cmatrixInitVal(starts_from_zero) {}
+  // The last four served older chips.
+  MmadParams(uint16_t rows, uint16_t columns, uint16_t depth, bool accumulates, int32_t /*offset*/,
+             bool /*is_sparse*/, bool /*winograd_a*/, bool /*winograd_b*/)
+      : m(rows), n(columns), k(depth), isBias(accumulates) {}
 
   uint16_t m = 0;
   uint16_t n = 0;
   uint16_t k = 0;
   bool isBias = false;
+  int32_t fmOffset = 0;
+  bool enSsparse = false;
+  bool enWinogradA = false;
+  bool enWinogradB = false;
   uint8_t unitFlag = 0;
   bool kDirectionAlign = false;
   bool cmatrixSource = false;
@@ -44,133 +37,65 @@ struct MmadParams {
   bool disableGemv = false;
 };
 
-enum class CO2Layout : uint8_t { NZ, ROW_MAJOR, COLUMN_MAJOR };
-
-struct FixpipeConfig {
-  CO2Layout format;
-  bool isToUB = false;
-};
-
-inline constexpr FixpipeConfig CFG_NZ = {CO2Layout::NZ};
-inline constexpr FixpipeConfig CFG_ROW_MAJOR = {CO2Layout::ROW_MAJOR};
-inline constexpr FixpipeConfig CFG_COLUMN_MAJOR = {CO2Layout::COLUMN_MAJOR};
-
-struct Nz2NdParams {
-  uint16_t ndNum = 1;
-  uint16_t srcNdStride = 0;
-  uint32_t dstNdStride = 0;
-};
+enum class HF32Mode { ENABLE, DISABLE };
+enum class HF32TransMode { NEAREST_ZERO, NEAREST_EVEN };
 
 }  // namespace AscendC
 
 namespace ascsim {
 
-// What the two generations of Fixpipe's parameters share.
-struct ResultShape {
-  ResultShape() = default;
-  ResultShape(uint16_t columns, uint16_t rows, uint16_t source_stride, uint32_t destination_stride,
-              bool applies_relu = false)
-      : nSize(columns),
-        mSize(rows),
-        srcStride(source_stride),
-        dstStride(destination_stride),
-        reluEn(applies_relu) {}
-
-  uint16_t nSize = 0;
-  uint16_t mSize = 0;
-  uint16_t srcStride = 0;
-  uint32_t dstStride = 0;
-  QuantMode_t quantPre = NoQuant;
-  uint64_t deqScalar = 0;
-  bool reluEn = false;
-  uint8_t unitFlag = 0;
-  bool isChannelSplit = false;
+enum class ProductForm : uint8_t {
+  kPlain,
+  kMicroscaled,  // Each 32 elements along k share a power of two.
+  kSparse,       // The right operand holds two of each four elements along k.
 };
 
-struct ResultMove {
-  ResultShape shape;
-  AscendC::FixpipeConfig config;
-  Type type;  // Of the destination.
-  AscendC::Nz2NdParams batch;
-  bool is_for_3510 = false;  // Which changes the units of two strides.
-  uint8_t split = 0;         // dualDstCtl
-  uint8_t vector_core = 0;   // subBlockId
-};
-
-void Multiply(Call call, const Operand& dst, const Operand& left, const Operand& right,
-              const AscendC::MmadParams& params);
-void MoveResult(Call call, const GlobalView& dst, const Operand& src, const ResultMove& move);
-void MoveResult(Call call, const LocalView& dst, const Operand& src, const ResultMove& move);
+void Multiply(Call call, ProductForm form, const CubeOperand& dst, const CubeOperand& left,
+              const CubeOperand& right, const LocalView* bias, const AscendC::MmadParams& params);
+void SetHf32(Call call, bool is_on);
+void SetHf32Ties(Call call, bool go_to_even);
 
 }  // namespace ascsim
 
 namespace AscendC {
 
-struct FixpipeParamsV220 : ascsim::ResultShape, Nz2NdParams {
-  using ResultShape::ResultShape;
-  FixpipeParamsV220() = default;
-  FixpipeParamsV220(uint16_t columns, uint16_t rows, uint16_t source_stride,
-                    uint32_t destination_stride, bool applies_relu, QuantMode_t conversion,
-                    int64_t /*scale*/, uint16_t matrices, uint16_t source_matrix_stride,
-                    uint16_t matrix_stride, uint8_t unit_flag, bool splits_channels = false)
-      : ResultShape(columns, rows, source_stride, destination_stride, applies_relu),
-        Nz2NdParams{matrices, source_matrix_stride, matrix_stride} {
-    quantPre = conversion;
-    unitFlag = unit_flag;
-    isChannelSplit = splits_channels;
+#define ASCSIM_MMAD(Name, form, bias_view, ...)                                             \
+  void Name(const LocalTensor<T>& dst, const LocalTensor<Left>& left,                       \
+            const LocalTensor<Right>& right, __VA_ARGS__, ASCSIM_WHERE) {                   \
+    ascsim::Multiply({#Name, where}, ascsim::ProductForm::form, ascsim::CubeOperandOf(dst), \
+                     ascsim::CubeOperandOf(left), ascsim::CubeOperandOf(right), bias_view,  \
+                     params);                                                               \
   }
-};
-
-template <CO2Layout = CO2Layout::ROW_MAJOR>
-struct FixpipeParamsArch3510 : ascsim::ResultShape {
-  using ResultShape::ResultShape;
-
-  uint8_t dualDstCtl = 0;
-  bool subBlockId = false;
-  Nz2NdParams params;
-};
-template <CO2Layout kLayout = CO2Layout::ROW_MAJOR>
-using FixpipeParamsC310 = FixpipeParamsArch3510<kLayout>;
-
+// clang-format off
 template <class T, class Left, class Right>
-void Mmad(const LocalTensor<T>& dst, const LocalTensor<Left>& left, const LocalTensor<Right>& right,
-          const MmadParams& params, ASCSIM_WHERE) {
-  ascsim::Multiply({"Mmad", where}, dst.operand(), left.operand(), right.operand(), params);
-}
-
+ASCSIM_MMAD(Mmad, kPlain, nullptr, const MmadParams& params)
 template <class T, class Left, class Right, class Bias>
-void Mmad(const LocalTensor<T>& /*dst*/, const LocalTensor<Left>& /*left*/,
-          const LocalTensor<Right>& /*right*/, const LocalTensor<Bias>& /*bias*/,
-          const MmadParams& /*params*/, ASCSIM_WHERE) {
-  ascsim::NotModelled({"Mmad with a bias", where});
-}
+ASCSIM_MMAD(Mmad, kPlain, &bias.view(), const LocalTensor<Bias>& bias, const MmadParams& params)
+template <class T, class Left, class Right>
+ASCSIM_MMAD(MmadMx, kMicroscaled, nullptr, const MmadParams& params)
+template <class T, class Left, class Right, class Bias>
+ASCSIM_MMAD(MmadMx, kMicroscaled, &bias.view(), const LocalTensor<Bias>& bias,
+            const MmadParams& params)
+template <class T, class Left, class Right>
+ASCSIM_MMAD(MmadWithSparse, kSparse, nullptr, const MmadParams& params)
+#undef ASCSIM_MMAD
 
-template <class T, class U, const FixpipeConfig& kConfig = CFG_ROW_MAJOR,
-          template <class> class Tensor>
-void Fixpipe(const Tensor<T>& dst, const LocalTensor<U>& src, const FixpipeParamsV220& params,
-             ASCSIM_WHERE) {
-  ascsim::MoveResult({"Fixpipe", where}, dst.view(), src.operand(),
-                     {params, kConfig, ascsim::TypeOf<T>(), params});
-}
+inline void SetHF32Mode(bool is_on, ASCSIM_WHERE) { ascsim::SetHf32({"SetHF32Mode", where}, is_on); }
+// clang-format on
 
-template <class T, class U, const FixpipeConfig& kConfig = CFG_ROW_MAJOR,
-          template <class> class Tensor>
-void Fixpipe(const Tensor<T>& dst, const LocalTensor<U>& src,
-             const FixpipeParamsArch3510<kConfig.format>& params, ASCSIM_WHERE) {
-  ascsim::MoveResult({"Fixpipe", where}, dst.view(), src.operand(),
-                     {params, kConfig, ascsim::TypeOf<T>(), params.params, true, params.dualDstCtl,
-                      params.subBlockId});
+inline void SetHF32Mode(HF32Mode mode, ASCSIM_WHERE) {
+  SetHF32Mode(mode == HF32Mode::ENABLE, where);
 }
-
-template <class T, class U, const FixpipeConfig& = CFG_ROW_MAJOR, template <class> class Tensor,
-          class Params>
-void Fixpipe(const Tensor<T>& /*dst*/, const LocalTensor<U>& /*src*/,
-             const LocalTensor<uint64_t>& /*scales*/, const Params& /*params*/, ASCSIM_WHERE) {
-  ascsim::NotModelled({"Fixpipe that quantises", where});
+inline void SetHF32TransMode(bool ties_go_to_zero, ASCSIM_WHERE) {
+  ascsim::SetHf32Ties({"SetHF32TransMode", where}, !ties_go_to_zero);
+}
+inline void SetHF32TransMode(HF32TransMode mode, ASCSIM_WHERE) {
+  SetHF32TransMode(mode == HF32TransMode::NEAREST_ZERO, where);
 }
 
 // The order in which the cube visits fractals changes no result.
 inline void SetMMRowMajor() {}
 inline void SetMMColumnMajor() {}
+inline void SetMMLayoutTransform(bool /*is_row_major*/) {}
 
 }  // namespace AscendC

@@ -71,19 +71,26 @@ struct CopyShape {
   uint64_t run_bytes = 0;
   int64_t source_gap = 0;
   int64_t destination_gap = 0;
-  bool is_padded = false;   // DataCopyPad; else run_bytes is rounded down to whole blocks.
-  bool is_compact = false;  // Runs follow one another in the Unified Buffer without padding.
+  bool is_padded = false;      // DataCopyPad; else run_bytes is rounded down to whole blocks.
+  bool is_compact = false;     // Runs follow one another in the Unified Buffer without padding.
+  bool counts_blocks = false;  // run_bytes comes from a blockLen, whose unit some buffers change.
 };
 
 template <class T>
 CopyShape ShapeOf(uint32_t count) {
-  return {sizeof(T), 1, count * sizeof(T)};
+  return {sizeof(T), 1, count * kBitsIn<T> / 8};
 }
 
 template <class T>
 CopyShape ShapeOf(const AscendC::DataCopyParams& params) {
-  return {sizeof(T), params.blockCount, params.blockLen * 32U, params.srcGap * 32,
-          params.dstGap * 32};
+  return {sizeof(T),
+          params.blockCount,
+          params.blockLen * 32U,
+          params.srcGap * 32,
+          params.dstGap * 32,
+          false,
+          false,
+          true};
 }
 
 template <class T, AscendC::PaddingMode kMode, class Params>

@@ -104,7 +104,8 @@ class LocalTensor {
   LocalTensor() = default;
   explicit LocalTensor(const ascsim::LocalView& view) : view_(view) {}
   LocalTensor(TPosition position, uint32_t address, uint32_t count, ASCSIM_WHERE)
-      : view_(ascsim::PlaceTensor({"LocalTensor", where}, position, address, count * sizeof(T))) {}
+      : view_(ascsim::PlaceTensor({"LocalTensor", where}, position, address,
+                                  count * ascsim::kBitsIn<T> / 8)) {}
 
   void SetAddr(const TBuffAddr& address) {
     view_ = {address.bufferAddr, address.dataLen, ascsim::LocalView::kUnknownLimit, -1,
@@ -199,7 +200,7 @@ class GlobalTensor {
 
   GlobalTensor operator[](uint64_t offset) const {
     GlobalTensor rest(view_, offset < size_ ? size_ - offset : 0);
-    rest.view_.address += offset * sizeof(T);
+    rest.view_.address += ascsim::kBitsIn<T> < 8 ? offset / 2 : offset * sizeof(T);
     return rest;
   }
   template <class U>

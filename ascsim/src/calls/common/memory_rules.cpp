@@ -16,7 +16,8 @@ using AscendC::TPosition;
 const char* VerbOf(const Access& access) { return access.is_write ? "writes" : "reads"; }
 
 std::string The(Space space) {
-  return (space == Space::kUnified ? "the " : "") + std::string(NameOf(space));
+  return (space == Space::kUnified || space >= Space::kBias ? "the " : "") +
+         std::string(NameOf(space));
 }
 
 std::vector<std::string> BufferNote(const LocalBuffer* buffer) {
@@ -31,7 +32,7 @@ std::vector<std::string> BufferNote(const LocalBuffer* buffer) {
 Space RequireModelledPosition(Call call, TPosition position) {
   if (SpaceOf(position) != Space::kGlobal) return SpaceOf(position);
   Fail(FindingId::kNotModelled, call.where,
-       fmt::format("{} uses a position outside the Unified Buffer, L1 and L0", call.name));
+       fmt::format("{} uses a position in no memory that is modelled", call.name));
 }
 
 void RequireRoom(Core& core, Call call, Space space, uint64_t begin, uint64_t end, bool is_placed) {

@@ -27,7 +27,9 @@ inline Access DenseAccess(const char* operand, bool is_write, uint64_t address, 
 constexpr Space SpaceOf(AscendC::TPosition position) {
   using enum AscendC::TPosition;
   if (position == VECIN || position == VECOUT || position == VECCALC) return Space::kUnified;
-  if (position == A1 || position == B1 || position == C1) return Space::kL1;
+  if (position == A1 || position == B1 || position == C1 || position == TSCM) return Space::kL1;
+  if (position == C2 || position == C2PIPE2GM)
+    return position == C2 ? Space::kBias : Space::kFixpipe;
   if (position == A2 || position == B2) return position == A2 ? Space::kL0A : Space::kL0B;
   return position == CO1 ? Space::kL0C : Space::kGlobal;
 }

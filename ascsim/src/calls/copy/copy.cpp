@@ -9,6 +9,8 @@
 #include "calls/common/memory_rules.h"
 #include "calls/common/type_rules.h"
 #include "calls/copy/copy.h"
+#include "calls/copy/loops.h"
+#include "calls/cube/on_chip.h"
 #include "core/guarded_memory.h"
 #include "core/held_pipes.h"
 #include "core/narrowings.h"
@@ -145,6 +147,8 @@ void StoreToGlobal(Core& core, uint64_t address, const std::byte* from, uint64_t
 void CopyBytes(Call call, const LocalView& dst, const GlobalView& src, CopyShape shape,
                const AscendC::DataCopyPadParams& padding) {
   Core& core = Core::Current();
+  if (IsForService(core, dst)) return CopyThroughService(core, call, dst, src, shape, padding);
+  if (CopiesInLoops(core, call, dst, src, shape, padding)) return;
   if (core.held_pipes().Holds(Pipe::kMte2)) {
     return core.held_pipes().PutOff(
         Pipe::kMte2, [=] { CopyBytes(call, OutsideQueues(dst), src, shape, padding); });
@@ -201,6 +205,7 @@ void CopyBytes(Call call, const LocalView& dst, const GlobalView& src, CopyShape
 
 void CopyBytes(Call call, const GlobalView& dst, const LocalView& src, CopyShape shape) {
   Core& core = Core::Current();
+  if (CopiesInLoops(core, call, dst, src, shape)) return;
   if (core.held_pipes().Holds(Pipe::kMte3)) {
     return core.held_pipes().PutOff(Pipe::kMte3,
                                     [=] { CopyBytes(call, dst, OutsideQueues(src), shape); });
@@ -238,7 +243,7 @@ void CopyBytes(Call call, const GlobalView& dst, const LocalView& src, CopyShape
 void CopyBytes(Call call, const LocalView& dst, const LocalView& src, CopyShape shape) {
   Core& core = Core::Current();
   if (SpaceOf(dst.position) != Space::kUnified || SpaceOf(src.position) != Space::kUnified) {
-    NotModelled({"DataCopy between two on-chip memories", call.where});
+    return CopyBetweenMemories(core, call, dst, src, shape);
   }
   if (!Reaches(core, call, dst) ||
       !CheckShape(core, call, shape, {Doubt::kNotCopiedIn, dst.address}))

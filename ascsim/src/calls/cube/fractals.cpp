@@ -10,11 +10,21 @@ namespace ascsim {
 namespace {
 
 uint32_t AlignmentOf(Space space, bool is_write) {
+  if (space == Space::kBias) return 64;
+  if (space == Space::kFixpipe) return is_write ? 128 : kBlockBytes;
   if (space == Space::kL0C) return is_write ? kResultFractalBytes : 64;
   return space == Space::kL0A || space == Space::kL0B ? kFractalBytes : kBlockBytes;
 }
 
 }  // namespace
+
+std::string_view Name(CubeType type) {
+#define ASCSIM_NAME(id, T) #T,
+  constexpr std::string_view kNames[] = {ASCSIM_CUBE_TYPES(ASCSIM_NAME) "another type"};
+#undef ASCSIM_NAME
+  const std::string_view name = kNames[static_cast<int>(type)];
+  return name.substr(name.rfind(':') + 1);
+}
 
 Access GridIn(Core& core, Call call, const char* operand, bool is_write, Space space,
               const LocalView& view, uint64_t offset, uint64_t run_bytes, Axis a, Axis b) {

@@ -1,8 +1,11 @@
 // What the cube core's calls share.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
+#include <string_view>
 
+#include "ascsim/cube/types.h"
 #include "calls/common/memory_rules.h"
 #include "core/guarded_memory.h"
 
@@ -12,6 +15,18 @@ inline constexpr uint32_t kFractalRows = 16;
 inline constexpr uint32_t kFractalBytes = kFractalRows * kBlockBytes;
 
 constexpr uint32_t FractalsFor(uint32_t rows) { return (rows + kFractalRows - 1) / kFractalRows; }
+
+// The elements in a row of a fractal: C0.
+constexpr uint32_t ColumnsOfFractal(uint32_t bits) { return kBlockBytes * 8 / bits; }
+constexpr uint32_t StripsFor(uint32_t columns, uint32_t bits) {
+  return (columns + ColumnsOfFractal(bits) - 1) / ColumnsOfFractal(bits);
+}
+// Of the least square that whole fractals make, which is what the loads transpose.
+constexpr uint32_t SideOfSquare(uint32_t bits) {
+  return std::max(kFractalRows, ColumnsOfFractal(bits));
+}
+
+std::string_view Name(CubeType type);  // As a kernel spells it.
 
 struct Axis {
   uint32_t count;

@@ -2,175 +2,245 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <cstring>
 
 #include "calls/common/type_rules.h"
 #include "calls/copy/copy.h"
-#include "calls/cube/fractals.h"
+#include "calls/cube/state.h"
+#include "calls/cube/transposition.h"
 
 namespace ascsim {
 namespace {
 
-// Every form of LoadData moves a grid of fractals. Strides are in bytes.
-struct FractalGrid {
-  uint32_t rows;
-  uint32_t columns;
-  uint64_t source_offset;
-  int64_t source_row_stride;
-  int64_t source_column_stride;
-  int64_t row_stride;
-  int64_t column_stride;
-  bool transposes;
-};
+constexpr int64_t Fractals(int64_t count) { return count * kFractalBytes; }
 
-void CopyTransposed(std::byte* to, const std::byte* from) {
-  for (size_t row = 0; row < kFractalRows; ++row) {
-    for (size_t column = 0; column < kFractalRows; ++column) {
-      std::memcpy(to + column * kBlockBytes + row * 2, from + row * kBlockBytes + column * 2, 2);
+// Issues the instruction, and then calls move(start of the source, start of the destination).
+template <class Move>
+void Load(Core& core, Call call, const LocalView& dst, const FractalGrid& to, const LocalView& src,
+          const FractalGrid& from, Move move) {
+  if (from.rows.count == 0 || from.columns.count == 0) return;
+  const Access written = to.In(core, call, true, OperandSpaceOf(dst), dst);
+  const Access read = from.In(core, call, false, Space::kL1, src);
+  if (!IssueCopy(core, call, Pipe::kMte1, written, read, {})) return;
+  move(core.Memory(Space::kL1) + read.address, core.Memory(written.space) + written.address);
+}
+
+void LoadAsIs(Core& core, Call call, const LocalView& dst, const FractalGrid& to,
+              const LocalView& src, const FractalGrid& from) {
+  Load(core, call, dst, to, src, from, [&](std::byte* source, std::byte* target) {
+    CopyFractals(from.rows.count, from.columns.count, from.At(source), to.At(target));
+  });
+}
+
+// In both grids a row is one square, and its columns are the fractals that make it up.
+void LoadSquares(Core& core, Call call, const LocalView& dst, const FractalGrid& to,
+                 const CubeOperand& src, const FractalGrid& from) {
+  const uint32_t side = SideOfSquare(src.bits);
+  Load(core, call, dst, to, src.view, from, [&](std::byte* source, std::byte* target) {
+    for (uint32_t square = 0; square < from.rows.count; ++square) {
+      // A square's fractals lie in one row or one column, so one of the two indices is zero.
+      TransposeFractals(
+          src.bits, FractalsFor(side), StripsFor(side, src.bits),
+          [&](uint32_t row, uint32_t column) { return from.At(source)(square, row + column); },
+          [&](uint32_t row, uint32_t column) { return to.At(target)(square, row + column); });
     }
-  }
+  });
 }
 
-void Load(Core& core, Call call, const Operand& dst, const Operand& src, const FractalGrid& grid) {
-  if (grid.rows == 0 || grid.columns == 0) return;
-  if (grid.transposes && SizeOf(src.type) != 2) {
-    NotModelled({"a transposing LoadData of other than 16-bit elements", call.where});
-  }
-  const Space space = SpaceOf(dst.view.position) == Space::kL0B ? Space::kL0B : Space::kL0A;
-  const Access to = GridIn(core, call, "dst", true, space, dst.view, 0, kFractalBytes,
-                           {grid.rows, grid.row_stride}, {grid.columns, grid.column_stride});
-  const Access from =
-      GridIn(core, call, "src", false, Space::kL1, src.view, grid.source_offset, kFractalBytes,
-             {grid.rows, grid.source_row_stride}, {grid.columns, grid.source_column_stride});
-  if (!IssueCopy(core, call, Pipe::kMte1, to, from, {})) return;
-  for (uint32_t row = 0; row < grid.rows; ++row) {
-    for (uint32_t column = 0; column < grid.columns; ++column) {
-      std::byte* fractal =
-          core.Memory(space) + to.address + row * grid.row_stride + column * grid.column_stride;
-      const std::byte* source = core.Memory(Space::kL1) + from.address +
-                                row * grid.source_row_stride + column * grid.source_column_stride;
-      if (grid.transposes) {
-        CopyTransposed(fractal, source);
-      } else {
-        std::memcpy(fractal, source, kFractalBytes);
-      }
-    }
-  }
+uint32_t FractalsInSquare(Call call, uint32_t bits) {
+  RequireRange(call, "elements of bits", bits, 4, 32);
+  return FractalsFor(SideOfSquare(bits)) * StripsFor(SideOfSquare(bits), bits);
 }
 
-void CopyMatrix(Core& core, Call call, const LocalView& dst, const GlobalView& src,
-                uint32_t element_bytes, const AscendC::Nd2NzParams& params) {
-  const uint64_t row_bytes = uint64_t{params.dValue} * element_bytes;
-  const uint64_t pitch = params.srcDValue * element_bytes;
-  const Axis rows{params.nValue, int64_t{params.dstNzNStride} * kBlockBytes};
-  const Axis strips{static_cast<uint32_t>(RoundUp(row_bytes, kBlockBytes) / kBlockBytes),
-                    int64_t{params.dstNzC0Stride} * kBlockBytes};
-  const Access to = GridIn(core, call, "dst", true, Space::kL1, dst, 0, kBlockBytes, rows, strips);
-  if (to.repeats > 1 && to.run_stride == kBlockBytes && to.repeat_stride < to.runs * kBlockBytes) {
-    core.Report(FindingId::kOverlap, Severity::kError, call.where,
-                fmt::format("{} writes strips of dst over one another", call.name),
-                "make dstNzC0Stride at least nValue");
+void LoadSquares(Core& core, Call call, const LocalView& dst, const CubeOperand& src,
+                 const AscendC::LoadData2dTransposeParams& params, int64_t source_unit,
+                 int64_t source_gap_in_square) {
+  if (params.addrMode != 0) NotModelled({"LoadDataWithTranspose with addrMode", call.where});
+  if (OperandSpaceOf(dst) == Space::kL0A && (core.features().left_operand_is_nz || src.bits == 4)) {
+    Fail(
+        FindingId::kUnsupportedOnChip, call.where,
+        fmt::format("{} cannot write {} to L0A on {}", call.name, Name(src.type), core.chip().name),
+        "on dav-3510, use LoadData with LoadData2DParamsV2 and ifTranspose");
   }
-  Access from = CopySide(Space::kGlobal, false, src.address, rows.count, row_bytes,
-                         static_cast<int64_t>(pitch - row_bytes));
-  const uint64_t limit = RequireInAllocation(core, call, from, src);
-  const CopyWork work{.bypasses_l2 = src.bypasses_l2_on_read};
-  if (!IssueCopy(core, call, Pipe::kMte2, to, from, work)) return;
-
-  for (uint32_t row = 0; row < rows.count; ++row) {
-    const uint64_t source = src.address + row * pitch;
-    const uint64_t present = BytesBelow(limit, source, row_bytes);
-    std::byte* block = core.Memory(Space::kL1) + dst.address + row * rows.stride;
-    for (uint64_t at = 0; at < row_bytes; at += kBlockBytes, block += strips.stride) {
-      const auto* bytes = reinterpret_cast<const std::byte*>(source + at);
-      if (at + kBlockBytes <= present) {
-        std::memcpy(block, bytes, kBlockBytes);
-        continue;
-      }
-      for (uint64_t i = 0; i < kBlockBytes; ++i) {
-        block[i] = at + i < present ? bytes[i] : at + i < row_bytes ? kPoison : std::byte{0};
-      }
-    }
-  }
+  const uint32_t parts = FractalsInSquare(call, src.bits);
+  LoadSquares(
+      core, call, dst,
+      {{params.repeatTimes, Fractals(1 + params.dstGap)}, {parts, Fractals(1 + params.dstFracGap)}},
+      src,
+      {{params.repeatTimes, Fractals(params.srcStride * source_unit)},
+       {parts, Fractals(1 + source_gap_in_square)},
+       static_cast<uint64_t>(Fractals(params.startIndex * source_unit))});
 }
 
-}  // namespace
-
-void CopyToFractals(Call call, const LocalView& dst, const GlobalView& src, uint32_t element_bytes,
-                    const AscendC::Nd2NzParams& params) {
-  Core& core = Core::Current();
-  if (SpaceOf(dst.position) == Space::kUnified) {
-    NotModelled({"an ND-to-NZ copy into the Unified Buffer", call.where});
-  }
-  if (!core.Runs(call, Unit::kCube) || params.nValue == 0 || params.dValue == 0) return;
-  RequireRange(call, "ndNum", params.ndNum, 0, 4095);
-  RequireRange(call, "nValue", params.nValue, 0, 16384);
-  RequireRange(call, "dstNzC0Stride", params.dstNzC0Stride, 1, 16384);
-  RequireRange(call, "dstNzNStride", params.dstNzNStride, 1, 16384);
-  if (!core.features().has_wide_nd2nz_fields) {
-    RequireRange(call, "dValue", params.dValue, 0, 65535);
-    RequireRange(call, "srcDValue", params.srcDValue, 1, 65535);
-    RequireRange(call, "srcNdMatrixStride", params.srcNdMatrixStride, 0, 65535);
-    RequireRange(call, "dstNzMatrixStride", params.dstNzMatrixStride, 0, 65535);
-  }
-  for (uint64_t matrix = 0; matrix < params.ndNum; ++matrix) {
-    GlobalView from = src;
-    from.address += matrix * params.srcNdMatrixStride * element_bytes;
-    CopyMatrix(core, call, dst.Advanced(matrix * params.dstNzMatrixStride * element_bytes), from,
-               element_bytes, params);
-  }
-}
-
-void LoadFractals(Call call, const Operand& dst, const Operand& src,
-                  const AscendC::LoadData2DParams& params) {
-  Core& core = Core::Current();
-  if (!core.Runs(call, Unit::kCube)) return;
+FractalGrid SourceOf(Call call, const AscendC::LoadData2DParams& params) {
   if (params.addrMode != 0) NotModelled({"LoadData with addrMode", call.where});
-  const int64_t gap = core.features().load_data_takes_gap ? params.dstGap : 0;
-  Load(core, call, dst, src,
-       {params.repeatTimes, 1, uint64_t{params.startIndex} * kFractalBytes,
-        int64_t{params.srcStride} * kFractalBytes, 0, (1 + gap) * kFractalBytes, 0,
-        params.ifTranspose});
+  return {{params.repeatTimes, Fractals(params.srcStride)},
+          {1, 0},
+          static_cast<uint64_t>(Fractals(params.startIndex))};
 }
 
-void LoadFractals(Call call, const Operand& dst, const Operand& src,
-                  const AscendC::LoadData2DParamsV2& params) {
-  Core& core = Core::Current();
-  if (!core.Runs(call, Unit::kCube)) return;
+FractalGrid SourceOf(const Core& core, Call call, const AscendC::LoadData2DParamsV2& params) {
   Require3510(core, call, " with LoadData2DParamsV2");
   RequireRange(call, "mStep", params.mStep, 0, 255);
   RequireRange(call, "kStep", params.kStep, 0, 255);
   if (params.srcStride < 0) NotModelled({"LoadData with a negative srcStride", call.where});
-  const int64_t source_stride = int64_t{params.srcStride} * kFractalBytes;
-  const int64_t stride = int64_t{params.dstStride} * kFractalBytes;
-  Load(core, call, dst, src,
-       {params.mStep, params.kStep,
-        params.kStartPosition * source_stride + uint64_t{params.mStartPosition} * kFractalBytes,
-        kFractalBytes, source_stride, params.ifTranspose ? stride : kFractalBytes,
-        params.ifTranspose ? kFractalBytes : stride, params.ifTranspose});
+  return {{params.mStep, Fractals(1)},
+          {params.kStep, Fractals(params.srcStride)},
+          static_cast<uint64_t>(
+              Fractals(int64_t{params.kStartPosition} * params.srcStride + params.mStartPosition))};
 }
 
-void LoadFractals(Call call, const Operand& dst, const Operand& src, const ImageWindow& params) {
+// `to` and `from` each have one axis of runs, which are `run_bytes` long.
+void LoadFromGlobal(Core& core, Call call, const LocalView& dst, Axis to, const GlobalView& src,
+                    uint64_t offset, Axis from, uint64_t run_bytes, bool transposes) {
+  if (transposes) {
+    Fail(FindingId::kUnsupportedOnChip, call.where,
+         fmt::format("{} cannot transpose on the way from global memory", call.name),
+         "load into L1 first");
+  }
+  if (from.count == 0 || run_bytes == 0) return;
+  const bool is_l0 = core.features().fills_l0 && SpaceOf(dst.position) != Space::kL1;
+  const Access written = GridIn(core, call, "dst", true, is_l0 ? OperandSpaceOf(dst) : Space::kL1,
+                                dst, 0, run_bytes, to);
+  Access read = CopySide(Space::kGlobal, false, src.address + offset, from.count, run_bytes,
+                         from.stride - static_cast<int64_t>(run_bytes));
+  const uint64_t limit = RequireInAllocation(core, call, read, src);
+  if (!IssueCopy(core, call, Pipe::kMte2, written, read,
+                 {.bypasses_l2 = src.bypasses_l2_on_read})) {
+    return;
+  }
+  for (uint32_t run = 0; run < from.count; ++run) {
+    const uint64_t source = read.address + run * from.stride;
+    std::memcpy(core.Memory(written.space) + written.address + run * to.stride,
+                reinterpret_cast<const void*>(source), BytesBelow(limit, source, run_bytes));
+  }
+}
+
+// For the buffers beside L0A and L0B, whose races are those of the operand that they belong to.
+bool IssueRead(Core& core, Call call, const Access& read) {
+  Instruction instruction = InstructionOf(call, InstructionKind::kCopy, Pipe::kMte1);
+  instruction.accesses = {&read, 1};
+  core.Issue(instruction);
+  return core.computes_values();
+}
+
+}  // namespace
+
+void LoadFractals(Call call, const LocalView& dst, const CubeOperand& src,
+                  const AscendC::LoadData2DParams& params) {
   Core& core = Core::Current();
   if (!core.Runs(call, Unit::kCube)) return;
-  const bool is_padded = std::ranges::any_of(params.padList, [](uint8_t pad) { return pad > 0; });
-  if (!core.features().loads_image_windows || SizeOf(src.type) != 2 || is_padded ||
-      params.filterW * params.filterH != 1 || params.strideW * params.strideH != 1 ||
-      params.filterSizeW || params.filterSizeH || params.kStartPt % kFractalRows != 0) {
-    NotModelled({"LoadData3D, other than of a 16-bit matrix on dav-2201,", call.where});
+  const FractalGrid from = SourceOf(call, params);
+  const int64_t gap = core.features().load_data_takes_gap ? params.dstGap : 0;
+  const FractalGrid to{{params.repeatTimes, Fractals(1 + gap)}, {1, 0}};
+  if (!params.ifTranspose) return LoadAsIs(core, call, dst, to, src.view, from);
+  if (src.bits != 16) {
+    Fail(FindingId::kUnsupportedOnChip, call.where,
+         fmt::format("{} with LoadData2DParams transposes only 16-bit elements", call.name),
+         "use LoadDataWithTranspose");
   }
-  const uint32_t rows = FractalsFor(params.mExtension);
-  const uint32_t columns = FractalsFor(params.kExtension);
-  const int64_t strip_bytes = int64_t{params.l1H} * params.l1W * kBlockBytes;
-  // L0B holds each fractal by columns, whatever enTranspose says.
-  const bool is_right = SpaceOf(dst.view.position) == Space::kL0B;
-  const bool turns_grid = params.enTranspose && !is_right;
-  Load(core, call, dst, src,
-       {rows, columns,
-        params.kStartPt / kFractalRows * strip_bytes + uint64_t{params.mStartPt} * kBlockBytes,
-        kFractalBytes, strip_bytes, int64_t{turns_grid ? 1 : columns} * kFractalBytes,
-        int64_t{turns_grid ? rows : 1} * kFractalBytes, is_right || params.enTranspose});
+  LoadSquares(core, call, dst, to, src, from);
+}
+
+void LoadFractals(Call call, const LocalView& dst, const CubeOperand& src,
+                  const AscendC::LoadData2DParamsV2& params) {
+  Core& core = Core::Current();
+  if (!core.Runs(call, Unit::kCube)) return;
+  const FractalGrid from = SourceOf(core, call, params);
+  FractalGrid to{{params.mStep, Fractals(1)}, {params.kStep, Fractals(params.dstStride)}};
+  if (!params.ifTranspose) return LoadAsIs(core, call, dst, to, src.view, from);
+
+  FractalsInSquare(call, src.bits);
+  const uint32_t rows = params.mStep * kFractalRows;
+  const uint32_t columns = params.kStep * ColumnsOfFractal(src.bits);
+  if (rows % SideOfSquare(src.bits) != 0 || columns % SideOfSquare(src.bits) != 0) {
+    Fail(FindingId::kUnsupportedOnChip, call.where,
+         fmt::format("{} transposes {} in squares of {}, but is given {} x {} elements", call.name,
+                     Name(src.type), SideOfSquare(src.bits), rows, columns),
+         "round mStep and kStep up");
+  }
+  to.rows.count = FractalsFor(columns);
+  to.columns.count = StripsFor(rows, src.bits);
+  Load(core, call, dst, to, src.view, from, [&](std::byte* source, std::byte* target) {
+    TransposeFractals(src.bits, params.mStep, params.kStep, from.At(source), to.At(target));
+  });
+}
+
+void LoadFractals(Call call, const LocalView& dst, const CubeOperand& src,
+                  const AscendC::LoadData2dTransposeParams& params) {
+  Core& core = Core::Current();
+  if (!core.Runs(call, Unit::kCube)) return;
+  LoadSquares(core, call, dst, src, params, FractalsInSquare(call, src.bits), 0);
+}
+
+void LoadFractals(Call call, const LocalView& dst, const CubeOperand& src,
+                  const AscendC::LoadData2dTransposeParamsV2& params) {
+  Core& core = Core::Current();
+  if (!core.Runs(call, Unit::kCube)) return;
+  Require3510(core, call, " with LoadData2dTransposeParamsV2");
+  if (src.bits == 32) NotModelled({"LoadDataWithTranspose V2 of 32-bit elements", call.where});
+  LoadSquares(core, call, dst, src, params, 1, params.srcFracGap);
+}
+
+void LoadFractals(Call call, const LocalView& dst, const GlobalView& src,
+                  const AscendC::LoadData2DParams& params) {
+  Core& core = Core::Current();
+  if (!core.Runs(call, Unit::kCube)) return;
+  const FractalGrid from = SourceOf(call, params);
+  LoadFromGlobal(core, call, dst, {params.repeatTimes, Fractals(1 + params.dstGap)}, src,
+                 from.offset, from.rows, kFractalBytes, params.ifTranspose);
+}
+
+void LoadFractals(Call call, const LocalView& dst, const GlobalView& src,
+                  const AscendC::LoadData2DParamsV2& params) {
+  Core& core = Core::Current();
+  if (!core.Runs(call, Unit::kCube)) return;
+  const FractalGrid from = SourceOf(core, call, params);
+  LoadFromGlobal(core, call, dst, {params.kStep, Fractals(params.dstStride)}, src, from.offset,
+                 from.columns, Fractals(params.mStep), params.ifTranspose);
+}
+
+void LoadMicroscales(Call call, const LocalView& dst, const LocalView& src,
+                     const AscendC::LoadData2DMxParams& params) {
+  Core& core = Core::Current();
+  if (!core.Runs(call, Unit::kCube) || params.xStep == 0 || params.yStep == 0) return;
+  Require3510(core, call, " with LoadData2DMxParams");
+  auto& scales = CubeStateOf(core).microscales[OperandSpaceOf(dst) == Space::kL0B ? 1 : 0];
+  const uint64_t start = dst.address / kBytesPerMicroscale;
+  const uint64_t run_bytes = uint64_t{params.yStep} * kBlockBytes;
+  const uint64_t pitch = uint64_t{params.dstStride} * kBlockBytes;
+  const uint64_t end = start + (params.xStep - 1) * pitch + run_bytes;
+  if (end > scales.size()) {
+    Fail(FindingId::kOutOfBounds, call.where,
+         fmt::format("{} writes scales up to byte {} of a buffer that has {}", call.name, end,
+                     scales.size()),
+         "check xStep, yStep and dstStride");
+  }
+  const Axis rows{params.xStep, int64_t{params.srcStride} * kBlockBytes};
+  const Access read = GridIn(
+      core, call, "srcMx", false, Space::kL1, src,
+      params.xStartPosition * rows.stride + params.yStartPosition * kBlockBytes, run_bytes, rows);
+  if (!IssueRead(core, call, read)) return;
+  for (uint32_t row = 0; row < rows.count; ++row) {
+    std::memcpy(&scales[start + row * pitch],
+                core.Memory(Space::kL1) + read.address + row * rows.stride, run_bytes);
+  }
+}
+
+void LoadSparseFractals(Call call, const LocalView& dst, const LocalView& src,
+                        const LocalView& indices, const AscendC::LoadData2DParams& params) {
+  Core& core = Core::Current();
+  if (!core.Runs(call, Unit::kCube) || params.repeatTimes == 0) return;
+  const auto offset = static_cast<uint64_t>(Fractals(params.startIndex));
+  const FractalGrid to{{params.repeatTimes, Fractals(1)}, {1, 0}};
+  to.In(core, call, true, Space::kL0B, dst);
+  LoadAsIs(core, call, dst, to, src, {to.rows, to.columns, offset});
+  const Access read =
+      GridIn(core, call, "idx", false, Space::kL1, indices, offset / kBytesPerSparseIndex,
+             Fractals(params.repeatTimes) / kBytesPerSparseIndex, {1, 0});
+  if (!IssueRead(core, call, read)) return;
+  std::memcpy(&CubeStateOf(core).sparse_indices[dst.address / kBytesPerSparseIndex],
+              core.Memory(Space::kL1) + read.address, read.run_bytes);
 }
 
 }  // namespace ascsim

@@ -1,16 +1,18 @@
-// Fixpipe: from L0C's strips of 16 columns to global memory or, on 3510, to a Unified Buffer.
+// Fixpipe: from L0C's strips of 16 columns to global memory, L1 or, on 3510, a Unified Buffer.
+#include "ascsim/cube/results.h"
+
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <bit>
 #include <cstring>
 #include <optional>
+#include <vector>
 
-#include "ascsim/cube/product.h"
 #include "calls/common/type_rules.h"
 #include "calls/copy/copy.h"
 #include "calls/cube/fractals.h"
-#include "core/block_memory.h"
+#include "calls/cube/quantization.h"
+#include "calls/cube/state.h"
 
 namespace ascsim {
 namespace {
@@ -20,222 +22,312 @@ using AscendC::CO2Layout;
 constexpr uint32_t kStripRowBytes = kFractalRows * sizeof(float);
 
 // A rectangle of results, and how it is laid out where it goes. Strides are in bytes.
-struct CorePart {
+struct Part {
   uint64_t source;  // Its offset in L0C.
+  uint64_t target;  // Its offset in dst.
   uint32_t rows;
   uint32_t columns;
+  uint32_t first_column;
   int64_t source_strip_stride;
+  uint32_t width;  // In dst, this many columns are next to each other.
   int64_t row_stride;
   int64_t strip_stride;
 
-  uint64_t SourceOf(uint32_t row, uint32_t strip) const {
-    return source + row * kStripRowBytes + strip * source_strip_stride;
+  uint64_t SourceOf(uint32_t row, uint32_t column) const {
+    return source + row * kStripRowBytes + column / kFractalRows * source_strip_stride +
+           column % kFractalRows * sizeof(float);
   }
 };
-
-// Nothing if the call has no effect.
-std::optional<CorePart> WholeOf(Core& core, Call call, const Operand& src, const ResultMove& move) {
-  const ResultShape& shape = move.shape;
-  if (!core.Runs(call, Unit::kCube) || shape.mSize == 0 || shape.nSize == 0) return std::nullopt;
-  if (move.is_for_3510) Require3510(core, call, " with FixpipeParamsArch3510");
-  if (src.type != Type::kFloat || shape.quantPre > F322BF16 || shape.isChannelSplit ||
-      move.config.format == CO2Layout::COLUMN_MAJOR) {
-    NotModelled({"Fixpipe that quantises, splits channels or transposes", call.where});
-  }
-  constexpr Type kTypeOfMode[] = {Type::kFloat, Type::kHalf, Type::kBfloat16};
-  if (move.type != kTypeOfMode[shape.quantPre]) {
-    Fail(FindingId::kUnsupportedOnChip, call.where,
-         fmt::format("quantPre makes {} write {}, but dst holds {}", call.name,
-                     Name(kTypeOfMode[shape.quantPre]), Name(move.type)),
-         "set quantPre to NoQuant for float, F322F16 for half, or F322BF16 for bfloat16_t");
-  }
-  RequireRange(call, "nSize", shape.nSize, 0, 4095);
-  RequireRange(call, "dstStride", shape.dstStride, 1, UINT32_MAX);
-  const auto element = static_cast<int64_t>(SizeOf(move.type));
-  CorePart whole{src.view.address,
-                 shape.mSize,
-                 shape.nSize,
-                 int64_t{shape.srcStride} * kStripRowBytes,
-                 shape.dstStride * element,
-                 kFractalRows * element};
-  if (move.config.format == CO2Layout::NZ) {
-    whole.row_stride = kFractalRows * element;
-    whole.strip_stride = shape.dstStride * (move.is_for_3510 ? element : kBlockBytes);
-  }
-  return whole;
-}
 
 struct Runs {
   uint64_t bytes;
   Axis axis;
 };
 
-Runs RunsOf(const CorePart& part, const ResultMove& move) {
-  if (move.config.format == CO2Layout::NZ) {
-    return {static_cast<uint64_t>(part.rows * part.row_stride),
-            {FractalsFor(part.columns), part.strip_stride}};
-  }
-  return {part.columns * SizeOf(move.type), {part.rows, part.row_stride}};
-}
+class Mover {
+ public:
+  Mover(Core& core, Call call, const CubeOperand& src, const ResultMove& move)
+      : core_(core),
+        call_(call),
+        src_(src),
+        move_(move),
+        element_bytes_(move.element.bits / 8),
+        quantizer_(core, call, src.type, move) {}
 
-// Issues the instruction. True if values are to follow.
-bool Issue(Core& core, Call call, const Operand& src, const CorePart& whole, const ResultMove& move,
-           std::vector<Access> accesses, CopyWork work) {
-  accesses.push_back(GridIn(core, call, "src", false, Space::kL0C, src.view,
-                            whole.source - src.view.address, uint64_t{whole.rows} * kStripRowBytes,
-                            {FractalsFor(whole.columns), whole.source_strip_stride}));
-  PassUnitFlags(core, call, accesses.back(), move.shape.unitFlag);
-  Instruction instruction = InstructionOf(call, InstructionKind::kCopy, Pipe::kFix);
-  instruction.accesses = accesses;
-  instruction.copy = work;
-  instruction.unit_flag = move.shape.unitFlag;
-  core.Issue(instruction);
-  return core.computes_values();
-}
+  // One for each matrix of the batch.
+  std::vector<Part> Parts() const;
+  void ToGlobal(const GlobalView& dst, const Part& part);
+  void ToL1(const LocalView& dst, const Part& part);
+  void ToUnified(const LocalView& dst, const Part& whole);
 
-// Calls store(offset, bytes, count, first poison) for each row of each strip. Poison is a NaN whose
-// leading bits survive a product; it is made whole again, so that it is known for what it is
-// wherever it goes.
-template <class Store>
-void ForEachConverted(Core& core, const CorePart& part, const ResultMove& move, Store store) {
-  const size_t element = SizeOf(move.type);
-  for (uint32_t strip = 0; strip < FractalsFor(part.columns); ++strip) {
-    const size_t count = std::min(kFractalRows, part.columns - strip * kFractalRows);
-    for (uint32_t row = 0; row < part.rows; ++row) {
-      float values[kFractalRows];
-      alignas(float) std::byte converted[sizeof values];
-      std::memcpy(values, core.Memory(Space::kL0C) + part.SourceOf(row, strip), sizeof values);
-      for (float& value : values) value = move.shape.reluEn && value < 0 ? 0 : value;
-      if (move.type == Type::kFloat) {
-        std::memcpy(converted, values, sizeof values);
-      } else {
-        Convert(move.type, Type::kFloat, AscendC::RoundMode::CAST_RINT,
-                (core.registers().control & CoreRegisters::kNoSaturation) == 0, converted, values,
-                count);
+ private:
+  Part Whole() const;
+  std::vector<Part> Split(Part whole) const;
+  Runs RunsOf(const Part& part) const;
+  Access OnChip(Space space, const LocalView& dst, const Part& part) const;
+  bool Issue(const Part& whole, std::vector<Access> accesses, CopyWork work);
+  void StoreOnChip(std::byte* start, const Part& part) const;
+
+  // Calls store(offset, bytes, count, first poison) for each piece of each row.
+  template <class Store>
+  void ForEachConverted(const Part& part, Store store) const {
+    const uint32_t piece = std::min(part.width, kFractalRows);
+    for (uint32_t column = 0; column < part.columns; column += piece) {
+      const size_t count = std::min(piece, part.columns - column);
+      const uint64_t offset = part.target + column / part.width * part.strip_stride +
+                              column % part.width * element_bytes_;
+      for (uint32_t row = 0; row < part.rows; ++row) {
+        alignas(float) std::byte converted[kStripRowBytes];
+        const std::optional<size_t> poison =
+            quantizer_.Convert(converted, core_.Memory(Space::kL0C) + part.SourceOf(row, column),
+                               part.first_column + column, count);
+        store(offset + row * part.row_stride, converted, count * element_bytes_, poison);
       }
-      std::optional<size_t> poison;
-      for (size_t i = count; i-- > 0;) {
-        if (std::bit_cast<uint32_t>(values[i]) >> 16 != 0xFFFF) continue;
-        poison = i * element;
-        std::fill_n(converted + i * element, element, kPoison);
-      }
-      store(row * part.row_stride + strip * part.strip_stride, converted, count * element, poison);
     }
   }
+
+  Core& core_;
+  Call call_;
+  const CubeOperand& src_;
+  const ResultMove& move_;
+  int64_t element_bytes_;
+  Quantizer quantizer_;
+};
+
+Part Mover::Whole() const {
+  const ResultShape& shape = move_.shape;
+  if (move_.is_for_3510) Require3510(core_, call_, " with FixpipeParamsArch3510");
+  RequireRange(call_, "nSize", shape.nSize, 0, 4095);
+  RequireRange(call_, "dstStride", shape.dstStride, 1, UINT32_MAX);
+  if (shape.isChannelSplit &&
+      (move_.config.format != CO2Layout::NZ || move_.element.type != CubeType::kFloat)) {
+    Fail(FindingId::kUnsupportedOnChip, call_.where,
+         fmt::format("{} splits channels only of float results in the NZ layout", call_.name));
+  }
+  Part whole{src_.view.address,
+             0,
+             shape.mSize,
+             shape.nSize,
+             0,
+             int64_t{shape.srcStride} * kStripRowBytes,
+             kFractalRows,
+             shape.dstStride * element_bytes_,
+             kFractalRows * element_bytes_};
+  switch (move_.config.format) {
+    case CO2Layout::ROW_MAJOR:
+      break;
+    case CO2Layout::COLUMN_MAJOR:
+      Require3510(core_, call_, " by columns");
+      whole.width = 1;
+      whole.strip_stride = std::exchange(whole.row_stride, element_bytes_);
+      break;
+    case CO2Layout::NZ:
+      if (shape.isChannelSplit || element_bytes_ == 1) whole.width = kBlockBytes / element_bytes_;
+      whole.row_stride = whole.width * element_bytes_;
+      whole.strip_stride = shape.dstStride * (move_.is_for_3510 ? element_bytes_ : kBlockBytes);
+      break;
+  }
+  return whole;
 }
 
-void MoveToGlobal(Core& core, Call call, const GlobalView& dst, const Operand& src,
-                  const CorePart& part, const ResultMove& move) {
-  const auto [run_bytes, axis] = RunsOf(part, move);
-  Access to = CopySide(Space::kGlobal, true, dst.address, axis.count, run_bytes,
+std::vector<Part> Mover::Parts() const {
+  Part part = Whole();
+  std::vector<Part> parts;
+  if (move_.config.format != CO2Layout::NZ) {
+    const bool counts_rows = core_.features().result_batches_count_rows;
+    for (uint32_t matrix = 0; matrix < move_.batch.ndNum; ++matrix) {
+      parts.push_back(part);
+      part.source +=
+          uint64_t{move_.batch.srcNdStride} * (counts_rows ? kStripRowBytes : kResultFractalBytes);
+      part.target += move_.batch.dstNdStride * element_bytes_;
+    }
+    return parts;
+  }
+  // Strips of bytes are merged in pairs, and an odd one stays as it is.
+  if (part.width <= kFractalRows || FractalsFor(part.columns) % 2 == 0) return {part};
+  Part last = part;
+  last.first_column = part.columns = part.columns / part.width * part.width;
+  last.columns -= part.columns;
+  last.source = part.SourceOf(0, part.columns);
+  last.target = part.columns / part.width * part.strip_stride;
+  last.row_stride = last.width = kFractalRows;
+  if (part.columns > 0) parts.push_back(part);
+  parts.push_back(last);
+  return parts;
+}
+
+Runs Mover::RunsOf(const Part& part) const {
+  if (move_.config.format == CO2Layout::ROW_MAJOR) {
+    return {static_cast<uint64_t>(part.columns * element_bytes_), {part.rows, part.row_stride}};
+  }
+  return {static_cast<uint64_t>(part.rows * part.row_stride),
+          {(part.columns + part.width - 1) / part.width, part.strip_stride}};
+}
+
+// True if values are to follow.
+bool Mover::Issue(const Part& whole, std::vector<Access> accesses, CopyWork work) {
+  if (quantizer_.scaling() == Scaling::kByColumn) {
+    const bool is_given = move_.scales != nullptr;
+    const Access scales =
+        GridIn(core_, call_, "the scales", false, is_given ? Space::kL1 : Space::kFixpipe,
+               is_given ? *move_.scales : CubeStateOf(core_).result_scales, 0,
+               move_.shape.nSize * sizeof(uint64_t), {1, 0});
+    accesses.push_back(scales);
+    quantizer_.UseScales(core_.Memory(scales.space) + scales.address);
+  }
+  accesses.push_back(GridIn(core_, call_, "src", false, Space::kL0C, src_.view,
+                            whole.source - src_.view.address, uint64_t{whole.rows} * kStripRowBytes,
+                            {FractalsFor(whole.columns), whole.source_strip_stride}));
+  PassUnitFlags(core_, call_, accesses.back(), move_.shape.unitFlag);
+  Instruction instruction = InstructionOf(call_, InstructionKind::kCopy, Pipe::kFix);
+  instruction.accesses = accesses;
+  instruction.copy = work;
+  instruction.unit_flag = move_.shape.unitFlag;
+  core_.Issue(instruction);
+  return core_.computes_values();
+}
+
+void Mover::ToGlobal(const GlobalView& dst, const Part& part) {
+  const auto [run_bytes, axis] = RunsOf(part);
+  Access to = CopySide(Space::kGlobal, true, dst.address + part.target, axis.count, run_bytes,
                        axis.stride - static_cast<int64_t>(run_bytes));
-  const uint64_t limit = RequireInAllocation(core, call, to, dst);
-  const CopyWork work{dst.bypasses_l2_on_write, core.registers().atomic.has_value()};
-  if (!Issue(core, call, src, part, move, {to}, work)) return;
+  const uint64_t limit = RequireInAllocation(core_, call_, to, dst);
+  if (!Issue(part, {to}, {dst.bypasses_l2_on_write, core_.registers().atomic.has_value()})) return;
   bool has_warned = false;
-  const auto store = [&](uint64_t offset, const std::byte* bytes, size_t count,
-                         std::optional<size_t> poison) {
+  ForEachConverted(part, [&](uint64_t offset, const std::byte* bytes, size_t count,
+                             std::optional<size_t> poison) {
     const uint64_t address = dst.address + offset;
-    StoreToGlobal(core, address, bytes, BytesBelow(limit, address, count));
+    StoreToGlobal(core_, address, bytes, BytesBelow(limit, address, count));
     if (!poison || std::exchange(has_warned, true)) return;
-    core.findings().ReportIfCopiedBack(
-        address + *poison, SizeOf(move.type),
+    core_.findings().ReportIfCopiedBack(
+        address + *poison, element_bytes_,
         MakeFinding(
-            FindingId::kUninitialized, Severity::kError, call.where,
-            fmt::format("{} writes results that come from memory which nothing wrote", call.name),
+            FindingId::kUninitialized, Severity::kError, call_.where,
+            fmt::format("{} writes results that come from memory which nothing wrote", call_.name),
             "check that the copies and LoadData cover all of m, n and k, and that the "
             "first Mmad of a block sets cmatrixInitVal",
-            {core.name()}));
-  };
-  ForEachConverted(core, part, move, store);
+            {core_.name()}));
+  });
+}
+
+Access Mover::OnChip(Space space, const LocalView& dst, const Part& part) const {
+  const auto [run_bytes, axis] = RunsOf(part);
+  if (run_bytes % kBlockBytes != 0 || axis.stride % kBlockBytes != 0) {
+    Fail(FindingId::kMisaligned, call_.where,
+         fmt::format("{} writes rows of {} bytes, {} apart, but {} takes multiples of 32",
+                     call_.name, run_bytes, axis.stride,
+                     space == Space::kL1 ? "L1" : "the Unified Buffer"),
+         "round nSize and dstStride up");
+  }
+  return GridIn(core_, call_, "dst", true, space, dst, part.target, run_bytes, axis);
+}
+
+void Mover::StoreOnChip(std::byte* start, const Part& part) const {
+  ForEachConverted(part, [&](uint64_t offset, const std::byte* bytes, size_t count,
+                             auto /*poison*/) { std::memcpy(start + offset, bytes, count); });
+}
+
+void Mover::ToL1(const LocalView& dst, const Part& part) {
+  if (!Issue(part, {OnChip(Space::kL1, dst, part)}, {})) return;
+  StoreOnChip(core_.Memory(Space::kL1) + dst.address, part);
 }
 
 // One part for each vector core that gets any.
-std::vector<CorePart> Split(Call call, CorePart whole, const ResultMove& move) {
-  RequireRange(call, "dualDstCtl", move.split, 0, 2);
-  if (move.split == 0) return {whole};
-  const bool by_rows = move.split == 1;
-  if (move.shape.quantPre != NoQuant || move.shape.reluEn ||
+std::vector<Part> Mover::Split(Part whole) const {
+  RequireRange(call_, "dualDstCtl", move_.split, 0, 2);
+  if (move_.split == 0) return {whole};
+  const bool by_rows = move_.split == 1;
+  if (move_.shape.quantPre != NoQuant || move_.shape.reluEn ||
       (by_rows ? whole.rows % 2 : whole.columns % (2 * kFractalRows)) != 0) {
-    Fail(FindingId::kUnsupportedOnChip, call.where,
-         fmt::format("{} cannot split these {} x {} results between two vector cores", call.name,
+    Fail(FindingId::kUnsupportedOnChip, call_.where,
+         fmt::format("{} cannot split these {} x {} results between two vector cores", call_.name,
                      whole.rows, whole.columns),
          "dualDstCtl needs an even mSize, or an nSize that is a multiple of 32, and no conversion");
   }
   (by_rows ? whole.rows : whole.columns) /= 2;
-  CorePart second = whole;
-  second.source =
-      by_rows ? whole.SourceOf(whole.rows, 0) : whole.SourceOf(0, FractalsFor(whole.columns));
+  Part second = whole;
+  second.source = by_rows ? whole.SourceOf(whole.rows, 0) : whole.SourceOf(0, whole.columns);
   return {whole, second};
 }
 
-void MoveToUnified(Core& core, Call call, const LocalView& dst, const Operand& src,
-                   const CorePart& whole, const ResultMove& move) {
-  const std::vector<CorePart> parts = Split(call, whole, move);
+void Mover::ToUnified(const LocalView& dst, const Part& whole) {
+  const std::vector<Part> parts = Split(whole);
   std::vector<Access> accesses;
-  for (const CorePart& part : parts) {
-    const auto [run_bytes, axis] = RunsOf(part, move);
-    if (run_bytes % kBlockBytes != 0 || axis.stride % kBlockBytes != 0) {
-      Fail(FindingId::kMisaligned, call.where,
-           fmt::format("{} writes rows of {} bytes, {} apart, but the Unified Buffer takes "
-                       "multiples of 32",
-                       call.name, run_bytes, axis.stride),
-           "round nSize and dstStride up");
-    }
-    Access to = GridIn(core, call, "dst", true, Space::kUnified, dst, 0, run_bytes, axis);
-    to.core_in_block = 1 + (move.split == 0 ? move.vector_core : accesses.size());
-    if (to.core_in_block > core.launch().mix.vector) {
-      Fail(FindingId::kUnsupportedOnChip, call.where,
-           fmt::format("{} writes to a vector core that the kernel does not start", call.name),
+  for (const Part& part : parts) {
+    Access to = OnChip(Space::kUnified, dst, part);
+    to.core_in_block = 1 + (move_.split == 0 ? move_.vector_core : accesses.size());
+    if (to.core_in_block > core_.launch().mix.vector) {
+      Fail(FindingId::kUnsupportedOnChip, call_.where,
+           fmt::format("{} writes to a vector core that the kernel does not start", call_.name),
            "mark the kernel __mix__(1, 2)");
     }
     accesses.push_back(to);
   }
-  if (!Issue(core, call, src, whole, move, accesses, {})) return;
+  if (!Issue(whole, accesses, {})) return;
   for (size_t i = 0; i < parts.size(); ++i) {
-    std::byte* start = core.block_memory().Unified(accesses[i].core_in_block) + dst.address;
-    ForEachConverted(core, parts[i], move,
-                     [&](uint64_t offset, const std::byte* bytes, size_t count, auto /*poison*/) {
-                       std::memcpy(start + offset, bytes, count);
-                     });
+    StoreOnChip(core_.block_memory().Unified(accesses[i].core_in_block) + dst.address, parts[i]);
   }
 }
 
-// Calls visit(part, destination offset in bytes) for each matrix of the batch.
-template <class Visit>
-void ForEachMatrix(Core& core, Call call, const Operand& src, const ResultMove& move, Visit visit) {
-  std::optional<CorePart> part = WholeOf(core, call, src, move);
-  const uint32_t matrices = move.config.format == CO2Layout::NZ ? 1 : move.batch.ndNum;
-  for (uint64_t matrix = 0; part && matrix < matrices; ++matrix) {
-    visit(*part, matrix * move.batch.dstNdStride * SizeOf(move.type));
-    part->source += uint64_t{move.batch.srcNdStride} *
-                    (move.is_for_3510 ? kStripRowBytes : kResultFractalBytes);
-  }
+bool HasEffect(const Core& core, Call call, const ResultMove& move) {
+  return core.Runs(call, Unit::kCube) && move.shape.mSize > 0 && move.shape.nSize > 0;
 }
 
 }  // namespace
 
-void MoveResult(Call call, const GlobalView& dst, const Operand& src, const ResultMove& move) {
+void MoveResult(Call call, const GlobalView& dst, const CubeOperand& src, const ResultMove& move) {
   Core& core = Core::Current();
-  ForEachMatrix(core, call, src, move, [&](const CorePart& part, uint64_t offset) {
-    GlobalView to = dst;
-    to.address += offset;
-    MoveToGlobal(core, call, to, src, part, move);
-  });
+  if (!HasEffect(core, call, move)) return;
+  Mover mover(core, call, src, move);
+  for (const Part& part : mover.Parts()) mover.ToGlobal(dst, part);
 }
 
-void MoveResult(Call call, const LocalView& dst, const Operand& src, const ResultMove& move) {
+void MoveResult(Call call, const LocalView& dst, const CubeOperand& src, const ResultMove& move) {
   Core& core = Core::Current();
-  if (SpaceOf(dst.position) == Space::kL1) NotModelled({"Fixpipe into L1", call.where});
-  Require3510(core, call, " into the Unified Buffer");
-  if (!move.config.isToUB) {
+  const bool is_to_l1 = SpaceOf(dst.position) == Space::kL1;
+  if (!is_to_l1) Require3510(core, call, " into the Unified Buffer");
+  if (!is_to_l1 && !move.config.isToUB) {
     Fail(FindingId::kUnsupportedOnChip, call.where,
          fmt::format("{} writes to the Unified Buffer, but its config says otherwise", call.name),
          "pass a FixpipeConfig whose isToUB is true");
   }
-  ForEachMatrix(core, call, src, move, [&](const CorePart& part, uint64_t offset) {
-    MoveToUnified(core, call, dst.Advanced(offset), src, part, move);
+  if (!HasEffect(core, call, move)) return;
+  Mover mover(core, call, src, move);
+  for (const Part& part : mover.Parts())
+    is_to_l1 ? mover.ToL1(dst, part) : mover.ToUnified(dst, part);
+}
+
+ResultMove MoveFor(Call call, CubeElement element, const AscendC::DataCopyCO12DstParams& params) {
+  if (params.reluPre > 1 || params.clipReluPre != 0 || params.eltWiseOp != 0) {
+    NotModelled({"DataCopy out of L0C with more than a plain ReLU", call.where});
+  }
+  ResultMove move{
+      {params.nSize, params.mSize, params.srcStride, params.dstStride, params.reluPre == 1},
+      {params.nz2ndEn ? CO2Layout::ROW_MAJOR : CO2Layout::NZ, true},
+      element};
+  move.shape.quantPre = params.quantPre;
+  move.shape.unitFlag = params.unitFlag;
+  move.shape.isChannelSplit = params.channelSplit;
+  if (const Core& core = Core::Current(); core.is_cube()) {
+    move.shape.deqScalar = CubeStateOf(core).result_scale;
+    move.batch = CubeStateOf(core).result_batch;
+  }
+  return move;
+}
+
+void SetResultScale(Call call, uint64_t scale) {
+  ChangeCubeState(call, [&](CubeState& state) { state.result_scale = scale; });
+}
+
+void SetResultScales(Call call, const LocalView& scales, bool clears_unit_flags) {
+  ChangeCubeState(call, [&](CubeState& state) {
+    state.result_scales = scales;
+    if (clears_unit_flags) Core::Current().block_memory().unit_flags.reset();
   });
+}
+
+void SetResultBatch(Call call, const AscendC::Nz2NdParams& batch) {
+  ChangeCubeState(call, [&](CubeState& state) { state.result_batch = batch; });
 }
 
 }  // namespace ascsim

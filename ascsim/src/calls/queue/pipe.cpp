@@ -48,7 +48,7 @@ class PipeState {
   const BufferSource* owner = nullptr;  // The one that has handed out memory.
   Pool& MemoryIn(Space space) { return memories[static_cast<size_t>(space)]; }
 
-  std::array<Pool, static_cast<size_t>(Space::kL0C) + 1> memories;
+  std::array<Pool, kSpaceCount> memories;
   uint32_t last_serial = 0;
   std::vector<Slot> slots;
   std::array<uint64_t, 256> ids_in_use{};  // By event.
@@ -82,6 +82,7 @@ uint8_t ForwardEvent(Route route) {
   const Space space = SpaceOf(route.to == TPosition::GM ? route.from : route.to);
   if (space == Space::kL1) return EventBetween(PIPE_MTE2, PIPE_MTE1);
   if (space == Space::kL0C) return EventBetween(PIPE_M, PIPE_FIX);
+  if (space == Space::kFixpipe) return EventBetween(PIPE_MTE1, PIPE_FIX);
   if (space != Space::kUnified) return EventBetween(PIPE_MTE1, PIPE_M);
   if (route.from == TPosition::GM) return EventBetween(PIPE_MTE2, PIPE_V);
   if (route.to == TPosition::GM) return EventBetween(PIPE_V, PIPE_MTE3);
@@ -189,8 +190,10 @@ void Queue::Init(Call call, Pool* pool, uint32_t buffers, uint32_t bytes) {
   buffers_ = buffers;
   cursor_ = queued_ = 0;
   for (uint32_t i = 0; i < buffers; ++i) {
-    Slot& slot =
-        MakeSlot(core, call, pool, route_.from == TPosition::GM ? route_.to : route_.from, bytes);
+    Slot& slot = MakeSlot(
+        core, call, pool,
+        route_.from == TPosition::GM || route_.to == TPosition::TSCM ? route_.to : route_.from,
+        bytes);
     slot.state = Slot::kFree;
     slot.owner = serial_;
     slot.event = ForwardEvent(route_);
