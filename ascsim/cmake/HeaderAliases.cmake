@@ -59,10 +59,11 @@ ascsim_alias_library(transpose
 ascsim_alias_library(utils
   init_global_memory types)
 ascsim_alias(kernel_operator.h NAMES
-  adv_api/kernel_api lib/matrix/matmul/matmul lib/sigmoid/kernel_operator_sigmoid_intf lib/std/tuple)
-ascsim_alias(kernel_operator.h UNDER adv_api lib NAMES
-  matmul_intf matmul/constant_tiling matmul/matmul matmul/matmul_client matmul/matmul_config
-  matmul/matmul_intf matmul/tiling)
+  adv_api/kernel_api lib/sigmoid/kernel_operator_sigmoid_intf lib/std/tuple)
+ascsim_alias(ascsim/matmul/matmul.h UNDER adv_api lib NAMES
+  matmul/constant_tiling matmul/matmul matmul/matmul_client matmul/matmul_config matmul/tiling)
+ascsim_alias(lib/matmul_intf.h NAMES
+  adv_api/matmul_intf adv_api/matmul/matmul_intf lib/matmul/matmul_intf lib/matrix/matmul/matmul)
 
 set(basic_calls
   atomic block_sync cache common conv2d data_copy determine_compute_sync dump_tensor fixpipe gemm

@@ -4,3 +4,4 @@
 #include <cstdint>
 
 #include "ascsim/library/tiling_structs.h"
+#include "ascsim/matmul/cube_tiling.h"

@@ -13,11 +13,12 @@ namespace AscendC {
 ASCSIM_MATMUL_CLASS(Matmul, !ASCSIM_IS_CUBE_ONLY);
 }
 
-#define ASCSIM_REGISTER(registration, pipe, workspace, ...)       \
-  static_cast<void>(pipe), static_cast<void>(workspace);          \
+#define ASCSIM_REGISTER(registration, pipe, workspace, ...)         \
+  static_cast<void>(pipe), static_cast<void>(workspace);            \
   ::ascsim::matmul::Registration registration(ASCSIM_IS_CUBE_ONLY); \
   if (!registration.Admit(__VA_ARGS__)) return
-#define ASCSIM_REGISTER_NUMBERED(number, ...) ASCSIM_REGISTER(ascsim_registration_##number, __VA_ARGS__)
+#define ASCSIM_REGISTER_NUMBERED(number, ...) \
+  ASCSIM_REGISTER(ascsim_registration_##number, __VA_ARGS__)
 #define ASCSIM_REGISTER_AT(line, ...) ASCSIM_REGISTER_NUMBERED(line, __VA_ARGS__)
 #define REGIST_MATMUL_OBJ(...) ASCSIM_REGISTER_AT(__LINE__, __VA_ARGS__)
 #define REGIST_MATMUL_OBJ_STATIC REGIST_MATMUL_OBJ

@@ -3,6 +3,7 @@
 
 #include "ascsim/library/scratch_sizes.h"
 #include "ascsim/library/tilings.h"
+#include "ascsim/matmul/host_tiling.h"
 #include "graph/tensor.h"
 #include "register/tilingdata_base.h"
 #include "securec.h"

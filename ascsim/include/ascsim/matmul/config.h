@@ -9,7 +9,18 @@
 #include "ascsim/matmul/cube_tiling.h"
 #include "ascsim/membase/utilities.h"
 
-enum class CubeFormat { ND, NZ, ZN, ZZ, NN, ND_ALIGN, SCALAR, VECTOR, COLUMN_MAJOR, ROW_MAJOR = ND };
+enum class CubeFormat {
+  ND,
+  NZ,
+  ZN,
+  ZZ,
+  NN,
+  ND_ALIGN,
+  SCALAR,
+  VECTOR,
+  COLUMN_MAJOR,
+  ROW_MAJOR = ND
+};
 enum class LayoutMode { NONE, BSNGD, SBNGD, BNGS1S2, NORMAL };
 enum class BatchMode { NONE, BATCH_LESS_THAN_L1, BATCH_LARGE_THAN_L1, SINGLE_LARGE_THAN_L1 };
 enum BatchOutMode { SINGLE_BATCH, MULTI_BATCH, DYNAMIC };
@@ -140,8 +151,9 @@ constexpr void Apply(MatmulConfig& config, const MatmulFuncParams& options) {
 }
 
 // What all the presets start from. `kind` is the option that names the preset.
-constexpr MatmulConfig MatmulPreset(bool MatmulConfig::*kind, bool has_long_rows, bool is_batch_loop,
-                                    bool converts_on_vector, BatchMode batch, bool uses_unit_flag) {
+constexpr MatmulConfig MatmulPreset(bool MatmulConfig::*kind, bool has_long_rows,
+                                    bool is_batch_loop, bool converts_on_vector, BatchMode batch,
+                                    bool uses_unit_flag) {
   MatmulConfig config;
   config.*kind = true;
   config.intrinsicsCheck = has_long_rows;
@@ -154,10 +166,13 @@ constexpr MatmulConfig MatmulPreset(bool MatmulConfig::*kind, bool has_long_rows
 }  // namespace ascsim
 
 constexpr MatmulConfig GetNormalConfig(bool has_long_rows = false, bool is_batch_loop = false,
-    bool converts_on_vector = false, BatchMode batch = BatchMode::BATCH_LESS_THAN_L1,
-    bool reuses_messages = true, IterateOrder order = IterateOrder::UNDEF,
-    ScheduleType schedule = ScheduleType::INNER_PRODUCT, bool uses_unit_flag = true,
-    bool has_two_masters = false, BatchOutMode batch_output = SINGLE_BATCH) {
+                                       bool converts_on_vector = false,
+                                       BatchMode batch = BatchMode::BATCH_LESS_THAN_L1,
+                                       bool reuses_messages = true,
+                                       IterateOrder order = IterateOrder::UNDEF,
+                                       ScheduleType schedule = ScheduleType::INNER_PRODUCT,
+                                       bool uses_unit_flag = true, bool has_two_masters = false,
+                                       BatchOutMode batch_output = SINGLE_BATCH) {
   MatmulConfig config = ascsim::MatmulPreset(&MatmulConfig::doNorm, has_long_rows, is_batch_loop,
                                              converts_on_vector, batch, uses_unit_flag);
   config.enableReuse = reuses_messages;
@@ -169,12 +184,15 @@ constexpr MatmulConfig GetNormalConfig(bool has_long_rows = false, bool is_batch
 }
 
 constexpr MatmulConfig GetMDLConfig(bool has_long_rows = false, bool is_batch_loop = false,
-    uint32_t preload = 0, bool converts_on_vector = false, bool is_per_tensor = false,
-    bool has_offset = false, bool uses_unit_flag = false, bool reuses_messages = true,
-    bool reuses_unified = true, bool caches_unified = false, bool has_two_masters = false,
-    bool staggers_k = false, bool avoids_bank_conflicts = false) {
-  MatmulConfig config = ascsim::MatmulPreset(&MatmulConfig::doMultiDataLoad, has_long_rows,
-      is_batch_loop, converts_on_vector, BatchMode::NONE, uses_unit_flag);
+                                    uint32_t preload = 0, bool converts_on_vector = false,
+                                    bool is_per_tensor = false, bool has_offset = false,
+                                    bool uses_unit_flag = false, bool reuses_messages = true,
+                                    bool reuses_unified = true, bool caches_unified = false,
+                                    bool has_two_masters = false, bool staggers_k = false,
+                                    bool avoids_bank_conflicts = false) {
+  MatmulConfig config =
+      ascsim::MatmulPreset(&MatmulConfig::doMultiDataLoad, has_long_rows, is_batch_loop,
+                           converts_on_vector, BatchMode::NONE, uses_unit_flag);
   ascsim::Apply(config, MatmulQuantParams{is_per_tensor, has_offset});
   config.doMTE2Preload = preload;
   config.enableReuse = reuses_messages;
@@ -187,8 +205,8 @@ constexpr MatmulConfig GetMDLConfig(bool has_long_rows = false, bool is_batch_lo
 }
 
 constexpr MatmulConfig GetSpecialMDLConfig(bool has_long_rows = false, bool is_batch_loop = false,
-    uint32_t preload = 0, bool converts_on_vector = false, bool is_per_tensor = false,
-    bool has_offset = false) {
+                                           uint32_t preload = 0, bool converts_on_vector = false,
+                                           bool is_per_tensor = false, bool has_offset = false) {
   MatmulConfig config = GetMDLConfig(has_long_rows, is_batch_loop, preload, converts_on_vector,
                                      is_per_tensor, has_offset);
   config.doMultiDataLoad = false;
@@ -196,8 +214,9 @@ constexpr MatmulConfig GetSpecialMDLConfig(bool has_long_rows = false, bool is_b
   return config;
 }
 
-constexpr MatmulConfig GetBasicConfig(uint32_t m, uint32_t n, uint32_t k, bool has_long_rows = false,
-    bool is_batch_loop = false, BatchMode batch = BatchMode::BATCH_LESS_THAN_L1) {
+constexpr MatmulConfig GetBasicConfig(uint32_t m, uint32_t n, uint32_t k,
+                                      bool has_long_rows = false, bool is_batch_loop = false,
+                                      BatchMode batch = BatchMode::BATCH_LESS_THAN_L1) {
   MatmulConfig config = ascsim::MatmulPreset(&MatmulConfig::doBasicBlock, has_long_rows,
                                              is_batch_loop, false, batch, false);
   ascsim::Apply(config, MatmulShapeParams{0, 0, 0, m, n, k});
@@ -205,10 +224,12 @@ constexpr MatmulConfig GetBasicConfig(uint32_t m, uint32_t n, uint32_t k, bool h
 }
 
 constexpr MatmulConfig GetIBShareNormConfig(bool has_long_rows = false, bool is_batch_loop = false,
-    bool converts_on_vector = false, BatchMode batch = BatchMode::BATCH_LESS_THAN_L1,
-    bool caches_twice = false, bool uses_unit_flag = true) {
-  MatmulConfig config = ascsim::MatmulPreset(&MatmulConfig::doIBShareNorm, has_long_rows,
-      is_batch_loop, converts_on_vector, batch, uses_unit_flag);
+                                            bool converts_on_vector = false,
+                                            BatchMode batch = BatchMode::BATCH_LESS_THAN_L1,
+                                            bool caches_twice = false, bool uses_unit_flag = true) {
+  MatmulConfig config =
+      ascsim::MatmulPreset(&MatmulConfig::doIBShareNorm, has_long_rows, is_batch_loop,
+                           converts_on_vector, batch, uses_unit_flag);
   config.enableDoubleCache = caches_twice;
   return config;
 }
@@ -266,7 +287,8 @@ struct MatmulTypeWithScale
 
 template <TPosition kPosition, TPosition kIndexPosition, CubeFormat kFormat, class Element,
           bool kMayTranspose = false, LayoutMode kLayout = LayoutMode::NONE, bool kIsShared = false>
-struct SparseMatmulType : MatmulType<kPosition, kFormat, Element, kMayTranspose, kLayout, kIsShared> {
+struct SparseMatmulType
+    : MatmulType<kPosition, kFormat, Element, kMayTranspose, kLayout, kIsShared> {
   static constexpr TPosition indexPosition = kIndexPosition;
 };
 
@@ -295,7 +317,8 @@ constexpr MatmulApiStaticTiling GetMatmulApiTiling(const MatmulConfig& config,
   tiling.N = tiling.singleCoreN = config.singleCoreN;
   tiling.Ka = tiling.Kb = tiling.singleCoreK = config.singleCoreK;
   const uint64_t block_bytes = (config.basicM * ascsim::kBitsIn<typename A::T> +
-                                config.basicN * ascsim::kBitsIn<typename B::T>) * config.basicK / 8;
+                                config.basicN * ascsim::kBitsIn<typename B::T>)*config.basicK /
+                               8;
   const uint64_t room = l1_bytes - l1_bytes / 16;  // The rest is for the bias and scales.
   const uint32_t blocks = DivCeil(config.singleCoreK, config.basicK);
   const uint32_t fitting = room >= 2 * block_bytes ? room / (2 * block_bytes) : 1;

@@ -10,7 +10,7 @@
 namespace optiling {
 #define ASCSIM_FIELD(name) TILING_DATA_FIELD_DEF(int32_t, name)
 // clang-format off
-BEGIN_TILING_DATA_DEF(TCubeTiling)
+ASCSIM_BEGIN_LIBRARY_TILING(TCubeTiling)
 ASCSIM_CUBE_TILING_FIELDS(ASCSIM_FIELD)
 END_TILING_DATA_DEF
 // clang-format on
@@ -24,14 +24,61 @@ inline constexpr int32_t C0_BYTE_SIZE = 32;
 
 // The first of these have ge::DataType's values, so hosts cast one to the other.
 enum class DataType : int32_t {
-  DT_FLOAT, DT_FLOAT16, DT_INT8, DT_INT32, DT_UINT8, DT_INT16 = 6, DT_UINT16, DT_UINT32, DT_INT64,
-  DT_UINT64, DT_DOUBLE, DT_BOOL, DT_BF16 = 27, DT_UNDEFINED, DT_INT4, DT_BFLOAT16 = 33, DT_HIFLOAT8,
-  DT_FLOAT8_E4M3FN, DT_FLOAT8_E5M2, DT_FLOAT4_E2M1, DT_FLOAT8_E8M0, DT_FLOAT4_E1M2, DT_MAX
+  DT_FLOAT,
+  DT_FLOAT16,
+  DT_INT8,
+  DT_INT32,
+  DT_UINT8,
+  DT_INT16 = 6,
+  DT_UINT16,
+  DT_UINT32,
+  DT_INT64,
+  DT_UINT64,
+  DT_DOUBLE,
+  DT_BOOL,
+  DT_BF16 = 27,
+  DT_UNDEFINED,
+  DT_INT4,
+  DT_BFLOAT16 = 33,
+  DT_HIFLOAT8,
+  DT_FLOAT8_E4M3FN,
+  DT_FLOAT8_E5M2,
+  DT_FLOAT4_E2M1,
+  DT_FLOAT8_E8M0,
+  DT_FLOAT4_E1M2,
+  DT_MAX
 };
 enum class TPosition : int32_t {
-  GM, A1, A2, B1, B2, C1, C2, CO1, CO2, VECIN, VECOUT, VECCALC, LCM = VECCALC, SPM, SHM = SPM, TSCM, MAX
+  GM,
+  A1,
+  A2,
+  B1,
+  B2,
+  C1,
+  C2,
+  CO1,
+  CO2,
+  VECIN,
+  VECOUT,
+  VECCALC,
+  LCM = VECCALC,
+  SPM,
+  SHM = SPM,
+  TSCM,
+  MAX
 };
-enum class CubeFormat : int32_t { ND, NZ, ZN, ZZ, NN, ND_ALIGN, SCALAR, VECTOR, COLUMN_MAJOR, ROW_MAJOR = ND };
+enum class CubeFormat : int32_t {
+  ND,
+  NZ,
+  ZN,
+  ZZ,
+  NN,
+  ND_ALIGN,
+  SCALAR,
+  VECTOR,
+  COLUMN_MAJOR,
+  ROW_MAJOR = ND
+};
 enum class MatrixTraverse : int32_t { NOSET, FIRSTM, FIRSTN };
 enum class MatrixMadType : int32_t { NORMAL, HF32, MXMODE };
 enum class DequantType : int32_t { SCALAR, TENSOR };
@@ -56,8 +103,11 @@ struct MatmulConfigParams {
   MatmulConfigParams(int32_t preset = 1, bool caches_unified = false,
                      ScheduleType schedule = ScheduleType::INNER_PRODUCT,
                      MatrixTraverse order = MatrixTraverse::NOSET, bool converts_on_vector = false)
-      : mmConfigType(preset), enableL1CacheUB(caches_unified), scheduleType(schedule),
-        traverse(order), enVecND2NZ(converts_on_vector) {}
+      : mmConfigType(preset),
+        enableL1CacheUB(caches_unified),
+        scheduleType(schedule),
+        traverse(order),
+        enVecND2NZ(converts_on_vector) {}
 
   int32_t mmConfigType;
   bool enableL1CacheUB;
@@ -101,7 +151,8 @@ namespace matmul_tiling {
 
 class MatmulApiTilingBase {
  public:
-  MatmulApiTilingBase() : MatmulApiTilingBase(*platform_ascendc::PlatformAscendCManager::GetInstance()) {}
+  MatmulApiTilingBase()
+      : MatmulApiTilingBase(*platform_ascendc::PlatformAscendCManager::GetInstance()) {}
   explicit MatmulApiTilingBase(const platform_ascendc::PlatformAscendC& platform) {
     using Memory = platform_ascendc::CoreMemType;
     platform.GetCoreMemSize(Memory::L1, request_.room.l1Size);
@@ -116,10 +167,12 @@ class MatmulApiTilingBase {
   }
   virtual ~MatmulApiTilingBase() = default;
 
-  int32_t SetAType(TPosition position, CubeFormat format, DataType type, bool is_transposed = false) {
+  int32_t SetAType(TPosition position, CubeFormat format, DataType type,
+                   bool is_transposed = false) {
     return Set(request_.a, {position, format, type, is_transposed});
   }
-  int32_t SetBType(TPosition position, CubeFormat format, DataType type, bool is_transposed = false) {
+  int32_t SetBType(TPosition position, CubeFormat format, DataType type,
+                   bool is_transposed = false) {
     return Set(request_.b, {position, format, type, is_transposed});
   }
   int32_t SetCType(TPosition position, CubeFormat format, DataType type) {
@@ -135,12 +188,12 @@ class MatmulApiTilingBase {
     given.M = m, given.N = n, given.Ka = ka, given.Kb = kb;
     return 0;
   }
-#define ASCSIM_SET_LAYOUT(X, Rows, Columns)                                           \
-  int32_t Set##X##Layout(int32_t b, int32_t s, int32_t n, int32_t g, int32_t d) {     \
-    TCubeTiling& given = request_.given;                                              \
-    given.X##LayoutInfoB = b, given.X##LayoutInfoN = n, given.X##LayoutInfoG = g;     \
-    given.X##LayoutInfo##Rows = s, given.X##LayoutInfo##Columns = d;                  \
-    return 0;                                                                         \
+#define ASCSIM_SET_LAYOUT(X, Rows, Columns)                                       \
+  int32_t Set##X##Layout(int32_t b, int32_t s, int32_t n, int32_t g, int32_t d) { \
+    TCubeTiling& given = request_.given;                                          \
+    given.X##LayoutInfoB = b, given.X##LayoutInfoN = n, given.X##LayoutInfoG = g; \
+    given.X##LayoutInfo##Rows = s, given.X##LayoutInfo##Columns = d;              \
+    return 0;                                                                     \
   }
   ASCSIM_SET_LAYOUT(A, S, D)
   ASCSIM_SET_LAYOUT(B, S, D)
@@ -164,7 +217,8 @@ class MatmulApiTilingBase {
     request_.most_base = {most_m, most_n, most_k};
     return Set(request_.least_base, {least_m, least_n, least_k});
   }
-  int32_t SetBufferSpace(int32_t l1 = -1, int32_t l0c = -1, int32_t unified = -1, int32_t bias = -1) {
+  int32_t SetBufferSpace(int32_t l1 = -1, int32_t l0c = -1, int32_t unified = -1,
+                         int32_t bias = -1) {
     if (l1 < -1 || l0c < -1 || unified < -1 || bias < -1) return -1;
     if (l1 >= 0) request_.room.l1Size = l1;
     if (l0c >= 0) request_.room.l0CSize = l0c;
@@ -183,7 +237,8 @@ class MatmulApiTilingBase {
   }
   void SetMatmulConfigParams(int32_t preset = 1, bool caches_unified = false,
                              ScheduleType schedule = ScheduleType::INNER_PRODUCT,
-                             MatrixTraverse order = MatrixTraverse::NOSET, bool converts_on_vector = false) {
+                             MatrixTraverse order = MatrixTraverse::NOSET,
+                             bool converts_on_vector = false) {
     SetMatmulConfigParams({preset, caches_unified, schedule, order, converts_on_vector});
   }
 
@@ -245,7 +300,9 @@ class MultiCoreMatmulTiling : public MatmulApiTilingBase {
     request_.most_single = {most_m, most_n, most_k};
     return Set(request_.least_single, {least_m, least_n, least_k});
   }
-  int32_t SetAlignSplit(int32_t m, int32_t n, int32_t k) { return Set(request_.alignment, {m, n, k}); }
+  int32_t SetAlignSplit(int32_t m, int32_t n, int32_t k) {
+    return Set(request_.alignment, {m, n, k});
+  }
   void EnableMultiCoreSplitK(bool splits) { request_.splits_k = splits; }
   void SetSplitK(bool splits) { EnableMultiCoreSplitK(splits); }
 
@@ -272,7 +329,8 @@ class BatchMatmulTiling : public MatmulApiTilingBase {
 }  // namespace matmul_tiling
 
 #define ASCSIM_BUFFER_SIZES(Name)                                                                  \
-  inline int32_t Name(const optiling::TCubeTiling& tiling, matmul_tiling::SysTilingTempBufSize& sizes) { \
+  inline int32_t Name(const optiling::TCubeTiling& tiling,                                         \
+                      matmul_tiling::SysTilingTempBufSize& sizes) {                                \
     sizes = {tiling.get_shareUbSize(), tiling.get_shareL1Size(), tiling.get_shareL0CSize()};       \
     return 0;                                                                                      \
   }                                                                                                \

@@ -51,7 +51,9 @@ namespace matmul = AscendC;
 
 namespace ascsim::matmul {
 
-constexpr MatmulApiStaticTiling StaticTilingOf(const MatmulApiStaticTiling& tiling) { return tiling; }
+constexpr MatmulApiStaticTiling StaticTilingOf(const MatmulApiStaticTiling& tiling) {
+  return tiling;
+}
 constexpr MatmulApiStaticTiling StaticTilingOf(const MatmulConfig& config) {
   MatmulApiStaticTiling tiling;
   tiling.cfg = config;
@@ -90,15 +92,16 @@ class Typed {
     object_.SetPart({"SetTail", where}, m, n, k);
   }
 
-#define ASCSIM_SET_MATRIX(Name, input, Element, is_usually_transposed)                         \
-  template <template <class> class Tensor>                                                     \
-  void Name(const Tensor<Element>& tensor, bool is_transposed = is_usually_transposed, ASCSIM_WHERE) { \
-    object_.Set({#Name, where}, Input::input, tensor, is_transposed);                          \
+#define ASCSIM_SET_MATRIX(Name, input, Element, is_usually_transposed)                 \
+  template <template <class> class Tensor>                                             \
+  void Name(const Tensor<Element>& tensor, bool is_transposed = is_usually_transposed, \
+            ASCSIM_WHERE) {                                                            \
+    object_.Set({#Name, where}, Input::input, tensor, is_transposed);                  \
   }
-#define ASCSIM_SET_VECTOR(Name, input, Element)              \
-  template <template <class> class Tensor>                   \
-  void Name(const Tensor<Element>& tensor, ASCSIM_WHERE) {   \
-    object_.Set({#Name, where}, Input::input, tensor);       \
+#define ASCSIM_SET_VECTOR(Name, input, Element)            \
+  template <template <class> class Tensor>                 \
+  void Name(const Tensor<Element>& tensor, ASCSIM_WHERE) { \
+    object_.Set({#Name, where}, Input::input, tensor);     \
   }
   ASCSIM_SET_MATRIX(SetTensorA, kA, typename A::T, false)
   ASCSIM_SET_MATRIX(SetTensorB, kB, typename B::T, false)
@@ -132,7 +135,8 @@ class Typed {
   }
   template <class T>
   void SetWorkspace(__gm__ const T* workspace, int /*size*/, ASCSIM_WHERE) {
-    object_.SetWorkspace({"SetWorkspace", where}, {workspace, reinterpret_cast<uintptr_t>(workspace)});
+    object_.SetWorkspace({"SetWorkspace", where},
+                         {workspace, reinterpret_cast<uintptr_t>(workspace)});
   }
   // Only older chips need room in the Unified Buffer.
   void SetLocalWorkspace(const Local<uint8_t>& /*scratch*/) {}
@@ -150,7 +154,8 @@ class Typed {
   }
 
   template <bool kSync = true, template <class> class Tensor>
-  void GetTensorC(const Tensor<Result>& c, uint8_t atomic = 0, bool is_sequential = false, ASCSIM_WHERE) {
+  void GetTensorC(const Tensor<Result>& c, uint8_t atomic = 0, bool is_sequential = false,
+                  ASCSIM_WHERE) {
     object_.GetResult({"GetTensorC", where}, {c, atomic, is_sequential}, kSync);
   }
   template <bool kSync = true>
@@ -167,8 +172,8 @@ class Typed {
   template <bool kSync = true, template <class> class Tensor>
   void IterateAll(const Tensor<Result>& c, uint8_t atomic = 0, bool is_sequential = false,
                   bool will_wait = false, bool is_only_for_pairing = false, ASCSIM_WHERE) {
-    object_.IterateAll({"IterateAll", where}, {c, atomic, is_sequential}, ReplyFor(kSync, will_wait),
-                       is_only_for_pairing);
+    object_.IterateAll({"IterateAll", where}, {c, atomic, is_sequential},
+                       ReplyFor(kSync, will_wait), is_only_for_pairing);
   }
   void WaitIterateAll(ASCSIM_WHERE) { object_.AwaitReply({"WaitIterateAll", where}); }
 
@@ -181,9 +186,11 @@ class Typed {
                          {1, a, b, stride_a, stride_b, accumulates}, ReplyFor(kSync, kWillWait));
   }
   // On the cube core, SetBatchNum or the tiling gives the counts.
-  template <template <class> class Tensor, bool kEnabled = !kIsClient, std::enable_if_t<kEnabled, int> = 0>
+  template <template <class> class Tensor, bool kEnabled = !kIsClient,
+            std::enable_if_t<kEnabled, int> = 0>
   void IterateBatch(const Tensor<Result>& c, bool accumulates, uint8_t atomic, bool is_sequential,
-                    uint32_t stride_a = 0, uint32_t stride_b = 0, uint32_t /*stride_c*/ = 0, ASCSIM_WHERE) {
+                    uint32_t stride_a = 0, uint32_t stride_b = 0, uint32_t /*stride_c*/ = 0,
+                    ASCSIM_WHERE) {
     object_.IterateBatch({"IterateBatch", where}, {c, atomic, is_sequential},
                          {1, batch_a_, batch_b_, stride_a, stride_b, accumulates}, Reply::kAwaited);
   }
@@ -197,7 +204,8 @@ class Typed {
   }
   void WaitIterateBatch(ASCSIM_WHERE) { object_.AwaitReply({"WaitIterateBatch", where}); }
   template <bool kSync = true>
-  Global<Result> GetBatchTensorC(uint32_t /*a*/, uint32_t /*b*/, bool /*is_sequential*/ = false, ASCSIM_WHERE) {
+  Global<Result> GetBatchTensorC(uint32_t /*a*/, uint32_t /*b*/, bool /*is_sequential*/ = false,
+                                 ASCSIM_WHERE) {
     return {object_.NextResult({"GetBatchTensorC", where}), 0};
   }
   template <bool kSync = true>
@@ -212,9 +220,11 @@ class Typed {
   }
 
   static constexpr Description kDescription{
-      MatrixTypeOf<A>(), MatrixTypeOf<B>(), MatrixTypeOf<C>(), MatrixTypeOf<Bias>(),
+      MatrixTypeOf<A>(),       MatrixTypeOf<B>(),
+      MatrixTypeOf<C>(),       MatrixTypeOf<Bias>(),
       StaticTilingOf(kConfig), Schedule<kConfig, void, A, B, C, Bias>::kPolicy,
-      Copies::DataCopyOutPtr, Copies::CopyA1Ptr, Copies::CopyB1Ptr, kIsClient};
+      Copies::DataCopyOutPtr,  Copies::CopyA1Ptr,
+      Copies::CopyB1Ptr,       kIsClient};
 
   Object object_{kDescription};
   uint8_t sub_block_ = 0;
@@ -224,10 +234,10 @@ class Typed {
 
 }  // namespace ascsim::matmul
 
-#define ASCSIM_MATMUL_CLASS(Name, is_client)                                                   \
-  template <class A, class B, class C, class Bias = C, const auto& kConfig = CFG_NORM,         \
-            class Copies = MatmulCallBackFunc<>,                                               \
-            template <const auto&, class...> class Schedule = Impl::Detail::MatmulPolicy>      \
+#define ASCSIM_MATMUL_CLASS(Name, is_client)                                              \
+  template <class A, class B, class C, class Bias = C, const auto& kConfig = CFG_NORM,    \
+            class Copies = MatmulCallBackFunc<>,                                          \
+            template <const auto&, class...> class Schedule = Impl::Detail::MatmulPolicy> \
   using Name = ascsim::matmul::Typed<is_client, A, B, C, Bias, kConfig, Copies, Schedule>
 
 namespace AscendC {

@@ -19,8 +19,13 @@ struct MatrixType {
 
 template <class Type>
 constexpr MatrixType MatrixTypeOf() {
-  return {CubeElementOf<typename Type::T>(), Type::pos, Type::format, Type::scaleFormat,
-          Type::isTrans, Type::layout, Type::ibShare};
+  return {CubeElementOf<typename Type::T>(),
+          Type::pos,
+          Type::format,
+          Type::scaleFormat,
+          Type::isTrans,
+          Type::layout,
+          Type::ibShare};
 }
 
 enum class Policy : uint8_t { kWhole, kUpperTriangle, kLowerTriangle, kSplitRows, kSplitColumns };
@@ -45,7 +50,8 @@ struct Place {
   template <class T>
   Place(const AscendC::GlobalTensor<T>& tensor) : global(tensor.view()), is_set(true) {}
   template <class T>
-  Place(const AscendC::LocalTensor<T>& tensor) : local(tensor.view()), is_set(true), is_local(true) {}
+  Place(const AscendC::LocalTensor<T>& tensor)
+      : local(tensor.view()), is_set(true), is_local(true) {}
 
   GlobalView global;
   LocalView local;
@@ -86,7 +92,8 @@ class Object {
   void SetWorkspace(Call call, const GlobalView& workspace);
 
   // `results` is the kernel's own tensor in L0C, if it has one.
-  bool Iterate(Call call, bool is_synchronous, bool accumulates, const LocalView* results = nullptr);
+  bool Iterate(Call call, bool is_synchronous, bool accumulates,
+               const LocalView* results = nullptr);
   void GetResult(Call call, const Output& output, bool is_synchronous);
   // Of an asynchronous Iterate or IterateNBatch: where the next one lies in the workspace.
   GlobalView NextResult(Call call);

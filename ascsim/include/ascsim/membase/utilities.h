@@ -49,10 +49,22 @@ inline constexpr int32_t B32_DATA_NUM_PER_REPEAT = 64;
 inline constexpr uint32_t F32_INF = 0x7f800000;
 inline constexpr uint32_t F32_NEG_INF = 0xff800000;
 inline constexpr uint32_t F32_NAN = 0x7fc00000;
+inline constexpr uint32_t BRCB_BROADCAST_NUMBER = 8;
+inline constexpr uint8_t DEFAULT_DATA_COPY_NBURST = 1;
+inline constexpr uint8_t DEFAULT_DATA_COPY_STRIDE = 0;
+inline constexpr int32_t BYTE_PER_FRACTAL = 512;
+inline constexpr int32_t CUBE_MAX_SIZE = 256;
+inline constexpr int32_t HALF_FACTOR = 2;
+inline constexpr uint32_t TMP_UB_SIZE = 8 * 1024;
+inline constexpr uint32_t TOTAL_L0A_SIZE = 64 * 1024;
+inline constexpr uint32_t TOTAL_L0B_SIZE = 64 * 1024;
 
 // These differ between architectures, so they have internal linkage.
 constexpr uint32_t TOTAL_UB_SIZE = (ASCSIM_ARCH == 3510 ? 248 : 192) * 1024;
 constexpr int32_t TOTAL_VEC_LOCAL_SIZE = (ASCSIM_ARCH == 3510 ? 248 : 184) * 1024;
+constexpr uint32_t TMP_UB_OFFSET = TOTAL_VEC_LOCAL_SIZE;
+constexpr uint32_t TOTAL_L1_SIZE = 512 * 1024 - (ASCSIM_ARCH == 3510 ? 0 : 128);
+constexpr uint32_t TOTAL_L0C_SIZE = (ASCSIM_ARCH == 3510 ? 256 : 128) * 1024;
 static constexpr uint32_t GetUBSizeInBytes() { return ASCSIM_ARCH == 3510 ? TOTAL_UB_SIZE : 0; }
 static constexpr uint32_t GetVecLen() { return ASCSIM_ARCH == 3510 ? VECTOR_REG_WIDTH : 0; }
 

@@ -12,8 +12,8 @@ class Buffer {
  public:
   Buffer() = default;
   // `id` is its own among the buffers between these pipes.
-  Buffer(AscendC::TPosition position, uint32_t address, uint32_t bytes, pipe_t writer, pipe_t reader,
-         int32_t id)
+  Buffer(AscendC::TPosition position, uint32_t address, uint32_t bytes, pipe_t writer,
+         pipe_t reader, int32_t id)
       : view_{address, bytes, address + bytes, -1, position},
         filled_(EventBetween(writer, reader)),
         emptied_(EventBetween(reader, writer)),

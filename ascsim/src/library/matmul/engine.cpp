@@ -23,21 +23,24 @@ constexpr uint32_t kBiasRowBytes = kFractalRows * sizeof(float);
 
 CubeElement SumOf(const Problem& problem) {
   const CubeType type = problem.description->a.element.type;
-  return {type == CubeType::kInt8 || type == CubeType::kInt4 ? CubeType::kInt32 : CubeType::kFloat, 32};
+  return {type == CubeType::kInt8 || type == CubeType::kInt4 ? CubeType::kInt32 : CubeType::kFloat,
+          32};
 }
 
 void RequireBaseBlock(Call call, const Problem& problem) {
   const TCubeTiling& tiling = problem.tiling;
-  const uint32_t unit = problem[Input::kMicroscalesA].is_set || problem[Input::kSparseIndices].is_set
-                            ? 64
-                            : ColumnsOfFractal(problem.description->a.element.bits);
+  const uint32_t unit =
+      problem[Input::kMicroscalesA].is_set || problem[Input::kSparseIndices].is_set
+          ? 64
+          : ColumnsOfFractal(problem.description->a.element.bits);
   const bool is_one_block = tiling.baseK >= tiling.singleCoreK;
   if (tiling.baseM % kFractalRows == 0 && tiling.baseN % kFractalRows == 0 &&
       (tiling.baseK % unit == 0 || is_one_block)) {
     return;
   }
   Fail(FindingId::kMisaligned, call.where,
-       fmt::format("{} has a base block of {} x {} x {}", call.name, tiling.baseM, tiling.baseN, tiling.baseK),
+       fmt::format("{} has a base block of {} x {} x {}", call.name, tiling.baseM, tiling.baseN,
+                   tiling.baseK),
        fmt::format("make baseM and baseN multiples of 16, and baseK one of {}", unit));
 }
 
@@ -48,15 +51,18 @@ QuantMode_t ModeOf(Call call, const Problem& problem) {
                           : problem.scale                ? Scaling::kOne
                                                          : Scaling::kNone;
   const std::optional<QuantMode_t> plain = ModeFor(from, to, Scaling::kNone);
-  if (plain && (from == CubeType::kInt32 || !Core::Current().features().has_narrow_float_products)) return *plain;
+  if (plain && (from == CubeType::kInt32 || !Core::Current().features().has_narrow_float_products))
+    return *plain;
   if (const std::optional<QuantMode_t> mode = ModeFor(from, to, scaling)) return *mode;
   if (!ModeFor(from, to, Scaling::kOne)) {
     Fail(FindingId::kNotModelled, call.where,
-         fmt::format("Matmul from {} into {} is not modelled", Name(problem.description->a.element.type), Name(to)));
+         fmt::format("Matmul from {} into {} is not modelled",
+                     Name(problem.description->a.element.type), Name(to)));
   }
-  Fail(FindingId::kUnsupportedOnChip, call.where,
-       fmt::format("{} has no scale with which to turn {} into {}", call.name, Name(from), Name(to)),
-       "call SetQuantScalar or SetQuantVector first");
+  Fail(
+      FindingId::kUnsupportedOnChip, call.where,
+      fmt::format("{} has no scale with which to turn {} into {}", call.name, Name(from), Name(to)),
+      "call SetQuantScalar or SetQuantVector first");
 }
 
 // Sets the layout and the strides, and gives the offset of the block in elements.
@@ -70,9 +76,12 @@ uint64_t PlaceIn(const Core& core, const Problem& problem, const Tile& tile, boo
   if (c.format == CubeFormat::NZ) {
     move.config.format = CO2Layout::NZ;
     move.shape.isChannelSplit = problem.description->fixed.cfg.isEnableChannelSplit;
-    const uint32_t width = move.shape.isChannelSplit || c.element.bits == 8 ? ColumnsOfFractal(c.element.bits) : kFractalRows;
+    const uint32_t width = move.shape.isChannelSplit || c.element.bits == 8
+                               ? ColumnsOfFractal(c.element.bits)
+                               : kFractalRows;
     move.shape.nSize = RoundUp(tile.columns, std::min(width, kFractalRows));
-    move.shape.dstStride = height * width / (move.is_for_3510 ? 1 : ColumnsOfFractal(c.element.bits));
+    move.shape.dstStride =
+        height * width / (move.is_for_3510 ? 1 : ColumnsOfFractal(c.element.bits));
     return first_column * height + first_row * width;
   }
   if (c.format == CubeFormat::COLUMN_MAJOR) {
@@ -80,7 +89,8 @@ uint64_t PlaceIn(const Core& core, const Problem& problem, const Tile& tile, boo
     move.shape.dstStride = height;
     return first_column * height + first_row;
   }
-  if (c.format == CubeFormat::ND_ALIGN) move.shape.nSize = RoundUp(tile.columns, ColumnsOfFractal(c.element.bits));
+  if (c.format == CubeFormat::ND_ALIGN)
+    move.shape.nSize = RoundUp(tile.columns, ColumnsOfFractal(c.element.bits));
   move.shape.dstStride = PitchOfC(problem, tile, is_sequential);
   return first_row * move.shape.dstStride + first_column;
 }
@@ -97,7 +107,8 @@ uint64_t Split(const Problem& problem, const Tile& tile, bool is_sequential, Res
 }
 
 void SetAtomicFor(Call call, uint8_t atomic, CubeElement element) {
-  constexpr Operation kOperations[] = {Operation::kMove, Operation::kAdd, Operation::kMax, Operation::kMin};
+  constexpr Operation kOperations[] = {Operation::kMove, Operation::kAdd, Operation::kMax,
+                                       Operation::kMin};
   RequireRange(call, "enAtomic", atomic, 0, std::size(kOperations) - 1);
   const Type type = element.type == CubeType::kFloat   ? Type::kFloat
                     : element.type == CubeType::kInt32 ? Type::kInt32
@@ -107,8 +118,8 @@ void SetAtomicFor(Call call, uint8_t atomic, CubeElement element) {
   SetAtomic(call, kOperations[atomic], type);
 }
 
-void CallCopyOut(const Problem& problem, const Tile& tile, const GlobalView& dst, const LocalView& src,
-                 const ResultMove& move) {
+void CallCopyOut(const Problem& problem, const Tile& tile, const GlobalView& dst,
+                 const LocalView& src, const ResultMove& move) {
   const ResultShape& shape = move.shape;
   const AscendC::DataCopyOutParams params{
       .quantMode = shape.quantPre,
@@ -121,24 +132,38 @@ void CallCopyOut(const Problem& problem, const Tile& tile, const GlobalView& dst
       .curM = static_cast<int>(tile.m),
       .curN = static_cast<int>(tile.n)};
   problem.description->copy_out(reinterpret_cast<const void*>(dst.address),
-                                AscendC::LocalTensor<int8_t>(src), &params, problem.info, problem.data);
+                                AscendC::LocalTensor<int8_t>(src), &params, problem.info,
+                                problem.data);
 }
 
 }  // namespace
 
 uint64_t PitchOfC(const Problem& problem, const Tile& tile, bool is_sequential) {
   const MatrixType& c = problem.description->c;
-  const uint64_t columns = is_sequential ? tile.columns : problem.c_columns != 0 ? problem.c_columns : problem.tiling.N;
-  return c.format == CubeFormat::ND_ALIGN ? RoundUp(columns, ColumnsOfFractal(c.element.bits)) : columns;
+  const uint64_t columns = is_sequential            ? tile.columns
+                           : problem.c_columns != 0 ? problem.c_columns
+                                                    : problem.tiling.N;
+  return c.format == CubeFormat::ND_ALIGN ? RoundUp(columns, ColumnsOfFractal(c.element.bits))
+                                          : columns;
 }
 
 void Engine::LayOut(Core& core, Call call, const Problem& problem) {
   const TCubeTiling& tiling = problem.tiling;
   const bool has_bias = problem[Input::kBias].is_set;
   const bool has_scales = problem[Input::kScales].is_set;
-  std::vector<int64_t> layout = {reinterpret_cast<intptr_t>(problem.description), tiling.baseM, tiling.baseN,
-                                 tiling.baseK, tiling.depthA1, tiling.depthB1, tiling.stepKa, tiling.stepKb,
-                                 tiling.dbL0A, tiling.dbL0B, tiling.dbL0C, has_bias || tiling.isBias != 0, has_scales};
+  std::vector<int64_t> layout = {reinterpret_cast<intptr_t>(problem.description),
+                                 tiling.baseM,
+                                 tiling.baseN,
+                                 tiling.baseK,
+                                 tiling.depthA1,
+                                 tiling.depthB1,
+                                 tiling.stepKa,
+                                 tiling.stepKb,
+                                 tiling.dbL0A,
+                                 tiling.dbL0B,
+                                 tiling.dbL0C,
+                                 has_bias || tiling.isBias != 0,
+                                 has_scales};
   if (layout == layout_) return;
   RequireBaseBlock(call, problem);
   Settle(core, call);
@@ -159,7 +184,8 @@ void Engine::LayOut(Core& core, Call call, const Problem& problem) {
   bias_in_l1_ = take(has_bias || tiling.isBias != 0 ? columns * sizeof(float) : 0, PIPE_MTE1);
   scales_ = take(has_scales ? columns * sizeof(uint64_t) : 0, PIPE_FIX);
   const LocalBuffer* own = core.BufferIn(std::max<int64_t>(l1_end, 0), l1_bytes, Space::kL1);
-  const int64_t taken = own != nullptr ? own->address + own->bytes : CubeService::Of(core).queued_l1_bytes();
+  const int64_t taken =
+      own != nullptr ? own->address + own->bytes : CubeService::Of(core).queued_l1_bytes();
   if (l1_end < taken) {
     Fail(FindingId::kUbOverflow, call.where,
          fmt::format("{} needs {} bytes of L1 for its tiling, but {} are free", call.name,
@@ -169,8 +195,10 @@ void Engine::LayOut(Core& core, Call call, const Problem& problem) {
   bias_table_ = Buffer(TPosition::C2, 0, core.chip().bias_bytes, PIPE_MTE1, PIPE_M, 4);
 
   const uint32_t l0c_bytes = core.chip().l0c_bytes;
-  RequireRoom(core, call, Space::kL0C, 0, uint64_t{sizeof(float)} * tiling.baseM * tiling.baseN * std::max(tiling.dbL0C, 1));
-  const bool is_double = tiling.dbL0C == 2 && RoundUp(tiling.baseM, side) * columns * sizeof(float) <= l0c_bytes / 2;
+  RequireRoom(core, call, Space::kL0C, 0,
+              uint64_t{sizeof(float)} * tiling.baseM * tiling.baseN * std::max(tiling.dbL0C, 1));
+  const bool is_double =
+      tiling.dbL0C == 2 && RoundUp(tiling.baseM, side) * columns * sizeof(float) <= l0c_bytes / 2;
   results_.clear();
   for (uint32_t i = 0, bytes = is_double ? l0c_bytes / 2 : l0c_bytes; i * bytes < l0c_bytes; ++i) {
     results_.emplace_back(TPosition::CO1, i * bytes, bytes, PIPE_M, PIPE_FIX, i);
@@ -209,30 +237,34 @@ LocalView Engine::LoadScales(Core& core, Call call, const Problem& problem, cons
   return scales_.view();
 }
 
-Sums Engine::Multiply(Core& core, Call call, const Problem& problem, const Tile& tile, const Request& request) {
+Sums Engine::Multiply(Core& core, Call call, const Problem& problem, const Tile& tile,
+                      const Request& request) {
   LayOut(core, call, problem);
   const Description& description = *problem.description;
   const uint32_t side = SideOfSquare(description.a.element.bits);
   // A single row would be read as a plain vector.
   const uint32_t m = RoundUp(tile.rows, left_->Transposes(problem) ? side : kFractalRows);
   const uint32_t n = RoundUp(tile.columns, right_->Transposes(problem) ? side : kFractalRows);
-  const bool has_unit_flags = request.moves_at_once && description.fixed.cfg.enUnitFlag &&
-                              description.copy_out == nullptr && !description.fixed.cfg.isEnableChannelSplit &&
-                              description.c.element.bits > 8 && m / kFractalRows == FractalsFor(tile.rows) &&
-                              n / kFractalRows == FractalsFor(tile.columns);
+  const bool has_unit_flags =
+      request.moves_at_once && description.fixed.cfg.enUnitFlag &&
+      description.copy_out == nullptr && !description.fixed.cfg.isEnableChannelSplit &&
+      description.c.element.bits > 8 && m / kFractalRows == FractalsFor(tile.rows) &&
+      n / kFractalRows == FractalsFor(tile.columns);
   Sums sums{tile, m, last_serial_ % results_.size(), has_unit_flags, ++last_serial_};
   if (request.onto != nullptr) sums.buffer = request.onto->buffer;
   if (request.results == nullptr) {
     results_[sums.buffer].Acquire(core, call);
     result_serials_[sums.buffer] = sums.serial;
-    if (std::exchange(used_unit_flags_, has_unit_flags) && !has_unit_flags) OrderPipes(core, call, PIPE_FIX, PIPE_M);
+    if (std::exchange(used_unit_flags_, has_unit_flags) && !has_unit_flags)
+      OrderPipes(core, call, PIPE_FIX, PIPE_M);
   }
   if (problem.hf32) {
     SetHf32(call, *problem.hf32);
     SetHf32Ties(call, !problem.hf32_ties_go_to_zero);
   }
 
-  const CubeOperand results{SumOf(problem), request.results != nullptr ? *request.results : results_[sums.buffer].view()};
+  const CubeOperand results{
+      SumOf(problem), request.results != nullptr ? *request.results : results_[sums.buffer].view()};
   const ProductForm form = problem[Input::kMicroscalesA].is_set    ? ProductForm::kMicroscaled
                            : problem[Input::kSparseIndices].is_set ? ProductForm::kSparse
                                                                    : ProductForm::kPlain;
@@ -245,7 +277,8 @@ Sums Engine::Multiply(Core& core, Call call, const Problem& problem, const Tile&
     const bool adds_bias = starts && k == 0 && problem[Input::kBias].is_set;
     const LocalView bias = adds_bias ? LoadBias(core, call, problem, tile) : LocalView{};
 
-    AscendC::MmadParams params(m, n, LengthOfPart(problem.tiling.singleCoreK, problem.tiling.baseK, k), 0,
+    AscendC::MmadParams params(m, n,
+                               LengthOfPart(problem.tiling.singleCoreK, problem.tiling.baseK, k), 0,
                                adds_bias, starts && !adds_bias);
     if (has_unit_flags) params.unitFlag = k + 1 == tile.end_k ? kUnitFlagFlip : kUnitFlagKeep;
     params.kDirectionAlign = left_->Transposes(problem);
@@ -259,7 +292,8 @@ Sums Engine::Multiply(Core& core, Call call, const Problem& problem, const Tile&
   return sums;
 }
 
-void Engine::Move(Core& core, Call call, const Problem& problem, const Sums& sums, const Target& target) {
+void Engine::Move(Core& core, Call call, const Problem& problem, const Sums& sums,
+                  const Target& target) {
   if (sums.buffer >= results_.size() || result_serials_[sums.buffer] != sums.serial) {
     NotModelled({"GetTensorC after another Matmul object has used the cube", call.where});
   }

@@ -36,7 +36,8 @@ class Engine {
     bool moves_at_once = false;
   };
 
-  Sums Multiply(Core& core, Call call, const Problem& problem, const Tile& tile, const Request& request);
+  Sums Multiply(Core& core, Call call, const Problem& problem, const Tile& tile,
+                const Request& request);
   void Move(Core& core, Call call, const Problem& problem, const Sums& sums, const Target& target);
   void Settle(Core& core, Call call);
 

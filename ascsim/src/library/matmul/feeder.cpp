@@ -49,7 +49,8 @@ Feeder::Feeder(const Core& core, Call call, const Problem& problem, bool is_righ
   const uint32_t l0_bytes = core.chip().l0_operand_bytes;
   const TPosition l0 = is_right ? TPosition::B2 : TPosition::A2;
   RequireRoom(Core::Current(), call, SpaceOf(l0), 0, uint64_t{base_across_} * base_k_ * bits / 8);
-  const bool is_double = (is_right ? tiling.dbL0B : tiling.dbL0A) != 1 && block_bytes <= l0_bytes / 2;
+  const bool is_double =
+      (is_right ? tiling.dbL0B : tiling.dbL0A) != 1 && block_bytes <= l0_bytes / 2;
   for (uint32_t i = 0, bytes = is_double ? l0_bytes / 2 : l0_bytes; i * bytes < l0_bytes; ++i) {
     blocks_.emplace_back(l0, i * bytes, bytes, PIPE_MTE1, PIPE_M, 2 * i + (is_right ? 1 : 0));
   }
@@ -61,16 +62,17 @@ Feeder::Feeder(const Core& core, Call call, const Problem& problem, bool is_righ
     step_k_ = std::clamp<int64_t>(is_right ? tiling.stepKb : tiling.stepKa, 1, depth);
   }
   matrix_bytes_ = block_bytes * step_k_;
-  const uint32_t extra_bytes =
-      MicroscalesIn(problem).is_set ? base_across_ * PartsOf(base_k_ * step_k_, kMicroscalePair) * 2
-                                    : 0;
+  const uint32_t extra_bytes = MicroscalesIn(problem).is_set
+                                   ? base_across_ * PartsOf(base_k_ * step_k_, kMicroscalePair) * 2
+                                   : 0;
   // A sparse panel is half as large, which leaves room for its indices.
   if (IsSparse(problem)) matrix_bytes_ /= 2;
   const uint32_t bytes = block_bytes * step_k_ + extra_bytes;
   for (uint32_t i = 0; i < std::min(depth / step_k_, kMostPanels); ++i) {
     l1_end -= bytes;
-    panels_.push_back({{is_right ? TPosition::B1 : TPosition::A1, static_cast<uint32_t>(l1_end), bytes,
-                        PIPE_MTE2, PIPE_MTE1, static_cast<int32_t>(2 * i + (is_right ? 2 : 1))}});
+    panels_.push_back(
+        {{is_right ? TPosition::B1 : TPosition::A1, static_cast<uint32_t>(l1_end), bytes, PIPE_MTE2,
+          PIPE_MTE1, static_cast<int32_t>(2 * i + (is_right ? 2 : 1))}});
   }
 }
 
@@ -113,8 +115,10 @@ void Feeder::CopyPanel(Call call, const Problem& problem, const LocalView& dst) 
     uint64_t first, whole;
     uint32_t length;
   };
-  Extent rows{window_.first_across, static_cast<uint64_t>(is_right_ ? tiling.N : tiling.M), window_.across};
-  Extent columns{window_.first_k / packing, static_cast<uint64_t>(is_right_ ? tiling.Kb : tiling.Ka) / packing,
+  Extent rows{window_.first_across, static_cast<uint64_t>(is_right_ ? tiling.N : tiling.M),
+              window_.across};
+  Extent columns{window_.first_k / packing,
+                 static_cast<uint64_t>(is_right_ ? tiling.Kb : tiling.Ka) / packing,
                  window_.depth / packing};
   if (Transposes(problem)) std::swap(rows, columns);
   if (matrix.rows != 0) rows.whole = matrix.rows;
@@ -122,16 +126,18 @@ void Feeder::CopyPanel(Call call, const Problem& problem, const LocalView& dst) 
   const uint32_t l1_rows = RowsInL1(problem, window_);
 
   if (TypeIn(problem).format == CubeFormat::NZ) {
-    const uint64_t all_rows = RoundUp(rows.whole, Transposes(problem) ? SideOfSquare(bits) : kFractalRows);
+    const uint64_t all_rows =
+        RoundUp(rows.whole, Transposes(problem) ? SideOfSquare(bits) : kFractalRows);
     return CopyStrips(call, dst, l1_rows, matrix.global, all_rows, rows.first, rows.length,
                       columns.first / ColumnsOfFractal(bits), StripsFor(columns.length, bits));
   }
   // Elements of four bits travel in pairs.
   const uint32_t unit_bits = std::max(bits, 8U);
   const uint64_t pitch = columns.whole * bits / unit_bits;
-  const GlobalView start = Advanced(matrix.global, (rows.first * columns.whole + columns.first) * bits / 8);
-  AscendC::Nd2NzParams params(1, Field(rows.length), PartsOf(columns.length * bits, unit_bits), 0, pitch,
-                              Field(l1_rows), 1, 0);
+  const GlobalView start =
+      Advanced(matrix.global, (rows.first * columns.whole + columns.first) * bits / 8);
+  AscendC::Nd2NzParams params(1, Field(rows.length), PartsOf(columns.length * bits, unit_bits), 0,
+                              pitch, Field(l1_rows), 1, 0);
   if (pitch <= kLongestNarrowPitch || Core::Current().features().has_wide_nd2nz_fields) {
     return CopyToFractals(call, dst, start, unit_bits / 8, params);
   }
@@ -144,8 +150,8 @@ void Feeder::CopyPanel(Call call, const Problem& problem, const LocalView& dst) 
   params.nValue = 1;
   params.srcDValue = params.dValue;
   for (uint64_t row = 0; row < rows.length; ++row) {
-    CopyToFractals(call, dst.Advanced(row * kBlockBytes), Advanced(start, row * pitch * unit_bits / 8),
-                   unit_bits / 8, params);
+    CopyToFractals(call, dst.Advanced(row * kBlockBytes),
+                   Advanced(start, row * pitch * unit_bits / 8), unit_bits / 8, params);
   }
 }
 
@@ -161,10 +167,12 @@ void Feeder::CopyMicroscales(Call call, const Problem& problem, const LocalView&
     CopyStrips(call, dst, pairs, scales.global, all_pairs, first, pairs,
                window_.first_across / kFractalRows, FractalsFor(window_.across));
   } else if (scales.is_transposed != is_right_) {
-    CopyToFractals(call, dst, Advanced(scales.global, (first * all_across + window_.first_across) * 2), 2,
+    CopyToFractals(call, dst,
+                   Advanced(scales.global, (first * all_across + window_.first_across) * 2), 2,
                    AscendC::Nd2NzParams(1, pairs, window_.across, 0, all_across, pairs, 1, 0));
   } else {
-    CopyToFractals(call, dst, Advanced(scales.global, (window_.first_across * all_pairs + first) * 2), 2,
+    CopyToFractals(call, dst,
+                   Advanced(scales.global, (window_.first_across * all_pairs + first) * 2), 2,
                    AscendC::Dn2NzParams(1, pairs, window_.across, 0, all_pairs, pairs, 1, 0));
   }
 }
@@ -187,7 +195,8 @@ void Feeder::Fetch(Core& core, Call call, const Problem& problem, uint32_t acros
   }
   const uint32_t depth = panels_.empty() ? problem.tiling.singleCoreK : base_k_ * step_k_;
   const uint32_t index = k * base_k_ / depth;
-  window_ = {across * base_across_, index * depth, LengthOfPart(AcrossIn(problem), base_across_, across),
+  window_ = {across * base_across_, index * depth,
+             LengthOfPart(AcrossIn(problem), base_across_, across),
              LengthOfPart(problem.tiling.singleCoreK, depth, index)};
   if (panels_.empty()) return;
 
@@ -210,8 +219,8 @@ void Feeder::Fetch(Core& core, Call call, const Problem& problem, uint32_t acros
     };
     const auto [row, column] = ordered(across, index);
     const auto [rows, columns] = ordered(window_.across, window_.depth);
-    copy(AscendC::LocalTensor<int8_t>(dst), reinterpret_cast<const void*>(matrix.global.address), row,
-         column, rows, columns, problem.info, problem.data);
+    copy(AscendC::LocalTensor<int8_t>(dst), reinterpret_cast<const void*>(matrix.global.address),
+         row, column, rows, columns, problem.info, problem.data);
   } else {
     CopyPanel(call, problem, dst);
   }
@@ -230,16 +239,19 @@ void Feeder::LoadBlock(const Core& core, Call call, const Problem& problem, cons
   const uint32_t side = SideOfSquare(element.bits);
   const uint32_t first_row = transposes ? block.first_k : block.first_across;
   const uint32_t first_column = transposes ? block.first_across : block.first_k;
-  const uint32_t rows = transposes ? RoundUp(block.depth, side) : RoundUp(block.across, kFractalRows);
+  const uint32_t rows =
+      transposes ? RoundUp(block.depth, side) : RoundUp(block.across, kFractalRows);
   const uint32_t columns = transposes ? RoundUp(block.across, side) : RoundUp(block.depth, c0);
-  const CubeOperand from{element, src.Advanced((uint64_t{first_column} / c0 * l1_rows + first_row) * kBlockBytes)};
+  const CubeOperand from{
+      element, src.Advanced((uint64_t{first_column} / c0 * l1_rows + first_row) * kBlockBytes)};
   const uint32_t strip_fractals = l1_rows / kFractalRows;
 
   if (core.features().left_operand_is_nz) {
     LoadFractals(call, dst, from,
                  AscendC::LoadData2DParamsV2(0, 0, Field(rows / kFractalRows), Field(columns / c0),
                                              static_cast<int32_t>(strip_fractals),
-                                             Field((transposes ? columns : rows) / kFractalRows), transposes, 0));
+                                             Field((transposes ? columns : rows) / kFractalRows),
+                                             transposes, 0));
   } else if (transposes && element.bits < 16) {
     // A row of squares along n for each k, or along k for each m.
     const uint32_t parts = side / kFractalRows;
@@ -247,10 +259,12 @@ void Feeder::LoadBlock(const Core& core, Call call, const Problem& problem, cons
     const uint32_t over = columns / side;
     for (uint32_t i = 0; i < (is_right_ ? down : over); ++i) {
       const uint32_t squares = is_right_ ? over : down;
-      LoadFractals(call, dst.Advanced(uint64_t{i} * squares * parts * kFractalBytes),
-                   {element, from.view.Advanced(uint64_t{i} * (is_right_ ? side : l1_rows) * kBlockBytes)},
-                   is_right_ ? AscendC::LoadData2dTransposeParams(0, squares, Field(l1_rows / side), Field(parts - 1), 0)
-                             : AscendC::LoadData2dTransposeParams(0, squares, 1, 0, Field(down - 1)));
+      LoadFractals(
+          call, dst.Advanced(uint64_t{i} * squares * parts * kFractalBytes),
+          {element, from.view.Advanced(uint64_t{i} * (is_right_ ? side : l1_rows) * kBlockBytes)},
+          is_right_ ? AscendC::LoadData2dTransposeParams(0, squares, Field(l1_rows / side),
+                                                         Field(parts - 1), 0)
+                    : AscendC::LoadData2dTransposeParams(0, squares, 1, 0, Field(down - 1)));
     }
   } else if (transposes || !is_right_) {
     ImageWindow image{{{}, 1, Field(l1_rows)}, Field(columns), Field(columns), Field(rows)};
@@ -262,7 +276,8 @@ void Feeder::LoadBlock(const Core& core, Call call, const Problem& problem, cons
     const uint32_t together = across == strip_fractals && across * strips <= UINT8_MAX ? strips : 1;
     for (uint32_t strip = 0; strip < strips; strip += together) {
       LoadFractals(call, dst.Advanced(uint64_t{strip} * across * kFractalBytes), from,
-                   AscendC::LoadData2DParams(Field(strip * strip_fractals), across * together, 1, 0, 0, false, 0));
+                   AscendC::LoadData2DParams(Field(strip * strip_fractals), across * together, 1, 0,
+                                             0, false, 0));
     }
   }
 }
@@ -279,9 +294,10 @@ Buffer& Feeder::Load(Core& core, Call call, const Problem& problem, uint32_t wid
   const uint32_t l1_rows = RowsInL1(problem, is_resident ? whole : window_);
   if (IsSparse(problem)) {
     const uint32_t fractals = l1_rows / kFractalRows;
-    LoadSparseFractals(call, buffer.view(), src, src.Advanced(matrix_bytes_),
-                       AscendC::LoadData2DParams(Field(StripsFor(block.first_k / 2, 8) * fractals),
-                                                 StripsFor(block.depth / 2, 8) * fractals, 0, 0, 0, false, 0));
+    LoadSparseFractals(
+        call, buffer.view(), src, src.Advanced(matrix_bytes_),
+        AscendC::LoadData2DParams(Field(StripsFor(block.first_k / 2, 8) * fractals),
+                                  StripsFor(block.depth / 2, 8) * fractals, 0, 0, 0, false, 0));
   } else {
     LoadBlock(core, call, problem, buffer.view(), src, l1_rows, block);
   }
@@ -291,10 +307,12 @@ Buffer& Feeder::Load(Core& core, Call call, const Problem& problem, uint32_t wid
     }
     const Window& held = scales.is_local ? whole : window_;
     const uint32_t pairs = PartsOf(block.depth, kMicroscalePair);
-    LoadMicroscales(call, buffer.view(), scales.is_local ? scales.local : src.Advanced(matrix_bytes_),
-                    AscendC::LoadData2DMxParams(Field((window_.first_across - held.first_across) / kFractalRows),
-                        Field((k * base_k_ - held.first_k) / kMicroscalePair), FractalsFor(width), pairs,
-                        Field(PartsOf(held.depth, kMicroscalePair)), Field(pairs)));
+    LoadMicroscales(call, buffer.view(),
+                    scales.is_local ? scales.local : src.Advanced(matrix_bytes_),
+                    AscendC::LoadData2DMxParams(
+                        Field((window_.first_across - held.first_across) / kFractalRows),
+                        Field((k * base_k_ - held.first_k) / kMicroscalePair), FractalsFor(width),
+                        pairs, Field(PartsOf(held.depth, kMicroscalePair)), Field(pairs)));
   }
   buffer.HandOver(core, call);
   return buffer;

@@ -75,7 +75,8 @@ bool IsJoint(const Core& core, const State& state) {
 }
 
 // Has the cube core run the job, and then reply to a vector core that asks for it.
-void Submit(Core& core, Call call, State& state, Job job, bool replies, bool follows_vector_work = false) {
+void Submit(Core& core, Call call, State& state, Job job, bool replies,
+            bool follows_vector_work = false) {
   if (core.is_cube()) return job(core, BlockOf(core).engine);
   const uint32_t client = CubeService::ClientOf(core);
   const uint32_t channel = state.channel;
@@ -106,10 +107,14 @@ const Problem& Begin(Core& core, Call call, State& state) {
     Fail(FindingId::kUnsupportedOnChip, call.where, fmt::format("{} {}", call.name, what), fix);
   };
   const TCubeTiling& tiling = state.problem.tiling;
-  if (!state.has_tiling) refuse("uses a Matmul object that has no tiling", "pass it to REGIST_MATMUL_OBJ, or call its Init");
-  if (std::min({tiling.singleCoreM, tiling.singleCoreN, tiling.singleCoreK, tiling.baseM, tiling.baseN, tiling.baseK}) < 1) {
-    refuse(fmt::format("has a shape of {} x {} x {}, in base blocks of {} x {} x {}", tiling.singleCoreM,
-                       tiling.singleCoreN, tiling.singleCoreK, tiling.baseM, tiling.baseN, tiling.baseK),
+  if (!state.has_tiling)
+    refuse("uses a Matmul object that has no tiling",
+           "pass it to REGIST_MATMUL_OBJ, or call its Init");
+  if (std::min({tiling.singleCoreM, tiling.singleCoreN, tiling.singleCoreK, tiling.baseM,
+                tiling.baseN, tiling.baseK}) < 1) {
+    refuse(fmt::format("has a shape of {} x {} x {}, in base blocks of {} x {} x {}",
+                       tiling.singleCoreM, tiling.singleCoreN, tiling.singleCoreK, tiling.baseM,
+                       tiling.baseN, tiling.baseK),
            "check the result of GetTiling, and return early on a core that has no work");
   }
   if (!state.problem[Input::kA].is_set || !state.problem[Input::kB].is_set) {
@@ -119,9 +124,11 @@ const Problem& Begin(Core& core, Call call, State& state) {
   return state.problem;
 }
 
-void MultiplyAll(Core& cube, Call call, Engine& engine, const Problem& problem, const Target& target) {
+void MultiplyAll(Core& cube, Call call, Engine& engine, const Problem& problem,
+                 const Target& target) {
   for (const Tile& tile : TilesOf(problem)) {
-    engine.Move(cube, call, problem, engine.Multiply(cube, call, problem, tile, {.moves_at_once = true}), target);
+    engine.Move(cube, call, problem,
+                engine.Multiply(cube, call, problem, tile, {.moves_at_once = true}), target);
   }
 }
 
@@ -132,16 +139,23 @@ uint64_t SpanOf(const Problem& problem, const Tile& shape, bool is_sequential) {
   const CubeFormat format = problem.description->c.format;
   const uint64_t width = PitchOfC(problem, shape, true);
   const uint64_t height = is_sequential ? shape.rows : problem.tiling.M;
-  return BytesOfC(problem) * (format == CubeFormat::ND || format == CubeFormat::ND_ALIGN
-                                  ? (shape.rows - 1) * PitchOfC(problem, shape, is_sequential) + width
-                                  : height * RoundUp(width, kFractalRows));
+  return BytesOfC(problem) *
+         (format == CubeFormat::ND || format == CubeFormat::ND_ALIGN
+              ? (shape.rows - 1) * PitchOfC(problem, shape, is_sequential) + width
+              : height * RoundUp(width, kFractalRows));
 }
 
 Tile WholeOf(const Problem& problem) {
-  return {0, 0, 0, 0, static_cast<uint32_t>(problem.tiling.singleCoreM), static_cast<uint32_t>(problem.tiling.singleCoreN)};
+  return {0,
+          0,
+          0,
+          0,
+          static_cast<uint32_t>(problem.tiling.singleCoreM),
+          static_cast<uint32_t>(problem.tiling.singleCoreN)};
 }
 
-void CopyToUnified(Core& core, Call call, const LocalView& dst, const GlobalView& src, CopyShape shape) {
+void CopyToUnified(Core& core, Call call, const LocalView& dst, const GlobalView& src,
+                   CopyShape shape) {
   shape.is_padded = true;
   CopyBytes(call, dst, src, shape);
   OrderPipes(core, call, PIPE_MTE2, PIPE_V);
@@ -158,11 +172,13 @@ template <class Work>
 void Deliver(Core& core, Call call, State& state, const Output& output, Reply reply,
              const Written& written, Work work) {
   Target target{output, std::nullopt};
-  const bool is_unified = output.place.is_local && SpaceOf(output.place.local.position) == Space::kUnified;
+  const bool is_unified =
+      output.place.is_local && SpaceOf(output.place.local.position) == Space::kUnified;
   const bool is_staged = is_unified && !core.features().has_paths_to_unified;
   if (is_staged && core.is_cube()) {
     Fail(FindingId::kUnsupportedOnChip, call.where,
-         fmt::format("{} runs on the cube core, which cannot write the Unified Buffer on {}", call.name, core.chip().name),
+         fmt::format("{} runs on the cube core, which cannot write the Unified Buffer on {}",
+                     call.name, core.chip().name),
          "write to global memory, or call it from a vector core, without ASCENDC_CUBE_ONLY");
   }
   const CopyShape& runs = written.runs;
@@ -184,9 +200,11 @@ void Deliver(Core& core, Call call, State& state, const Output& output, Reply re
     if (is_in_l1) OrderPipes(cube, call, PIPE_FIX, PIPE_MTE1);
   };
   Submit(core, call, state, job, reply != Reply::kNone, is_unified && !is_staged);
-  if (!core.is_cube() && reply == Reply::kAwaited) CubeService::Of(core).AwaitReply(core, call, state.channel);
+  if (!core.is_cube() && reply == Reply::kAwaited)
+    CubeService::Of(core).AwaitReply(core, call, state.channel);
   if (is_staged) {
-    CopyToUnified(core, call, output.place.local.Advanced(written.offset), Advanced(target.place.global, written.offset), runs);
+    CopyToUnified(core, call, output.place.local.Advanced(written.offset),
+                  Advanced(target.place.global, written.offset), runs);
   }
 }
 
@@ -195,35 +213,46 @@ Written WrittenBy(Call call, const Problem& problem, const Tile& tile, const Out
   const uint64_t row_bytes = PitchOfC(problem, tile, true) * BytesOfC(problem);
   const CubeFormat format = problem.description->c.format;
   const bool is_by_rows = format == CubeFormat::ND || format == CubeFormat::ND_ALIGN;
-  if (is_by_rows && !output.is_sequential && pitch % kBlockBytes == 0 && row_bytes % kBlockBytes == 0) {
+  if (is_by_rows && !output.is_sequential && pitch % kBlockBytes == 0 &&
+      row_bytes % kBlockBytes == 0) {
     const auto gap = static_cast<int64_t>(pitch - row_bytes);
-    return {tile.m * pitch * problem.tiling.baseM + uint64_t{tile.n} * problem.tiling.baseN * BytesOfC(problem),
+    return {tile.m * pitch * problem.tiling.baseM +
+                uint64_t{tile.n} * problem.tiling.baseN * BytesOfC(problem),
             {1, tile.rows, row_bytes, gap, gap}};
   }
   if (output.place.is_local && !output.is_sequential && tile.m + tile.n > 0) {
-    NotModelled({"GetTensorC to its place in a C in the Unified Buffer whose rows are not whole blocks", call.where});
+    NotModelled(
+        {"GetTensorC to its place in a C in the Unified Buffer whose rows are not whole blocks",
+         call.where});
   }
   return {0, {1, 1, SpanOf(problem, tile, output.is_sequential)}};
 }
 
 void StartAsynchronously(Core& core, Call call, State& state) {
   const Problem problem = state.problem;
-  const uint64_t tile_bytes = uint64_t{BytesOfC(problem)} * problem.tiling.baseM * problem.tiling.baseN;
+  const uint64_t tile_bytes =
+      uint64_t{BytesOfC(problem)} * problem.tiling.baseM * problem.tiling.baseN;
   for (size_t i = 0; i < state.tiles.size(); ++i) {
     const Tile tile = state.tiles[i];
     Target target{{{}, 0, true}, std::nullopt};
     target.place.global = Advanced(*state.workspace, i * tile_bytes);
     state.coming.push_back({target.place.global, SpanOf(problem, tile, true)});
-    Submit(core, call, state, [=](Core& cube, Engine& engine) {
-      engine.Move(cube, call, problem, engine.Multiply(cube, call, problem, tile, {.moves_at_once = true}), target);
-    }, true);
+    Submit(
+        core, call, state,
+        [=](Core& cube, Engine& engine) {
+          engine.Move(cube, call, problem,
+                      engine.Multiply(cube, call, problem, tile, {.moves_at_once = true}), target);
+        },
+        true);
   }
 }
 
 State::Result TakeComing(Core& core, Call call, State& state) {
   if (state.coming.empty()) {
-    Fail(FindingId::kDeadlock, call.where, fmt::format("{} waits for a result that is not coming", call.name),
-         "call it once for each result of an asynchronous Iterate or IterateNBatch, after SetWorkspace");
+    Fail(FindingId::kDeadlock, call.where,
+         fmt::format("{} waits for a result that is not coming", call.name),
+         "call it once for each result of an asynchronous Iterate or IterateNBatch, after "
+         "SetWorkspace");
   }
   CubeService::Of(core).AwaitReply(core, call, state.channel);
   const State::Result result = state.coming.front();
@@ -313,10 +342,12 @@ void Object::Set(Call call, Input input, const Place& place, bool is_transposed)
   Core& core = Core::Current();
   if (is_transposed && ((input == Input::kA && !description_->a.may_transpose) ||
                         (input == Input::kB && !description_->b.may_transpose))) {
-    core.Report(FindingId::kUnsupportedOnChip, Severity::kError, call.where,
-                fmt::format("{} transposes a matrix whose MatmulType does not allow it, which gives "
-                            "wrong results on a card", call.name),
-                "make the MatmulType's fourth argument true");
+    core.Report(
+        FindingId::kUnsupportedOnChip, Severity::kError, call.where,
+        fmt::format("{} transposes a matrix whose MatmulType does not allow it, which gives "
+                    "wrong results on a card",
+                    call.name),
+        "make the MatmulType's fourth argument true");
   }
   Matrix matrix{place, is_transposed};
   if (place.is_local && !core.is_cube()) {
@@ -397,12 +428,14 @@ void Object::GetResult(Call call, const Output& output, bool is_synchronous) {
   if (state == nullptr) return;
   Core& core = Core::Current();
   if (!state->coming.empty()) {
-    if (!output.place.is_local) NotModelled({"GetTensorC to global memory after an asynchronous Iterate", call.where});
+    if (!output.place.is_local)
+      NotModelled({"GetTensorC to global memory after an asynchronous Iterate", call.where});
     const State::Result result = TakeComing(core, call, *state);
     return CopyToUnified(core, call, output.place.local, result.place, {1, 1, result.bytes});
   }
   if (core.is_cube() ? !state->sums : state->products.empty()) {
-    Fail(FindingId::kUnsupportedOnChip, call.where, fmt::format("{} has no result to get", call.name),
+    Fail(FindingId::kUnsupportedOnChip, call.where,
+         fmt::format("{} has no result to get", call.name),
          "call it once after each Iterate that gives true");
   }
   std::vector<State::Product> products = state->products;
@@ -415,12 +448,15 @@ void Object::GetResult(Call call, const Output& output, bool is_synchronous) {
   const std::optional<Sums> ready = state->sums;
   const Problem problem = ready ? state->problem : products.back().problem;
   const Tile tile = ready ? ready->tile : products.back().tile;
-  Deliver(core, call, *state, own, is_synchronous || own.place.is_local ? Reply::kAwaited : Reply::kNone,
-          WrittenBy(call, problem, tile, own), [=](Core& cube, Engine& engine, const Target& target) {
+  Deliver(core, call, *state, own,
+          is_synchronous || own.place.is_local ? Reply::kAwaited : Reply::kNone,
+          WrittenBy(call, problem, tile, own),
+          [=](Core& cube, Engine& engine, const Target& target) {
             std::optional<Sums> sums = ready;
             for (const State::Product& product : products) {
-              sums = engine.Multiply(cube, call, product.problem, product.tile,
-                                     {sums ? &*sums : nullptr, nullptr, sums.has_value(), products.size() == 1});
+              sums = engine.Multiply(
+                  cube, call, product.problem, product.tile,
+                  {sums ? &*sums : nullptr, nullptr, sums.has_value(), products.size() == 1});
             }
             engine.Move(cube, call, problem, *sums, target);
           });
@@ -436,14 +472,17 @@ void Object::IterateAll(Call call, const Output& output, Reply reply, bool is_on
   if (state == nullptr) return;
   Core& core = Core::Current();
   if (is_only_for_pairing) {
-    Submit(core, call, *state, [](Core& /*cube*/, Engine& /*engine*/) {}, reply != Reply::kNone);
+    Submit(
+        core, call, *state, [](Core& /*cube*/, Engine& /*engine*/) {}, reply != Reply::kNone);
     if (reply == Reply::kAwaited) AwaitReply(call);
     return;
   }
   const Problem problem = Begin(core, call, *state);
   state->is_iterating = false;
   Deliver(core, call, *state, output, reply, WrittenBy(call, problem, WholeOf(problem), output),
-          [=](Core& cube, Engine& engine, const Target& target) { MultiplyAll(cube, call, engine, problem, target); });
+          [=](Core& cube, Engine& engine, const Target& target) {
+            MultiplyAll(cube, call, engine, problem, target);
+          });
 }
 
 void Object::IterateBatch(Call call, Output output, const Batch& given, Reply reply) {
@@ -455,8 +494,8 @@ void Object::IterateBatch(Call call, Output output, const Batch& given, Reply re
   if (core.is_cube() && batch.a == 0) batch.a = batch.b = problem.tiling.BatchNum;
   const bool is_for_workspace = !output.place.is_set;
   if (is_for_workspace && !state->workspace) {
-    Fail(FindingId::kUnsupportedOnChip, call.where, fmt::format("{} has nowhere to put its results", call.name),
-         "call SetWorkspace first");
+    Fail(FindingId::kUnsupportedOnChip, call.where,
+         fmt::format("{} has nowhere to put its results", call.name), "call SetWorkspace first");
   }
   if (is_for_workspace) output.place.global = *state->workspace;
   output.is_sequential = false;  // A batch's layout says where each matrix goes.
@@ -468,7 +507,10 @@ void Object::IterateBatch(Call call, Output output, const Batch& given, Reply re
     const uint64_t first = members.front().c_offset;
     const uint64_t end = last.c_offset + SpanOf(last.problem, WholeOf(problem), false);
     if (is_fetched) state->coming.push_back({Advanced(output.place.global, first), end - first});
-    Deliver(core, call, *state, output, is_fetched ? Reply::kLater : loop + 1 == batch.loops ? reply : Reply::kNone,
+    Deliver(core, call, *state, output,
+            is_fetched                ? Reply::kLater
+            : loop + 1 == batch.loops ? reply
+                                      : Reply::kNone,
             {0, {1, 1, end}}, [=](Core& cube, Engine& engine, const Target& target) {
               for (const BatchMember& member : members) {
                 Target own = target;
@@ -483,7 +525,8 @@ void Object::IterateBatch(Call call, Output output, const Batch& given, Reply re
 void Object::AwaitReply(Call call) {
   const State* state = StateFor(call);
   Core& core = Core::Current();
-  if (state != nullptr && !core.is_cube()) CubeService::Of(core).AwaitReply(core, call, state->channel);
+  if (state != nullptr && !core.is_cube())
+    CubeService::Of(core).AwaitReply(core, call, state->channel);
 }
 
 void Object::End(Call call) {
@@ -493,7 +536,8 @@ void Object::End(Call call) {
   if (Core& core = Core::Current(); core.is_cube()) BlockOf(core).engine.Settle(core, call);
 }
 
-Registration::Registration(bool is_cube_only, SourceLine where) : is_cube_only_(is_cube_only), where_(where) {
+Registration::Registration(bool is_cube_only, SourceLine where)
+    : is_cube_only_(is_cube_only), where_(where) {
   const Core& core = CoreOfMixedLaunch(where);
   if (!is_cube_only && !core.is_cube()) CubeService::Of(core).Connect(core);
 }

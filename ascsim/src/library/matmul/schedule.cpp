@@ -47,7 +47,8 @@ void Select(Matrix& matrix, const MatrixType& type, const Layout& layout, uint64
     columns = RoundUp(columns, ColumnsOfFractal(type.element.bits));
   }
   if (matrix.columns != 0) columns = matrix.columns;
-  Advance(matrix, (stride != 0 ? index * stride : layout.OffsetOf(index, rows * columns)) * type.element.bits / 8);
+  Advance(matrix, (stride != 0 ? index * stride : layout.OffsetOf(index, rows * columns)) *
+                      type.element.bits / 8);
   matrix.rows = rows;
   matrix.columns = layout.is_interleaved() ? layout.pitch() : columns;
 }
@@ -61,8 +62,9 @@ std::vector<Tile> TilesOf(const Problem& problem) {
   const uint32_t down = PartsOf(tiling.singleCoreM, tiling.baseM);
   const uint32_t over = PartsOf(tiling.singleCoreN, tiling.baseN);
   const uint32_t deep = PartsOf(tiling.singleCoreK, tiling.baseK);
-  const bool is_m_first = config.iterateOrder == IterateOrder::UNDEF ? tiling.iterateOrder != 1
-                                                                     : config.iterateOrder == IterateOrder::ORDER_M;
+  const bool is_m_first = config.iterateOrder == IterateOrder::UNDEF
+                              ? tiling.iterateOrder != 1
+                              : config.iterateOrder == IterateOrder::ORDER_M;
   // The blocks of the operand that stays in L1 together are all visited at each step.
   const uint32_t group = std::max(is_m_first ? tiling.stepN : tiling.stepM, 1);
   const uint32_t slow_count = is_m_first ? over : down;
@@ -74,7 +76,9 @@ std::vector<Tile> TilesOf(const Problem& problem) {
       for (uint32_t slow = first; slow < std::min(first + group, slow_count); ++slow) {
         const uint32_t m = is_m_first ? fast : slow;
         const uint32_t n = is_m_first ? slow : fast;
-        if ((policy == Policy::kUpperTriangle && m > n) || (policy == Policy::kLowerTriangle && m < n)) continue;
+        if ((policy == Policy::kUpperTriangle && m > n) ||
+            (policy == Policy::kLowerTriangle && m < n))
+          continue;
         for (uint32_t k = 0; k < deep; k += k_step) {
           tiles.push_back({m, n, k, k + k_step, LengthOfPart(tiling.singleCoreM, tiling.baseM, m),
                            LengthOfPart(tiling.singleCoreN, tiling.baseN, n)});
@@ -85,7 +89,8 @@ std::vector<Tile> TilesOf(const Problem& problem) {
   return tiles;
 }
 
-std::vector<BatchMember> MembersOf(Call call, const Problem& problem, const Batch& batch, uint32_t loop) {
+std::vector<BatchMember> MembersOf(Call call, const Problem& problem, const Batch& batch,
+                                   uint32_t loop) {
   const TCubeTiling& tiling = problem.tiling;
   const Description& description = *problem.description;
   const uint32_t count = std::max(batch.a, batch.b);
@@ -94,7 +99,8 @@ std::vector<BatchMember> MembersOf(Call call, const Problem& problem, const Batc
          fmt::format("{} is given {} matrices A and {} matrices B", call.name, batch.a, batch.b),
          "make one count a multiple of the other");
   }
-  if (batch.accumulates || tiling.CLayoutInfoG < std::max(tiling.ALayoutInfoG, tiling.BLayoutInfoG)) {
+  if (batch.accumulates ||
+      tiling.CLayoutInfoG < std::max(tiling.ALayoutInfoG, tiling.BLayoutInfoG)) {
     NotModelled({"a batch whose products are added up", call.where});
   }
   const Layout a = LayoutOf(call, description.a.layout, tiling.ALayoutInfoB, tiling.ALayoutInfoS,
@@ -106,17 +112,21 @@ std::vector<BatchMember> MembersOf(Call call, const Problem& problem, const Batc
   const uint64_t m = tiling.singleCoreM;
   const uint64_t n = tiling.singleCoreN;
   const uint64_t k = tiling.singleCoreK;
-  const uint64_t c_columns =
-      description.c.format == CubeFormat::ND ? n : RoundUp(n, ColumnsOfFractal(description.c.element.bits));
+  const uint64_t c_columns = description.c.format == CubeFormat::ND
+                                 ? n
+                                 : RoundUp(n, ColumnsOfFractal(description.c.element.bits));
 
   std::vector<BatchMember> members;
   for (uint64_t index = uint64_t{loop} * count; index < uint64_t{loop + 1} * count; ++index) {
     Problem one = problem;
     const bool turns_a = one[Input::kA].is_transposed;
     const bool turns_b = one[Input::kB].is_transposed;
-    Select(one[Input::kA], description.a, a, index / (count / batch.a), turns_a ? k : m, turns_a ? m : k, batch.stride_a);
-    Select(one[Input::kB], description.b, b, index / (count / batch.b), turns_b ? n : k, turns_b ? k : n, batch.stride_b);
-    if (description.fixed.cfg.isBiasBatch) Advance(one[Input::kBias], index * n * description.bias.element.bits / 8);
+    Select(one[Input::kA], description.a, a, index / (count / batch.a), turns_a ? k : m,
+           turns_a ? m : k, batch.stride_a);
+    Select(one[Input::kB], description.b, b, index / (count / batch.b), turns_b ? n : k,
+           turns_b ? k : n, batch.stride_b);
+    if (description.fixed.cfg.isBiasBatch)
+      Advance(one[Input::kBias], index * n * description.bias.element.bits / 8);
     one.tiling.M = tiling.singleCoreM;
     one.c_columns = c.is_interleaved() ? c.pitch() : n;
     members.push_back({one, c.OffsetOf(index, m * c_columns) * description.c.element.bits / 8});

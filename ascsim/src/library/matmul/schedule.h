@@ -17,6 +17,7 @@ struct BatchMember {
 };
 
 // The products of one of the batch's loops.
-std::vector<BatchMember> MembersOf(Call call, const Problem& problem, const Batch& batch, uint32_t loop);
+std::vector<BatchMember> MembersOf(Call call, const Problem& problem, const Batch& batch,
+                                   uint32_t loop);
 
 }  // namespace ascsim::matmul
