@@ -268,7 +268,8 @@ void PipeRunner::Finish() {
     const auto& [from, to, id, from_queue] = key;
     if (state.sets_ahead <= 0 || state.was_set_twice) continue;
     if (from_queue) {
-      if (!core_.reporter.launch().chip->features.queues_use_flag_ids) continue;
+      // Ids past a card's are those of the model's own Matmul, which are not the kernel's concern.
+      if (!core_.reporter.launch().chip->features.queues_use_flag_ids || id >= kFlagIds) continue;
       ReportMisuse(Severity::kError, state.last_set.where(),
                    fmt::format("{} sets {}, which is still set when the kernel ends, and would "
                                "release a wait of the next kernel too early",
