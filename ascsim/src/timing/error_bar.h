@@ -20,7 +20,7 @@ inline KernelKind KindOf(const LaunchProfile& launch) {
     return block.fetch_us > time.task_us / 10;
   };
   if (std::ranges::any_of(launch.blocks, fetches)) return {"a launch on cold cores", 0.3};
-  if (time.task_us < kShortLaunchUs) return {"a short launch", 0.2};
+  if (time.task_us < kShortLaunchUs) return {"a short launch", 0.3};
   if (time.scalar_us > std::max({time.vec_us, time.cube_us, time.mte2_us, time.mte3_us})) {
     return {"scalar code", 0.2};
   }
