@@ -132,7 +132,12 @@ class Explainer {
   }
 
   void Suspect(const Step& step, std::string text) {
-    if (result_.suspects.size() < kMostSuspects && suspected_.emplace(step).second)
+    const Line line(step);
+    const bool is_named = std::ranges::any_of(suspected_, [&](const Line& other) {
+      return other.number == line.number && other.file == line.file &&
+             (other.stack == 0 || line.stack == 0);
+    });
+    if (!is_named && result_.suspects.size() < kMostSuspects && suspected_.insert(line).second)
       result_.suspects.push_back(tape_.RemarkOn(step, std::move(text)));
   }
 
@@ -191,9 +196,36 @@ class Explainer {
     SuspectSkippedLines();
     for (Repair& repair : FindRepairs(tape_, buffers_, examples_, RowLengthOf(output_)))
       Suspect(repair.step, std::move(repair.text));
+    SuspectPartialResults();
     for (const Step& step : tape_.steps()) {
       if (!step.is_used && step.formula < Formula::kConstant && !step.is_in_library)
         Suspect(step, fmt::format("nothing reads the result of {}", step.call.name));
+    }
+    if (!result_.suspects.empty()) return;
+    for (const Entry& entry : entries) {
+      if (entry.step->formula == Formula::kReduce) {
+        Suspect(*entry.step,
+                fmt::format("no one change puts them right; check which elements {} takes",
+                            entry.step->call.name));
+      }
+    }
+  }
+
+  // A call that covers only some lanes leaves the next one to read older values in the others.
+  void SuspectPartialResults() {
+    const std::vector<Entry>& entries = examples_[0].slice.entries();
+    std::map<std::pair<const Step*, int>, const Entry*> first_sources;
+    for (const Entry& entry : entries) {
+      for (int i = 0; i < 2 && entry.step->formula == Formula::kElementwise; ++i) {
+        if (entry.operands[i] == Slice::kNone) continue;
+        const Entry& source = entries[entry.operands[i]];
+        const Entry& first = *first_sources.try_emplace({entry.step, i}, &source).first->second;
+        const Step& later = *(source.id > first.id ? source : first).step;
+        if (first.step == source.step || &later == entry.step || !IsCall(later)) continue;
+        Suspect(later, fmt::format("line {} reads some lanes from this {}, and older values in the "
+                                   "others: check its count",
+                                   entry.step->call.where.line, later.call.name));
+      }
     }
   }
 
@@ -237,7 +269,8 @@ class Explainer {
     std::ranges::sort(lines, std::greater{}, &Counts::first);
     for (const Counts& line : lines) {
       const Call& call = line.step->call;
-      if (line.wrong == 0 && 4 * line.right >= 3 * right) {
+      if (line.wrong == 0 &&
+          4 * line.right >= (examples_.size() == kMostExamples ? 1 : 3) * right) {
         Suspect(*line.step, fmt::format("the right elements go through this {}, and the wrong "
                                         "ones do not: check its count, mask and offsets",
                                         call.name));

@@ -20,7 +20,8 @@ using Entry = Slice::Entry;
 using Values = std::vector<double>;
 
 constexpr uint64_t kMostEvaluations = 1 << 26;
-constexpr size_t kEarlierCalls = 16;
+constexpr size_t kEarlierCalls = 64;
+constexpr size_t kRecentResults = 8;
 constexpr size_t kFewestToSolveFor = 3;  // Examples, for a change that has a number to choose.
 
 struct Function {
@@ -94,6 +95,12 @@ bool IsOfSameCall(const Step& one, const Step& other) {
          one.operation == other.operation && one.type == other.type;
 }
 
+// Whether an operand of a library call's step comes from outside the call.
+bool IsArgument(const Slice& slice, const Entry& entry, int operand) {
+  return entry.operands[operand] != Slice::kNone &&
+         Line(*slice.entries()[entry.operands[operand]].step) != Line(*entry.step);
+}
+
 // The argument of a library call, from one of its steps.
 double ArgumentOf(const Visit& visit) {
   const std::vector<Entry>& entries = visit.example.slice.entries();
@@ -129,7 +136,12 @@ class Search {
       const Entry* const entry = first.second;
       const Step& step = *entry->step;
       if (step.is_in_library) {
-        if (library_calls.emplace(step).second) TryLibraryCall(step);
+        if (!entry->has_operands() || !IsArgument(examples_[0].slice, *entry, 0) ||
+            !library_calls.emplace(step).second) {
+          continue;
+        }
+        TryLibraryCall(step);
+        TryOperands(*entry);
         continue;
       }
       TryStep(*entry);
@@ -141,10 +153,19 @@ class Search {
       if (changes_all_callers_) TryStep(*entry);
       changes_all_callers_ = false;
     }
+    // This is the dearest search, so it is the last resort.
+    for (const auto& [id, entry] : first_of_step) {
+      const Step& step = *entry->step;
+      if (found_.empty() && IsAuthorsCall(step) && !step.is_in_library) TryDestinations(*entry);
+    }
     return Ranked();
   }
 
  private:
+  struct Redirection {
+    const Step* overwritten;
+    const Step* spared;
+  };
   struct Found {
     Change change;
     double miss;  // The worst error that is left, over its tolerance.
@@ -158,12 +179,43 @@ class Search {
     return changes_all_callers_ && IsOfSameCall(changed, step);
   }
 
+  // The step's latest result before `id`, in the same lane.
+  std::optional<double> EarlierValue(NodeId id, const Step& step) {
+    evaluations_ += kEarlierCalls;
+    for (const NodeId earlier : tape_.EarlierInLane(id, kEarlierCalls)) {
+      if (&tape_.StepOf(earlier) == &step) return tape_[earlier].shadow;
+    }
+    return std::nullopt;
+  }
+
+  // As if `writer` had overwritten the results of one step, and spared those of another.
+  double Redirected(const Visit& visit, const Step& writer) {
+    double operands[3] = {};
+    bool is_changed = false;
+    for (int i = 0; i < 3 && visit.entry.operands[i] != Slice::kNone; ++i) {
+      const Entry& source = visit.example.slice.entries()[visit.entry.operands[i]];
+      std::optional<double> other;
+      if (source.step == &writer) {
+        other = EarlierValue(source.id, *redirection_->spared);
+      } else if (source.step == redirection_->overwritten && visit.entry.step != &writer) {
+        other = EarlierValue(visit.entry.id, writer);
+      }
+      is_changed |= other.has_value();
+      operands[i] = other.value_or(visit.Operand(i));
+    }
+    return is_changed ? Evaluate(*visit.entry.step, operands[0], operands[1], operands[2])
+                      : visit.AsRun();
+  }
+
   double ResultOf(const Example& example, const Step& step, const Rewrite& rewrite, double power) {
     const Slice& slice = example.slice;
     evaluations_ += slice.entries().size();
     const auto compute = [&](const Entry& entry, const Values& values) {
       double value = entry.node.value;
-      if (IsChanged(step, *entry.step) && (entry.has_operands() || !IsAuthorsCall(*entry.step))) {
+      if (redirection_ && entry.has_operands() && entry.step->formula != Formula::kScalarCode) {
+        value = Redirected({example, entry, values}, step);
+      } else if (!redirection_ && IsChanged(step, *entry.step) &&
+                 (entry.has_operands() || !IsAuthorsCall(*entry.step))) {
         value = rewrite({example, entry, values});
       } else if (power == 0 || entry.step->formula != Formula::kScalarCode ||
                  !entry.has_operands()) {
@@ -351,18 +403,22 @@ class Search {
         evaluations_ += kEarlierCalls;
         for (const NodeId id : tape_.EarlierInLane(visit.entry.id, kEarlierCalls)) {
           if (&tape_.StepOf(id) != &source) continue;
-          operands[which] = tape_[id].shadow;
+          for (int i = 0; i < 3; ++i) {
+            if (step.is_in_library ? IsArgument(visit.example.slice, visit.entry, i) : i == which)
+              operands[i] = tape_[id].shadow;
+          }
           break;
         }
-        return Evaluate(step, operands[0], operands[1], operands[2]);
+        if (!visit.entry.has_operands()) return visit.AsRun();
+        return Evaluate(*visit.entry.step, operands[0], operands[1], operands[2]);
       };
       for (const int which : {0, 1}) {
-        if (entry.operands[which] == Slice::kNone) continue;
+        if (entry.operands[which] == Slice::kNone || (step.is_in_library && which > 0)) continue;
         if (Try(Change::kOperand, step,
                 fmt::format("if the {}source of {} is the result of line {}",
-                            entry.operands[1] == Slice::kNone ? ""
-                            : which == 0                      ? "first "
-                                                              : "second ",
+                            step.is_in_library || entry.operands[1] == Slice::kNone ? ""
+                            : which == 0                                            ? "first "
+                                                                                    : "second ",
                             step.call.name, source.call.where.line),
                 [&](const Visit& visit) { return replaced(visit, which); }) &&
             !source.is_used && source.formula != Formula::kLoad) {
@@ -372,6 +428,29 @@ class Search {
         }
       }
     }
+  }
+
+  void TryDestinations(const Entry& entry) {
+    const Step& step = *entry.step;
+    std::vector<const Step*> earlier;
+    for (const NodeId id : tape_.EarlierInLane(entry.id, kEarlierCalls)) {
+      const Step& other = tape_.StepOf(id);
+      const bool is_recent = earlier.size() < kRecentResults || other.formula == Formula::kLoad;
+      if (is_recent && other.type == step.type && std::ranges::count(earlier, &other) == 0)
+        earlier.push_back(&other);
+    }
+    for (const Step* overwritten : earlier) {
+      for (const Step* spared : earlier) {
+        if (spared == overwritten) continue;
+        redirection_ = {overwritten, spared};
+        if (const std::optional<double> miss = Miss(step, {}, 0)) {
+          Keep(Change::kOperand, *miss, step,
+               fmt::format("if {} writes over the result of line {}, and not that of line {}",
+                           step.call.name, overwritten->call.where.line, spared->call.where.line));
+        }
+      }
+    }
+    redirection_.reset();
   }
 
   bool IsLastOfItsLine(NodeId earlier, NodeId user) const {
@@ -393,7 +472,7 @@ class Search {
           [](const Visit&, double number) { return number; });
     }
     Solve(
-        Change::kMissingCall, step, 1,
+        Change::kConstant, step, 1,
         [&](double factor) {
           return fmt::format("if the scalar code at or before {} gives {:.4g} times as much",
                              step.call.name, factor);
@@ -503,6 +582,7 @@ class Search {
   const Reporter& buffers_;
   std::span<const Example> examples_;
   int64_t row_length_;
+  std::optional<Redirection> redirection_;
   bool has_scalar_code_ = false;
   bool changes_all_callers_ = false;
   uint64_t evaluations_ = 0;
