@@ -21,6 +21,7 @@ build() {
 
 main_job() {
   local op device
+  require_packages python3-numpy  # For the references of contest problems.
   build -DOGIVE_BUILD_TESTS=OFF
   mkdir -p build/demo
   cd build/demo

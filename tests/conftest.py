@@ -33,3 +33,9 @@ class Ogive:
 def ogive(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     return Ogive(tmp_path)
+
+
+@pytest.fixture(autouse=True)
+def build_cache(tmp_path_factory, monkeypatch):
+    """One for all of these tests, and not the user's."""
+    monkeypatch.setenv("ASCSIM_BUILD_CACHE", str(tmp_path_factory.getbasetemp() / "builds"))

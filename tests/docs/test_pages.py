@@ -35,7 +35,8 @@ def run_console(block, folder):
             ["bash", "-c", command], cwd=folder, env=environment, capture_output=True, text=True
         )
         printed = done.stdout + done.stderr
-        assert done.returncode == ("passes_judge: NO" in expected), command + "\n" + printed
+        fails = any(line.endswith(": NO") for line in expected)
+        assert done.returncode == fails, command + "\n" + printed
         for line in expected:
             assert squeezed(line) in squeezed(printed), command + "\n" + printed
 
@@ -103,15 +104,16 @@ def test_the_c_and_cpp_examples_run(language, compiler, tmp_path):
         assert subprocess.check_output([tmp_path / "a.out"]) == b""
 
 
-def test_the_chinese_readme_has_the_same_examples_and_figures():
+@pytest.mark.parametrize("stem", ["README", "docs/tutorial"])
+def test_the_chinese_page_has_the_same_examples_and_figures(stem):
     def code(page):
         return [(kind, re.sub(r" *#.*", "", block)) for kind, block in blocks(page)]
 
     def figures(page):
         return sorted(re.findall(r"\d+\.\d+", (ROOT / page).read_text()))
 
-    assert code("README.zh-CN.md") == code("README.md")
-    assert figures("README.zh-CN.md") == figures("README.md")
+    assert code(f"{stem}.zh-CN.md") == code(f"{stem}.md")
+    assert figures(f"{stem}.zh-CN.md") == figures(f"{stem}.md")
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
