@@ -30,7 +30,9 @@ Problem SumAndCount(const op::Declaration* /*project*/) {
   };
   problem.reference = [](const Case& /*tried*/, const Operands& operands) {
     for (int at = 0; at < operands.inputs[1].tensors[0].shape[0]; ++at) {
-      Data<float>(operands.outputs[0])[at] = float(3 * at);
+      float sum = 0;
+      for (int k = 0; k < 3; ++k) sum += Data<float>(operands.inputs[0], k)[at];
+      Data<float>(operands.outputs[0])[at] = sum / 2;
       Data<int32_t>(operands.outputs[1])[at] = 1'000'001 + at;
     }
   };
