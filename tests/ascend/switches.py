@@ -1,14 +1,15 @@
 """Lets a test skip any one call in a kernel, chosen when the program starts.
 
 Device code cannot read the environment, so the host passes the choice as the kernel's last
-argument, and each core keeps it in bits of its control register that the chip does not use.
+argument, and each core keeps it in a variable of its own.
 """
 
 import re
 
 PRELUDE = """#include <cstdlib>
 #include "kernel_operator.h"
-__aicore__ inline bool Keeps(int site) { return ((get_ctrl() >> 16) & 0xff) != site; }
+__BLOCK_LOCAL__ inline int skipped_site;
+__aicore__ inline bool Keeps(int site) { return skipped_site != site; }
 inline uint64_t Skipped() { return std::atoi(std::getenv("SKIPPED")); }
 """
 NOTHING = 255
@@ -23,7 +24,7 @@ def add_switches(text, call, sites):
 
     text = re.sub(
         r"(__global__ [^{]*)\) \{",
-        r"\1, uint64_t skipped) { set_ctrl(get_ctrl() | skipped << 16);",
+        r"\1, uint64_t skipped) { skipped_site = skipped;",
         call.sub(switched, text),
     )
     return re.sub(r"(>>>\([^;]*)\);", r"\1, Skipped());", text)
