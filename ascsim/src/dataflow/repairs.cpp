@@ -9,6 +9,8 @@
 #include <numbers>
 #include <optional>
 #include <set>
+#include <string_view>
+#include <utility>
 
 #include "dataflow/escapes.h"
 #include "numerics/arithmetic.h"
@@ -313,7 +315,12 @@ class Search {
   void TryLibraryCall(const Step& step) {
     Try(Change::kCall, step, fmt::format("without this {}", step.call.name), ArgumentOf);
     for (const Function& function : kFunctions) {
-      Try(Change::kCall, step, fmt::format("with {} in place of {}", function.name, step.call.name),
+      const std::string text =
+          std::string_view(function.name) == step.call.name
+              ? fmt::format("with the exact {} in place of the library's approximation",
+                            function.name)
+              : fmt::format("with {} in place of {}", function.name, step.call.name);
+      Try(Change::kCall, step, text,
           [&](const Visit& visit) { return function.of(ArgumentOf(visit)); });
     }
   }
