@@ -69,7 +69,7 @@ std::string Place(const Operation& operation, uint64_t count) {
 }
 
 // Each length after which the plan takes another path or starts to bypass L2.
-std::vector<uint64_t> Thresholds(const Model& model, const Operation& operation) {
+std::vector<uint64_t> LengthsAtThresholds(const Model& model, const Operation& operation) {
   const auto kind = [&](uint64_t count) {
     const ascend::Plan plan = model.PlanOf(operation, count);
     return std::pair(plan.path, plan.tiling.bypassing_cores != 0);
@@ -148,7 +148,8 @@ std::set<uint64_t> LengthsToCompare(const Model& model, const Operation& operati
   for (uint64_t power = 1; power <= kLongest; power *= 2) {
     lengths.insert({power - 1, power, power + 1, 3 * power});
   }
-  for (const uint64_t last : Thresholds(model, operation)) lengths.insert({last, last + 1});
+  for (const uint64_t last : LengthsAtThresholds(model, operation))
+    lengths.insert({last, last + 1});
   const uint64_t longest = quick ? kMi / 8 : kLongest + 1;
   std::erase_if(lengths, [&](uint64_t count) { return count == 0 || count > longest; });
   return lengths;
@@ -179,7 +180,7 @@ std::vector<Case> JumpsBetweenPaths(Model& model, bool quick) {
   std::vector<Case> cases;
   for (const Operation& operation : FastForward()) {
     const Kernel ours = model.Ours(operation);
-    for (const uint64_t last : Thresholds(model, operation)) {
+    for (const uint64_t last : LengthsAtThresholds(model, operation)) {
       if (quick && last > kMi) break;
       const double before = model.Time(ours, last).task_us;
       const double after = model.Time(ours, last + 1).task_us;

@@ -47,7 +47,32 @@ class Flattener {
     }
     around.in_switch |= isa<SwitchStmt>(statement);
     around.is_constant |= isa<ConstantExpr, SubstNonTypeTemplateParmExpr>(statement);
-    for (Stmt* child : statement->children()) Add(child, statement, around);
+    // A label can revive what follows a return, so the cases of a switch are left alone.
+    const bool is_plain_block =
+        isa<CompoundStmt>(statement) && !isa_and_nonnull<SwitchStmt>(parent);
+    for (Stmt* child : statement->children()) {
+      Add(child, statement, around);
+      around.is_dead |= is_plain_block && AlwaysReturns(child);
+    }
+  }
+
+  std::optional<bool> KnownCondition(const IfStmt& branch) const {
+    const Expr* condition = branch.getCond();
+    bool value = false;
+    const bool is_known = condition != nullptr && IsConstant(*condition, ast_) &&
+                          condition->EvaluateAsBooleanCondition(value, ast_);
+    return is_known ? std::optional(value) : std::nullopt;
+  }
+
+  bool AlwaysReturns(const Stmt* statement) const {
+    if (const auto* block = dyn_cast_or_null<CompoundStmt>(statement)) {
+      return AlwaysReturns(block->body_back());
+    }
+    if (const auto* branch = dyn_cast_or_null<IfStmt>(statement)) {
+      const std::optional<bool> value = KnownCondition(*branch);
+      return value && AlwaysReturns(*value ? branch->getThen() : branch->getElse());
+    }
+    return isa_and_nonnull<ReturnStmt>(statement);
   }
 
   void AddLambda(LambdaExpr& lambda, const Surroundings& around) {
@@ -68,11 +93,9 @@ class Flattener {
     Surroundings of_condition = around;
     of_condition.is_constant |= branch.isConstexpr();
     Add(branch.getCond(), &branch, of_condition);
-    bool value = false;
-    const bool is_known = branch.getCond() != nullptr && IsConstant(*branch.getCond(), ast_) &&
-                          branch.getCond()->EvaluateAsBooleanCondition(value, ast_);
+    const std::optional<bool> value = KnownCondition(branch);
     for (const bool side : {true, false}) {
-      const bool is_dead = is_known && side != value;
+      const bool is_dead = value == !side;
       if (is_dead && branch.isConstexpr()) continue;
       Surroundings of_side = around;
       of_side.is_dead |= is_dead;

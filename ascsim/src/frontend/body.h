@@ -15,7 +15,7 @@ struct Surroundings {
   bool in_switch = false;                   // A `break` leaves a switch, and not `loop`.
   bool in_vector_scope = false;             // Under __VEC_SCOPE__.
   bool is_constant = false;                 // The language has the compiler evaluate it.
-  bool is_dead = false;                     // Under a condition that is known to be false.
+  bool is_dead = false;                     // Under a false condition, or after a return.
 
   bool is_executed() const { return !is_constant && !is_dead; }
 };

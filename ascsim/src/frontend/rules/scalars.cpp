@@ -52,7 +52,7 @@ std::optional<Conversion> ConversionOf(const Node& node) {
     return Conversion{&AsWritten(*made->getArg(0)), made->getType(), false};
   }
   const auto* cast = dyn_cast<CastExpr>(node.statement);
-  if (cast == nullptr) return std::nullopt;
+  if (cast == nullptr || isa<BuiltinBitCastExpr>(cast)) return std::nullopt;
   const auto* implicit = dyn_cast<ImplicitCastExpr>(cast);
   if (implicit != nullptr && implicit->isPartOfExplicitCast()) return std::nullopt;
   return Conversion{&AsWritten(*cast->getSubExprAsWritten()), cast->getType(), implicit == nullptr};
