@@ -13,11 +13,9 @@ git ls-files -z '*.sh' .ci/run bench/cpu/run | xargs -0 shellcheck --external-so
 ruff check
 ruff format --check
 mypy
-# The build compiles nanobind's sources too, which are not ours to lint.
-run-clang-tidy-22 -quiet -p build -j "$(nproc)" '^(?!.*/site-packages/).*\.cpp$'
-# The front end is built as one unit, which includes its sources.
-clang-tidy-22 -quiet -p build --checks=-bugprone-suspicious-include \
-  build/ascsim/src/frontend/CMakeFiles/ascsim_frontend.dir/Unity/unity_0_cxx.cxx
+# A folder's unit includes its sources. The build compiles nanobind's too, which are not ours to lint.
+run-clang-tidy-22 -quiet -p build -j "$(nproc)" -checks=-bugprone-suspicious-include \
+  '^(?!.*(/site-packages/|/nanobind-static)).*\.c(pp|xx)$'
 # Clang cannot parse <<<>>> here, so Ascend C is linted through the headers that have none.
 for arch in 2201 3510; do
   for header in src/ascend/kernel/pipeline.h src/ascend/linear/kernel.h examples/common/tile.h; do
