@@ -41,7 +41,9 @@ class Server:
         self._channel.settimeout(None)
         with theirs:
             # In a session of its own, so that Ctrl-C at a prompt does not end an idle one.
-            self._process = subprocess.Popen([program], stdin=theirs, start_new_session=True)
+            self._process = subprocess.Popen(
+                [program], stdin=theirs.fileno(), start_new_session=True
+            )
         self._owner = os.getpid()
         self.close = weakref.finalize(self, _stop, self._process, self._channel, self._owner)
 
@@ -52,7 +54,7 @@ class Server:
     def ask(self, request: dict[str, Any], tensors: Sequence[memoryview] = ()) -> Any:
         text = json.dumps({**request, "bytes": sum(part.nbytes for part in tensors)}).encode()
         try:
-            for part in (_LENGTH.pack(len(text)), text, *tensors):
+            for part in (memoryview(_LENGTH.pack(len(text)) + text), *tensors):
                 self._channel.sendall(part, socket.MSG_NOSIGNAL)
         except ConnectionError:
             raise self._lost() from None

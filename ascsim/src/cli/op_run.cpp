@@ -9,7 +9,9 @@
 #include <memory>
 
 #include "ascsim/session.h"
+#include "runtime/journal.h"
 #include "system/errors.h"
+#include "system/files.h"
 #include "tensorio/overwrite.h"
 #include "tensorio/writer.h"
 #include "toolchain/installation.h"
@@ -136,6 +138,16 @@ class Files {
   std::string summary_;
 };
 
+// The kernel that the worker had started and not finished, or nothing.
+std::string KernelUnderWay(const Command& worker) {
+  for (const auto& [variable, path] : worker.environment) {
+    if (variable != kJournalVariable) continue;
+    const RunRecord record = ReadJournal(ReadFile(path));
+    if (!record.unfinished.empty()) return record.unfinished.front().kernel;
+  }
+  return {};
+}
+
 }  // namespace
 
 int RunOperator(const BuiltOperator& built, const OpRequest& request, const ModelFlags& model) {
@@ -147,6 +159,7 @@ int RunOperator(const BuiltOperator& built, const OpRequest& request, const Mode
   Files files(built, request);
   worker::Reply reply;
   std::optional<worker::WorkerDied> death;
+  std::string slow_kernel;
   const auto run = [&](const Command& command) {
     worker::Worker worker(command);
     try {
@@ -163,6 +176,7 @@ int RunOperator(const BuiltOperator& built, const OpRequest& request, const Mode
           });
     } catch (const worker::WorkerDied& died) {
       death = died;
+      if (died.hung) slow_kernel = KernelUnderWay(command);
       if (died.outcome.signal == SIGALRM) {
         death.emplace(
             fmt::format("did not return within {} s; --time-limit gives it longer", host_limit_s),
@@ -184,7 +198,10 @@ int RunOperator(const BuiltOperator& built, const OpRequest& request, const Mode
     return worker.Finish();
   };
   const int status = RunProgram(model, {toolchain::FindInstallation().worker}, title, run);
-  const std::string failure = death ? title + " " + death->what() : reply.message;
+  std::string failure = death ? title + " " + death->what() : reply.message;
+  if (!slow_kernel.empty()) {
+    failure = fmt::format("kernel {} {}; --time-limit gives it longer", slow_kernel, death->what());
+  }
   if (status == kExitFine && !failure.empty()) {
     const FindingId id = death && death->hung ? FindingId::kDeadlock : FindingId::kCrash;
     ReportFailure(model, failure, {{id, Severity::kError, "", 0, failure, {}, ""}});

@@ -53,7 +53,7 @@ struct Overlap {
 // A copy in whole blocks reads a little past its tail, and drops what it finds there.
 bool IsSurplus(const MemoryUse& use, ByteRange bytes) {
   return use.kind == UseKind::kRead && bytes.size() < kCopyUnitBytes &&
-         use.bytes.Contains(bytes.begin - 1) && !use.bytes.Contains(bytes.end);
+         use.bytes.Contains(bytes.end - kCopyUnitBytes) && !use.bytes.Contains(bytes.end);
 }
 
 std::optional<Overlap> FindOverlap(const MemoryUse& first, bool first_is_launch,
