@@ -30,7 +30,9 @@ def test_an_attribute_has_its_default(ascsim):
 
 def test_a_fault_is_at_the_kernels_line(ascsim):
     text = run(ascsim, np.ones(10, np.float32), status=1).stderr
-    assert "scale.cpp:19: error: DataCopy of 10 elements moves only the first 8" in text
+    # Both copies drop the tail. Only the second one's loss shows in the output.
+    assert "scale.cpp:19: warning: DataCopy of 10 elements moves only the first 8" in text
+    assert "scale.cpp:32: error: DataCopy of 10 elements moves only the first 8" in text
 
 
 def test_a_type_that_is_not_declared_is_named(ascsim):
