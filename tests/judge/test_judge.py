@@ -90,11 +90,19 @@ def test_a_call_that_the_model_lacks_is_not_the_users_fault(ogive):
 
 
 @pytest.mark.parametrize("form", ["direct", "project"])
-def test_our_exports_pass_with_a_full_score(ogive, form):
+def test_our_exports_pass_as_fast_as_the_library_but_for_reading_a_tiling(ogive, form):
     ogive("export", "gelu", "--form", form, "--accuracy", "fast", "--dtype", "f16", "-o", "out")
     result = ogive.json("judge", "out", "--op", "gelu", "--dtype", "f16")
     assert result["findings"] == []
-    assert result["score"] > (99 if form == "direct" else 80)  # A project reads its tiling.
+    timed = [case for case in result["cases"] if case.get("ogive_task_us")]
+    assert len(timed) >= 10
+    if form == "direct":
+        assert result["score"] > 99
+        return
+    # GET_TILING_DATA takes one read from HBM, and on cards 135 ns for each further four blocks.
+    for case in timed:
+        tiling_us = 0.25 + 0.135 * ((case["blocks"] - 1) // 4)
+        assert case["task_us"] - case["ogive_task_us"] <= tiling_us, case
 
 
 @pytest.mark.parametrize(
