@@ -25,8 +25,9 @@ class HandedHostPointers {
     if (current_ == nullptr) return nullptr;
     const auto at = reinterpret_cast<uintptr_t>(address);
     auto found = current_->upper_bound(at);
-    if (found == current_->begin() || at - (--found)->first >= kReach) return nullptr;
-    return &found->second;
+    if (found == current_->begin()) return nullptr;
+    --found;
+    return at - found->first < kReach ? &found->second : nullptr;
   }
 
  private:

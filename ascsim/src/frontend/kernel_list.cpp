@@ -38,9 +38,9 @@ llvm::json::Object Describe(const FunctionDecl& kernel) {
     for (const NamedDecl* parameter : *pattern->getTemplateParameters()) {
       const auto* value = dyn_cast<NonTypeTemplateParmDecl>(parameter);
       const std::string name = parameter->getNameAsString();
-      const std::string kind =
+      std::string kind =
           value != nullptr ? value->getType().getAsString(ast.getPrintingPolicy()) : "typename";
-      parameters.push_back(kind + " " + name);
+      parameters.push_back(kind.append(" ").append(name));
       arguments.push_back(name);
     }
     for (const FunctionDecl* instance : pattern->specializations()) {

@@ -70,7 +70,8 @@ void Trim(const std::string& folder) {
   std::ranges::sort(entries, std::greater());
   uintmax_t total = 0;
   for (const auto& [time, bytes, path] : entries) {
-    if ((total += bytes) > kMostBytes) fs::remove(path, gone);
+    total += bytes;
+    if (total > kMostBytes) fs::remove(path, gone);
   }
 }
 

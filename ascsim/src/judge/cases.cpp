@@ -150,7 +150,10 @@ class Prober {
   int64_t FirstWhere(int64_t low, int64_t high, Property has) {
     while (high - low > 1 && high <= kLongestBisected && !runner_.has_hung()) {
       const int64_t middle = low + (high - low) / 2;
-      if (HasValues(middle) && (bisected_ += ElementsAt(middle)) > 2 * budget_) break;
+      if (HasValues(middle)) {
+        bisected_ += ElementsAt(middle);
+        if (bisected_ > 2 * budget_) break;
+      }
       (has(At(middle)) ? high : low) = middle;
     }
     return high;

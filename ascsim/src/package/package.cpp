@@ -235,8 +235,9 @@ class Packager {
     for (const auto& [name, text] : package_.headers) {
       // The project's own are found beside its sources, and must not be read twice.
       if (!name.starts_with("aclnnInner")) continue;
-      CreateDirectories(ParentPath(folder + "/" + name));
-      WriteFile(folder + "/" + name, text);
+      const std::string path = fmt::format("{}/{}", folder, name);
+      CreateDirectories(ParentPath(path));
+      WriteFile(path, text);
     }
     const Flags includes = Joined({written_.IncludeFlags(), {"-idirafter", folder}});
     for (const std::string& source : written_.sources()) {

@@ -36,8 +36,8 @@ bool OpensDefinition(const std::vector<Token>& tokens, size_t at) {
     depth += tokens[at].Is("(") - tokens[at].Is(")");
     if (depth == 0) break;
   }
-  while (++at < tokens.size() && (tokens[at].Is("const") || tokens[at].Is("noexcept"))) {
-  }
+  ++at;
+  while (at < tokens.size() && (tokens[at].Is("const") || tokens[at].Is("noexcept"))) ++at;
   return at < tokens.size() && (tokens[at].Is("{") || tokens[at].Is(":"));
 }
 

@@ -87,7 +87,8 @@ inline uint64_t FavourEarlyCores(Plan& plan, const Workload& work, uint64_t room
   // With many tiles, copies and arithmetic overlap.
   const bool is_large = plan.path == Path::kLarge;
   const double cycles = is_large ? std::max(work.copy, work.compute) : work.copy + work.compute;
-  const double most_lost = (is_large ? units / 2 : units - 1) / (last_group - mean_group);
+  const uint64_t spare = is_large ? units / 2 : units - 1;
+  const double most_lost = spare / (last_group - mean_group);
   const double most = std::min<double>(room / tiling.unit / mean_group, most_lost);
   tiling.step = kWholeUnit * std::min(work.head_start / cycles / tiling.unit, most);
   tiling.first =

@@ -60,7 +60,7 @@ class SoftmaxRows {
   }
 
   Values Read(const char* name, const Operand& matrix) const {
-    const Values x = routine_.ReadFloats(name, matrix, {rows(), columns()});
+    Values x = routine_.ReadFloats(name, matrix, {rows(), columns()});
     if (!arguments_.is_nz) return x;
     return Rearrange(VectorClass::kMove, x, rows(), columns(),
                      [&](size_t i) { return PlaceInNz(i / columns(), i % columns(), rows()); });

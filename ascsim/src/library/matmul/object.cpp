@@ -170,7 +170,7 @@ struct Written {
 // Runs work(cube, engine, target), and sees its results to where `output` says.
 template <class Work>
 void Deliver(Core& core, Call call, State& state, const Output& output, Reply reply,
-             const Written& written, Work work) {
+             const Written& written, const Work& work) {
   Target target{output, std::nullopt};
   const bool is_unified =
       output.place.is_local && SpaceOf(output.place.local.position) == Space::kUnified;

@@ -29,9 +29,9 @@ Values ReadFactor(const char* name, Operand factor, const Values& x, Group group
     factor.type = Type::kFloat;
     layout = {rows * columns, 1, 2};
   }
-  const Values read = Cast(x.type, routine.Read(name, factor, layout));
+  Values read = Cast(x.type, routine.Read(name, factor, layout));
   if (factor.kind == Operand::kScalar) return read;
-  const Values factors = Reshape(read, rows, columns);
+  Values factors = Reshape(read, rows, columns);
   if ((rows == 1 || rows == x.rows) && (columns == 1 || columns == x.columns)) return factors;
   return Rearrange(VectorClass::kGather, factors, x.rows, x.columns, [&](size_t i) {
     return i / x.columns / group.rows * columns + i % x.columns / group.columns;

@@ -48,7 +48,7 @@ inline const char* GetSafeStr(const char* text) { return text; }
 inline const char* GetSafeStr(const std::string& text) { return text.c_str(); }
 
 inline const char* GetOpInfo(const char* name) { return name != nullptr ? name : "nil"; }
-inline const std::string& GetOpInfo(const std::string& name) { return name; }
+inline std::string GetOpInfo(const std::string& name) { return name; }
 inline std::string GetOpInfo(const gert::ExtendedKernelContext* context) {
   return context != nullptr ? context->GetNodeName() : "nil";
 }
