@@ -19,6 +19,7 @@ Bits Union(size_t count, Part part) {
   Bits all = 0;
   const auto loop = [&] {
     Bits sum = 0;
+#pragma GCC unroll 4
     for (size_t i = 0; i < count; ++i) sum |= part(i);
     all = sum;
   };

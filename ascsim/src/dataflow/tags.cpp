@@ -13,6 +13,12 @@ Tags::Tags(uint32_t unified_bytes, uint32_t first_tag)
 
 bool Tags::Any(uint64_t begin, uint64_t end) const {
   const uint64_t stop = std::min<uint64_t>((end + kBlock - 1) / kBlock, states_.size());
+  // Nearly always every block is as the next one, and has none.
+  if (const uint64_t first = begin / kBlock;
+      first < stop && states_[first] == kNone &&
+      std::memcmp(&states_[first], &states_[first] + 1, stop - first - 1) == 0) {
+    return false;
+  }
   for (uint64_t block = begin / kBlock; block < stop; ++block) {
     for (uint64_t eight = 0; block + sizeof eight < stop; block += sizeof eight) {
       std::memcpy(&eight, &states_[block], sizeof eight);
