@@ -11,8 +11,9 @@ cd "$copy"
 # The relative paths are those of the main build, so ccache has most of the objects.
 export CCACHE_BASEDIR=$copy CCACHE_NOHASHDIR=1
 cmake -S ascsim -B build -G Ninja --log-level=WARNING -DPython3_EXECUTABLE="$python" >/dev/null
-cmake --build build --parallel "$(nproc)" >/dev/null
-ctest --test-dir build --parallel "$(nproc)" --output-on-failure --progress
+# The main build has run every test. Here one folder of them shows that they need nothing of ogive.
+cmake --build build --parallel "$(nproc)" --target ascsim_cli ascsim_server runtime_tests >/dev/null
+ctest --test-dir build/tests/runtime --output-on-failure --progress --no-tests=error
 cmake --install build --prefix installed >/dev/null
 PATH=$copy/installed/bin:$PATH "$python" -m pytest --quiet -c /dev/null --rootdir ascsim \
   --confcutdir ascsim ascsim/tests/toolchain/test_op_projects.py

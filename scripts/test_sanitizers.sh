@@ -1,7 +1,6 @@
 #!/usr/bin/env bash
-# Runs the C++ tests under AddressSanitizer and UndefinedBehaviorSanitizer, and those that use threads
-# under ThreadSanitizer. Our own Ascend kernels are left out: they take minutes to build in this way,
-# and the model checks their every access.
+# Runs the C++ tests of the CPU library under AddressSanitizer and UndefinedBehaviorSanitizer, and those
+# that use threads under ThreadSanitizer. --all adds ascsim's, which take too long for CI.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 export CCACHE_BASEDIR=$PWD CCACHE_NOHASHDIR=1
@@ -18,7 +17,11 @@ check() {
   done
 }
 
-check asan . tensorio ascsim tests/core tests/cpu tests/contract
 # By default ThreadSanitizer ends a forked child that starts a thread.
 export TSAN_OPTIONS=die_after_fork=0
-check tsan '^Process\.|Threads|^DeviceTest' tests/cpu tests/contract ascsim/tests/runtime
+check asan . tensorio tests/core tests/cpu tests/contract
+check tsan '^Process\.|Threads' tests/cpu tests/contract
+if [[ ${1:-} == --all ]]; then
+  check asan . ascsim
+  check tsan . ascsim/tests/runtime
+fi
