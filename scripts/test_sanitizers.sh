@@ -5,6 +5,9 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 export CCACHE_BASEDIR=$PWD CCACHE_NOHASHDIR=1
 
+# Our Ascend kernels take minutes to build in this way, and the model checks their every access.
+needs_a_device='/(sim|cuda|ascend)|^CApi.ComputesAndReports|^Api.RefusesBadCalls'
+
 # check PRESET FILTER FOLDER...: builds the folders' tests, and runs those that match.
 check() {
   local preset=$1 filter=$2 folder
@@ -13,7 +16,7 @@ check() {
   cmake --build --preset "$preset" --parallel "$(nproc)" --target "${@/%//all}" | sed '/^\[/d'
   for folder in "$@"; do
     ctest --test-dir "build-$preset/$folder" --parallel "$(nproc)" --output-on-failure --progress \
-      --no-tests=error --tests-regex "$filter" --exclude-regex '/(sim|cuda|ascend)'
+      --no-tests=error --tests-regex "$filter" --exclude-regex "$needs_a_device"
   done
 }
 
