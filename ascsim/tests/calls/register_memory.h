@@ -91,7 +91,7 @@ FUNCTION_ROW(Float, (TWICE { Reg::LoadAlign<T, kByBlock, kUpdate>(a, pb, 2, 1, a
 MASK_ROW(uint8_t, (Reg::LoadAlign(m, pa)), BitOf(a, bit));
 MASK_ROW(uint8_t, (Reg::LoadAlign<U, Reg::MaskDist::DIST_US>(m, pa)), BitOf(a, bit / 2));
 MASK_ROW(uint8_t, (Reg::LoadAlign<U, Reg::MaskDist::DIST_DS>(m, pa)), BitOf(a, 2 * bit));
-FUNCTION_ROW(Bytes, (Reg::StoreAlign<T, Reg::MaskDist::DIST_PACK>(py, thirds)), at.Below(16, at.Byte([](int bit) { return bit % 3 == 0; })));
+FUNCTION_ROW(Bytes, (Reg::StoreAlign<T, Reg::MaskDist::DIST_PACK>(py, thirds)), at.Bits(128, [](int bit) { return bit % 3 == 0; }));
 FUNCTION_ROW(Bytes, (Reg::MaskReg m; TWICE { Reg::LoadAlign<T, kUpdate>(m, pa, 64); Reg::StoreAlign<T, kUpdate>(py, m, 32); }),
              at.Below(64, a[i + i / 32 * 32]));
 FUNCTION_ROW(Bytes, (Reg::MaskReg m; TWICE { Reg::AddrReg at = Reg::CreateAddrReg<T>(trip, 32);

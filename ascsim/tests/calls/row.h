@@ -78,12 +78,13 @@ struct At {
   // As a cast with the rounding mode of that name gives it; integers saturate.
   Real Converted(Real value, const char* mode) const;
 
-  // Byte `i` of a string of bits.
+  // Byte `i` of a string of `count` bits.
   template <class Predicate>
-  Real Byte(Predicate is_set) const {
+  Want Bits(int count, Predicate is_set) const {
+    if (i >= count / 8) return d[i];
     int byte = 0;
     for (int bit = 0; bit < 8; ++bit) byte |= (is_set(8 * i + bit) ? 1 : 0) << bit;
-    return byte;
+    return static_cast<Real>(byte);
   }
 };
 

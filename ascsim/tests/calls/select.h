@@ -5,8 +5,7 @@
 
 // Checks `bits` bits of the output; `j` is the element's number.
 #define COMPARISON(Listed, statements, bits, ...) \
-  ROW(Listed, statements,                         \
-      at.Below((bits) / 8, at.Byte([a = a, b = b](int j) { return __VA_ARGS__; })))
+  ROW(Listed, statements, at.Bits(bits, [a = a, b = b](int j) { return __VA_ARGS__; }))
 #define COMPARISONS(MODE, symbol)                                                       \
   COMPARISON(Compared, (Compare(y, a, b, CMPMODE::MODE, 256)), 256, a[j] symbol b[j]);  \
   COMPARISON(Compared, (Compares(y, a, s, CMPMODE::MODE, 256)), 256, a[j] symbol b[0]); \

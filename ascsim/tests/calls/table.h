@@ -219,10 +219,10 @@ struct TypesOf<void(Each...)> : Types<Each...> {};
 #define MASK_ROW_WITH(setup, In, statements, ...)                                \
   FUNCTION_ROW_WITH(setup, ToBytes<In>,                                          \
                     (Reg::MaskReg m; UNWRAP statements; Reg::StoreAlign(py, m)), \
-                    at.Below(32, at.Byte([a = a, b = b](int bit) {               \
+                    at.Bits(256, [a = a, b = b](int bit) {                       \
                       static_cast<void>(a), static_cast<void>(b);                \
                       return __VA_ARGS__;                                        \
-                    })))
+                    }))
 #define MASK_ROW(...) MASK_ROW_WITH(Setup(), __VA_ARGS__)
 template <class... In>
 using ToBytes = Types<To<uint8_t, In>...>;
