@@ -1,12 +1,13 @@
 #!/usr/bin/env bash
 # Runs the C++ tests of the CPU library under AddressSanitizer and UndefinedBehaviorSanitizer, and those
-# that use threads under ThreadSanitizer. --all adds ascsim's, which take too long for CI.
+# that use threads under ThreadSanitizer. --all adds the sweeps and ascsim's, which take too long for CI.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 export CCACHE_BASEDIR=$PWD CCACHE_NOHASHDIR=1
 
 # Our Ascend kernels take minutes to build in this way, and the model checks their every access.
-needs_a_device='/(sim|cuda|ascend)|^CApi.ComputesAndReports|^Api.RefusesBadCalls'
+left_out='/(sim|cuda|ascend)|^CApi.ComputesAndReports|^Api.RefusesBadCalls|^LinearErrors.NameBoth'
+[[ ${1:-} == --all ]] || left_out+='|KeepsTheContract|RoundsEvery16Bit|AgreesWithMpfr|CountsPast32Bits'
 
 # check PRESET FILTER FOLDER...: builds the folders' tests, and runs those that match.
 check() {
@@ -16,7 +17,7 @@ check() {
   cmake --build --preset "$preset" --parallel "$(nproc)" --target "${@/%//all}" | sed '/^\[/d'
   for folder in "$@"; do
     ctest --test-dir "build-$preset/$folder" --parallel "$(nproc)" --output-on-failure --progress \
-      --no-tests=error --tests-regex "$filter" --exclude-regex "$needs_a_device"
+      --no-tests=error --tests-regex "$filter" --exclude-regex "$left_out"
   done
 }
 
