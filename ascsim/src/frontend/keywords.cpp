@@ -40,6 +40,13 @@ bool IsVectorCode(const clang::FunctionDecl& function) {
   return Has(function, Keyword::kVectorFunction) || Has(function, Keyword::kVectorCallee);
 }
 
+bool HasNoCubeCore(const clang::FunctionDecl& kernel) {
+  const clang::AnnotateAttr* cores = FindKeyword(kernel, Keyword::kCores);
+  if (cores == nullptr) return false;
+  const clang::Expr* count = *cores->args_begin();
+  return !count->isValueDependent() && count->EvaluateKnownConstInt(kernel.getASTContext()) == 0;
+}
+
 bool RunsOnDevice(const clang::FunctionDecl& function) {
   return Has(function, Keyword::kAicore) || Has(function, Keyword::kGlobal) ||
          Has(function, Keyword::kCores) || IsVectorCode(function);

@@ -35,6 +35,7 @@ inline bool Has(const clang::Decl& declaration, Keyword keyword) {
 
 bool RunsOnDevice(const clang::FunctionDecl& function);
 bool RunsOnlyOnDevice(const clang::FunctionDecl& function);
+bool HasNoCubeCore(const clang::FunctionDecl& kernel);  // By its own word.
 bool IsVectorCode(const clang::FunctionDecl& function);
 
 }  // namespace ascsim::frontend

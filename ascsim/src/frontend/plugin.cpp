@@ -49,8 +49,9 @@ class Consumer : public ASTConsumer {
     preprocessor.setPredefines(preprocessor.getPredefines() + KeywordDefinitions());
     KeepExpandingMacros(preprocessor);
     preprocessor.AddPragmaHandler(new DefaultTilingPragma(default_tiling_));
-    compiler.getFrontendOpts().SkipFunctionBodies =
-        options_.pass == Pass::kHost || options_.pass == Pass::kScan;
+    compiler.getFrontendOpts().SkipFunctionBodies = options_.pass == Pass::kHost ||
+                                                    options_.pass == Pass::kScan ||
+                                                    options_.cores == Cores::kCube;
     // What a scan meets may need code that is generated from its result.
     compiler.getDiagnostics().setSuppressAllDiagnostics(options_.pass == Pass::kScan);
     preprocessor.SetSuppressIncludeNotFoundError(options_.pass == Pass::kScan);
@@ -58,6 +59,7 @@ class Consumer : public ASTConsumer {
 
   bool shouldSkipFunctionBody(Decl* declaration) override {
     const FunctionDecl* function = declaration->getAsFunction();
+    if (options_.cores == Cores::kCube) return function != nullptr && HasNoCubeCore(*function);
     return options_.pass == Pass::kScan || (function != nullptr && RunsOnlyOnDevice(*function));
   }
 
