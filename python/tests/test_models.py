@@ -38,7 +38,10 @@ def subject(request):
 @torch.no_grad()
 def test_logits_agree(subject):
     original, patched, batch = subject
-    torch.testing.assert_close(patched(batch).logits, original(batch).logits, rtol=0, atol=1e-4)
+    # On some processors PyTorch's own float32 logits are over 1e-4 off, so float64 is the judge.
+    exact = copy.deepcopy(original).double()(batch).logits
+    ours, theirs = ((model(batch).logits - exact).abs().max() for model in (patched, original))
+    assert ours <= max(1e-4, 2 * theirs)
 
 
 @torch.no_grad()
