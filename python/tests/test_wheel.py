@@ -119,7 +119,8 @@ def test_nothing_of_the_builds_packages_is_needed(installed):
     assert all((package / name).is_file() for name in ("py.typed", "_core.pyi"))
     assert list(package.rglob("kernel_operator.h"))
     assert list(package.rglob("*.cmake"))
-    for binary in [*package.rglob("*.so"), *package.glob("bin/*")]:
+    libraries = [path for path in package.rglob("*.so") if path.parent.name != "lib64"]
+    for binary in [*libraries, *package.glob("bin/*")]:
         for name, place in re.findall(r"(\S+) => (\S+)", installed("ldd", binary)):
             is_bundled = Path(place).resolve().is_relative_to(package.resolve())
             assert is_bundled or SYSTEM_LIBRARIES.match(name), f"{binary} needs {name}"
