@@ -103,6 +103,7 @@ class Consumer : public ASTConsumer {
 
   void CollectFunction(FunctionDecl& function) {
     if (!function.doesThisDeclarationHaveABody() && !function.hasSkippedBody()) return;
+    if (function.hasSkippedBody() && options_.cores == Cores::kCube) return;
     if (Has(function, Keyword::kGlobal) && !function.isFunctionTemplateSpecialization()) {
       written_kernels_.push_back(&function);
     }
