@@ -8,9 +8,9 @@ rm -rf "$copy"
 mkdir -p "$copy"
 cp -r ascsim tensorio "$copy"
 cd "$copy"
-# The relative paths are those of the main build, so ccache has most of the objects.
-export CCACHE_BASEDIR=$copy CCACHE_NOHASHDIR=1
-cmake -S ascsim -B build -G Ninja --log-level=WARNING -DPython3_EXECUTABLE="$python" >/dev/null
+# Without optimisation, it builds much sooner.
+cmake -S ascsim -B build -G Ninja --log-level=WARNING -DCMAKE_BUILD_TYPE=None \
+  -DPython3_EXECUTABLE="$python" >/dev/null
 # The main build has run every test. Here one folder of them shows that they need nothing of ogive.
 cmake --build build --parallel "$(nproc)" --target ascsim_cli ascsim_server runtime_tests >/dev/null
 ctest --test-dir build/tests/runtime --output-on-failure --progress --no-tests=error
