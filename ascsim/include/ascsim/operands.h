@@ -11,11 +11,16 @@
 
 namespace ascsim {
 
+// The linker must tell this from the Operand of a vector call, in membase/operands.h.
+inline namespace of_operator {
+
 // One tensor, a list of them, or none for an optional operand that is left out.
 struct Operand {
   std::vector<op::Tensor> tensors;  // Dense and row-major, with their data in host memory.
   bool is_list = false;
 };
+
+}  // namespace of_operator
 
 struct Operands {
   std::vector<Operand> inputs;

@@ -22,7 +22,7 @@ using namespace std::chrono_literals;
 
 // Never destroyed, since an interrupt may come while the program exits.
 std::mutex& mutex = *new std::mutex;
-Leftovers& leftovers = *new Leftovers;
+Cleanup& leftovers = *new Cleanup;
 
 sem_t wake_up;
 std::atomic<int> received = 0;
@@ -117,7 +117,7 @@ LeftoversLock::LeftoversLock() : lock_(mutex) {
   WaitForTheEnd();
 }
 
-Leftovers* LeftoversLock::operator->() const { return &leftovers; }
+Cleanup* LeftoversLock::operator->() const { return &leftovers; }
 
 void LeaveCtrlCToChild() { has_foreground_child = true; }
 

@@ -12,7 +12,7 @@
 namespace ascsim {
 
 // What an interrupt would leave behind.
-struct Leftovers {
+struct Cleanup {
   std::set<std::string> folders;
   std::set<pid_t> groups;  // Children that lead a process group of their own.
 };
@@ -22,7 +22,7 @@ struct Leftovers {
 class LeftoversLock {
  public:
   LeftoversLock();
-  Leftovers* operator->() const;
+  Cleanup* operator->() const;
 
  private:
   std::unique_lock<std::mutex> lock_;

@@ -7,9 +7,9 @@
 namespace ascsim {
 
 // The scalar unit's data cache. Like L2Cache, it is fully associative and evicts its oldest line.
-class DataCache {
+class CachedLines {
  public:
-  explicit DataCache(uint32_t lines) : capacity_(lines) {}
+  explicit CachedLines(uint32_t lines) : capacity_(lines) {}
 
   // Returns whether the line was there.
   bool Touch(uint64_t line) {

@@ -27,7 +27,7 @@ void MemorySystem::WarmUp(const Program& program, uint32_t cores) {
     for (size_t turn = 0; any_left; ++turn) {
       any_left = false;
       for (size_t block = first; block < last; ++block) {
-        const std::vector<Transfer>& transfers = program.blocks[block].transfers;
+        const std::vector<TimedTransfer>& transfers = program.blocks[block].transfers;
         if (turn >= transfers.size()) continue;
         any_left = true;
         TransferCursor cursor(program.steps[transfers[turn].step], transfers[turn]);

@@ -15,7 +15,7 @@ namespace ascsim {
 class TransferCursor {
  public:
   TransferCursor() = default;
-  TransferCursor(const Step& step, const Transfer& transfer)
+  TransferCursor(const Step& step, const TimedTransfer& transfer)
       : step_(&step),
         address_(transfer.address),
         is_in_step_(transfer.is_in_step),

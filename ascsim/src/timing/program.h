@@ -57,7 +57,7 @@ struct Issue {
   bool operator==(const Issue&) const = default;
 };
 
-struct Transfer {
+struct TimedTransfer {
   uint64_t address;
   uint32_t step;
   bool is_in_step = false;  // A neighbouring core reads the same at the same point of its list.
@@ -65,7 +65,7 @@ struct Transfer {
 
 struct BlockProgram {
   std::shared_ptr<const std::vector<Issue>> steps;  // Most blocks share one list.
-  std::vector<Transfer> transfers;
+  std::vector<TimedTransfer> transfers;
   std::vector<uint32_t> signals;  // The serial of each that it sends or awaits.
   double code_bytes = 0;          // Of the code that it runs.
 };

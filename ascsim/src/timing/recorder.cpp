@@ -157,13 +157,13 @@ void BlockRecorder::NoteLocalAddress(const Instruction& copy, uint32_t step) {
 }
 
 void BlockRecorder::FindReadsInStep() {
-  std::vector<Transfer>& others =
+  std::vector<TimedTransfer>& others =
       recording_.program.blocks[core_ - recording_.mix.size()].transfers;
-  const auto bypasses_l2 = [&](const Transfer& transfer) {
+  const auto bypasses_l2 = [&](const TimedTransfer& transfer) {
     return recording_.program.steps[transfer.step].bypasses_l2;
   };
   auto other = others.begin();
-  for (Transfer& own : transfers_) {
+  for (TimedTransfer& own : transfers_) {
     if (!bypasses_l2(own)) continue;
     other = std::find_if(other, others.end(), bypasses_l2);
     if (other == others.end()) return;

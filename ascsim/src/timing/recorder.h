@@ -69,7 +69,7 @@ class BlockRecorder : public CoreObserver {
   Recording& recording_;
   uint32_t core_;
   std::vector<Issue> steps_;
-  std::vector<Transfer> transfers_;
+  std::vector<TimedTransfer> transfers_;
   std::vector<uint32_t> signals_;
   bool pipes_have_work_ = false;  // Since the scalar unit last waited for them.
   bool has_set_up_pipe_ = false;
@@ -83,7 +83,7 @@ class BlockRecorder : public CoreObserver {
   uint32_t code_copies_ = 1;  // Of the block that is running.
   double code_bytes_ = 0;
   uint64_t fetched_bytes_;
-  DataCache data_cache_;
+  CachedLines data_cache_;
 
   // 3510: the register loop that is still open to fusion.
   std::vector<uint32_t> loop_steps_;
