@@ -52,8 +52,11 @@ struct Overlap {
 
 // A copy in whole blocks reads a little past its tail, and drops what it finds there.
 bool IsSurplus(const MemoryUse& use, ByteRange bytes) {
-  return use.kind == UseKind::kRead && bytes.size() < kCopyUnitBytes &&
-         use.bytes.Contains(bytes.end - kCopyUnitBytes) && !use.bytes.Contains(bytes.end);
+  if (use.kind != UseKind::kRead || bytes.size() >= kCopyUnitBytes) return false;
+  if (use.bytes.Contains(bytes.end)) return false;
+  uint64_t read_bytes = 0;  // Of the run that ends here.
+  use.bytes.Visit(0, bytes.end, [&](uint64_t from, uint64_t to) { read_bytes = to - from; });
+  return read_bytes % kCopyUnitBytes == 0;
 }
 
 std::optional<Overlap> FindOverlap(const MemoryUse& first, bool first_is_launch,
