@@ -89,10 +89,10 @@ inline uint64_t FavourEarlyCores(Plan& plan, const Workload& work, uint64_t room
   const double cycles = is_large ? std::max(work.copy, work.compute) : work.copy + work.compute;
   const uint64_t spare = is_large ? units / 2 : units - 1;
   const double most_lost = spare / (last_group - mean_group);
-  const double most = std::min<double>(room / tiling.unit / mean_group, most_lost);
+  const uint64_t most_gained = room / tiling.unit;
+  const double most = std::min(most_gained / mean_group, most_lost);
   tiling.step = kWholeUnit * std::min(work.head_start / cycles / tiling.unit, most);
-  tiling.first =
-      std::min<uint64_t>(std::ceil(tiling.step * mean_group), room / tiling.unit * kWholeUnit);
+  tiling.first = std::min<uint64_t>(std::ceil(tiling.step * mean_group), most_gained * kWholeUnit);
   tiling.group_bits = work.group_bits;
   if (!is_large && tiling.step != 0) plan.path = Path::kDirect;
   return DivideUp(tiling.first, kWholeUnit) * tiling.unit;
