@@ -99,6 +99,7 @@ struct CoreRegisters {
   float dequantize_scale = 1;
   uint64_t reduced_value = 0;
   uint64_t reduced_index = 0;
+  uint64_t gathered = 0;    // How many elements the last GatherMask kept.
   uint16_t merged[4] = {};  // How much of each list MrgSort took.
   uint32_t mutexes_in_use = 0;
   int64_t clock_reads = 0;

@@ -18,8 +18,21 @@ enum class CoreState : uint8_t {
   kDequantizeScale,
   kSqueezeCount,
   kPadValue,
+  kLoopsOut,
+  kLoopsIn,
+  // The cube core's.
+  kHf32,
+  kHf32Ties,
+  kLeftImage,
+  kRightImage,
+  kImagePadding,
+  kImageBoundary,
+  kImageRepeat,
+  kResultScale,
+  kResultScales,
+  kResultBatch,
 };
-inline constexpr size_t kCoreStateCount = static_cast<size_t>(CoreState::kPadValue) + 1;
+inline constexpr size_t kCoreStateCount = static_cast<size_t>(CoreState::kResultBatch) + 1;
 
 // Under the ProcessLock. A block may land on any core, so the cores of a kind are not told apart.
 class Leftovers {

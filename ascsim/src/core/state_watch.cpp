@@ -18,7 +18,9 @@ struct StateFacts {
 };
 
 constexpr const char* kInitialize = "start the kernel with InitSocState(), or make a TPipe";
-// By CoreState. No source says whether a card resets the saturation mode.
+constexpr const char* kResetLoops = "call ResetLoopModePara before that kernel ends";
+constexpr const char* kSetImage = "call SetFmatrix first, or let LoadData set it";
+// By CoreState. No source says whether a card resets the modes that only get a warning.
 constexpr StateFacts kFacts[kCoreStateCount] = {
     {"the mask", "call SetVectorMask or InitSocState first, or let the call set its own mask",
      false, Severity::kError},
@@ -32,6 +34,19 @@ constexpr StateFacts kFacts[kCoreStateCount] = {
     {"the count of squeezed bytes", "call ClearSpr<SpecialPurposeReg::AR>() first", true,
      Severity::kError},
     {"the padding value", "call SetPadValue first, or set isPad", true, Severity::kWarning},
+    {"the loop mode", kResetLoops, true, Severity::kError},
+    {"the loop mode", kResetLoops, true, Severity::kError},
+    {"the HF32 mode", "call SetHF32Mode first, or turn it off before that kernel ends", true,
+     Severity::kWarning},
+    {"the rounding of HF32", "call SetHF32TransMode first", true, Severity::kWarning},
+    {"the left image's shape", kSetImage, false, Severity::kError},
+    {"the right image's shape", kSetImage, false, Severity::kError},
+    {"the image's padding value", kInitialize, true, Severity::kError},
+    {"the boundary in L1", "call SetLoadDataBoundary(0) first", true, Severity::kError},
+    {"the repeat of LoadData", "call SetLoadDataRepeat first", true, Severity::kError},
+    {"the scale of results", "call SetFixpipePreQuantFlag first", false, Severity::kError},
+    {"the address of the scales", "call SetFixPipeConfig first", false, Severity::kError},
+    {"the layout of a batch", "call SetFixpipeNz2ndFlag first", false, Severity::kError},
 };
 
 std::string PlaceOf(Call call) { return fmt::format("{}:{}", call.where.file, call.where.line); }
@@ -57,7 +72,15 @@ void StateWatch::Initialize(Call call) {
   SetMaskByArgument(call);
   Set(CoreState::kMaskMode, call);
   Set(CoreState::kAtomicMode, call);
-  if (!core_->features().has_vector_registers) return;
+  Set(CoreState::kImagePadding, call, /*to_default=*/true);
+  if (!core_->features().has_vector_registers) {
+    return Set(CoreState::kImageBoundary, call, /*to_default=*/true);
+  }
+  std::ranges::fill(registers.copy_loops, std::nullopt);
+  for (const CoreState state :
+       {CoreState::kLoopsOut, CoreState::kLoopsIn, CoreState::kHf32, CoreState::kHf32Ties}) {
+    Set(state, call, /*to_default=*/true);
+  }
   const CoreRegisters fresh;
   registers.dequantize_scale = fresh.dequantize_scale;
   registers.control = (fresh.control & ~CoreRegisters::kNoSaturation) |
@@ -165,9 +188,21 @@ bool StateWatch::IsDefault(CoreState state) const {
       return registers.squeezed_bytes == 0;
     case CoreState::kCompareMask:
     case CoreState::kPadValue:
+    case CoreState::kLoopsOut:
+    case CoreState::kLoopsIn:
+    case CoreState::kHf32:
+    case CoreState::kHf32Ties:
+    case CoreState::kLeftImage:
+    case CoreState::kRightImage:
+    case CoreState::kImagePadding:
+    case CoreState::kImageBoundary:
+    case CoreState::kImageRepeat:
+    case CoreState::kResultScale:
+    case CoreState::kResultScales:
+    case CoreState::kResultBatch:
       break;
   }
-  return false;
+  return set_to_default_[static_cast<size_t>(state)];
 }
 
 void StateWatch::Finish() {

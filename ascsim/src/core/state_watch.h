@@ -4,6 +4,7 @@
 #pragma once
 
 #include <array>
+#include <bitset>
 #include <optional>
 
 #include "core/core.h"
@@ -16,6 +17,11 @@ class StateWatch {
   StateWatch(Core& core, Leftovers* leftovers) : core_(&core), leftovers_(leftovers) {}
 
   void Set(CoreState state, Call call) { setters_[static_cast<size_t>(state)] = call; }
+  // For those that are not among the CoreRegisters.
+  void Set(CoreState state, Call call, bool to_default) {
+    Set(state, call);
+    set_to_default_[static_cast<size_t>(state)] = to_default;
+  }
   void Use(CoreState state, Call call) {
     if (!IsSet(state)) UseInherited(state, call);
   }
@@ -69,6 +75,7 @@ class StateWatch {
   Leftovers* leftovers_;
   std::array<Call, kCoreStateCount> setters_{};
   std::array<bool, kCoreStateCount> was_inherited_{};
+  std::bitset<kCoreStateCount> set_to_default_;
   std::optional<HandSetMask> by_hand_;
   std::optional<Call> compare_mask_taker_;
 };

@@ -12,15 +12,21 @@
 #include "calls/common/type_rules.h"
 #include "calls/copy/copy.h"
 #include "calls/copy/loops.h"
+#include "core/state_watch.h"
 
 namespace ascsim {
 namespace {
 
 using AscendC::DataCopyMVType;
 
+CoreState LoopStateOf(DataCopyMVType way) {
+  return way == DataCopyMVType::OUT_TO_UB ? CoreState::kLoopsIn : CoreState::kLoopsOut;
+}
+
 // Calls copy(offset in dst, offset in src) for each pass.
 template <class Copy>
-bool Loop(Core& core, DataCopyMVType way, Copy copy) {
+bool Loop(Core& core, Call call, DataCopyMVType way, Copy copy) {
+  core.state().Use(LoopStateOf(way), call);
   std::optional<CopyLoops>& in_force = core.registers().copy_loops[static_cast<int>(way)];
   if (!in_force) return false;
   const CopyLoops loops = *std::exchange(in_force, std::nullopt);
@@ -127,14 +133,14 @@ void MoveElements(std::span<const Dimension> dimensions, std::byte* to, const st
 
 bool CopiesInLoops(Core& core, Call call, const LocalView& dst, const GlobalView& src,
                    const CopyShape& shape, const AscendC::DataCopyPadParams& padding) {
-  return Loop(core, DataCopyMVType::OUT_TO_UB, [&](uint64_t to, uint64_t from) {
+  return Loop(core, call, DataCopyMVType::OUT_TO_UB, [&](uint64_t to, uint64_t from) {
     CopyBytes(call, dst.Advanced(to), Advanced(src, from), shape, padding);
   });
 }
 
 bool CopiesInLoops(Core& core, Call call, const GlobalView& dst, const LocalView& src,
                    const CopyShape& shape) {
-  return Loop(core, DataCopyMVType::UB_TO_OUT, [&](uint64_t to, uint64_t from) {
+  return Loop(core, call, DataCopyMVType::UB_TO_OUT, [&](uint64_t to, uint64_t from) {
     CopyBytes(call, Advanced(dst, to), src.Advanced(from), shape);
   });
 }
@@ -146,6 +152,8 @@ void SetCopyLoops(Call call, const AscendC::LoopModeParams* loops, DataCopyMVTyp
   core.IssueScalarWork(call, ScalarWork::kSetState);
   std::optional<CopyLoops>& in_force = core.registers().copy_loops[static_cast<int>(way)];
   in_force.reset();
+  core.state().Set(LoopStateOf(way), call,
+                   loops == nullptr || (loops->loop1Size == 1 && loops->loop2Size == 1));
   if (loops == nullptr) return;
   in_force = {{loops->loop1Size, loops->loop2Size},
               {loops->loop1SrcStride, loops->loop2SrcStride},

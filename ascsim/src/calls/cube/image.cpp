@@ -81,6 +81,20 @@ void RequireLoadable(const Core& core, Call call, const CubeOperand& src, const 
   }
 }
 
+CoreState ShapeStateOf(bool is_right) {
+  return is_right ? CoreState::kRightImage : CoreState::kLeftImage;
+}
+
+void WatchImageState(StateWatch& watch, Call call, bool is_right, uint64_t pad_bits,
+                     AscendC::IsResetLoad3dConfig sets) {
+  if (sets.isSetFMatrix) watch.Set(ShapeStateOf(is_right), call, /*to_default=*/false);
+  if (sets.isSetPadding) watch.Set(CoreState::kImagePadding, call, pad_bits == 0);
+  for (const CoreState state :
+       {ShapeStateOf(is_right), CoreState::kImageBoundary, CoreState::kImageRepeat}) {
+    watch.Use(state, call);
+  }
+}
+
 // Where the fractals go, by the rows and strips of what is written.
 FractalGrid TargetOf(const Core& core, Call call, bool is_right, uint32_t rows, uint32_t strips) {
   if (!core.features().left_operand_is_nz) {
@@ -108,6 +122,8 @@ void LoadImage(Call call, const LocalView& dst, const CubeOperand& src, ImageWin
   if (sets.isSetPadding) state.image_padding = pad_bits;
   shape = state.images[window.fMatrixCtrl ? 1 : 0];
   const Unfolding matrix(window);
+  WatchImageState(core.state(), call, window.fMatrixCtrl, pad_bits, sets);
+  if (!matrix.is_plain()) core.state().Use(CoreState::kImagePadding, call);
   if (matrix.pixels() * matrix.filter_size() == 0 || window.channelSize == 0 ||
       window.kExtension == 0 || window.mExtension == 0 || state.image_repeat.repeatTime == 0) {
     return;
@@ -196,19 +212,23 @@ void LoadImage(Call call, const LocalView& dst, const CubeOperand& src,
 }
 
 void SetImageShape(Call call, const ImageShape& shape, bool is_right) {
-  ChangeCubeState(call, [&](CubeState& state) { state.images[is_right ? 1 : 0] = shape; });
+  ChangeCubeState(call, ShapeStateOf(is_right), false,
+                  [&](CubeState& state) { state.images[is_right ? 1 : 0] = shape; });
 }
 
 void SetImagePadding(Call call, uint64_t bits) {
-  ChangeCubeState(call, [&](CubeState& state) { state.image_padding = bits; });
+  ChangeCubeState(call, CoreState::kImagePadding, bits == 0,
+                  [&](CubeState& state) { state.image_padding = bits; });
 }
 
 void SetImageBoundary(Call call, uint32_t address) {
-  ChangeCubeState(call, [&](CubeState& state) { state.image_boundary = address; });
+  ChangeCubeState(call, CoreState::kImageBoundary, address == 0,
+                  [&](CubeState& state) { state.image_boundary = address; });
 }
 
 void SetImageRepeat(Call call, const AscendC::LoadDataRepeatParamWithStride& repeat) {
-  ChangeCubeState(call, [&](CubeState& state) { state.image_repeat = repeat; });
+  ChangeCubeState(call, CoreState::kImageRepeat, repeat.repeatTime == 1,
+                  [&](CubeState& state) { state.image_repeat = repeat; });
 }
 
 }  // namespace ascsim

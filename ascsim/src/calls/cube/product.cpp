@@ -265,6 +265,9 @@ void Multiply(Call call, ProductForm form, const CubeOperand& dst, const CubeOpe
                      Name(right.type), Name(dst.type), core.chip().name),
          "floating types add up in float, and int8_t in int32_t");
   }
+  if (left.type == kFloat) core.state().Use(CoreState::kHf32, call);
+  if (left.type == kFloat && CubeStateOf(core).rounds_to_hf32)
+    core.state().Use(CoreState::kHf32Ties, call);
   RequireRange(call, "m", params.m, 0, 4095);
   RequireRange(call, "n", params.n, 0, 4095);
   RequireRange(call, "k", params.k, 0, 4095);
@@ -326,11 +329,13 @@ void Multiply(Call call, ProductForm form, const CubeOperand& dst, const CubeOpe
 }
 
 void SetHf32(Call call, bool is_on) {
-  ChangeCubeState(call, [&](CubeState& state) { state.rounds_to_hf32 = is_on; });
+  ChangeCubeState(call, CoreState::kHf32, !is_on,
+                  [&](CubeState& state) { state.rounds_to_hf32 = is_on; });
 }
 
 void SetHf32Ties(Call call, bool go_to_even) {
-  ChangeCubeState(call, [&](CubeState& state) { state.hf32_ties_go_to_even = go_to_even; });
+  ChangeCubeState(call, CoreState::kHf32Ties, go_to_even,
+                  [&](CubeState& state) { state.hf32_ties_go_to_even = go_to_even; });
 }
 
 }  // namespace ascsim

@@ -75,6 +75,11 @@ std::optional<QuantMode_t> ModeFor(CubeType from, CubeType to, Scaling scaling) 
   return found == std::end(kModes) ? std::nullopt : std::optional(found->mode);
 }
 
+Scaling ScalingOf(QuantMode_t mode) {
+  const Mode* found = std::ranges::find(kModes, mode, &Mode::mode);
+  return found == std::end(kModes) ? Scaling::kNone : found->scaling;
+}
+
 Quantizer::Quantizer(const Core& core, Call call, CubeType from, const ResultMove& move)
     : move_(move),
       from_(from),

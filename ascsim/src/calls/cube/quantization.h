@@ -14,6 +14,7 @@ enum class Scaling : uint8_t { kNone, kOne, kByColumn };
 
 // The mode that makes `to` of sums of type `from`, if there is one.
 std::optional<QuantMode_t> ModeFor(CubeType from, CubeType to, Scaling scaling);
+Scaling ScalingOf(QuantMode_t mode);
 
 class Quantizer {
  public:

@@ -308,7 +308,11 @@ ResultMove MoveFor(Call call, CubeElement element, const AscendC::DataCopyCO12Ds
   move.shape.quantPre = params.quantPre;
   move.shape.unitFlag = params.unitFlag;
   move.shape.isChannelSplit = params.channelSplit;
-  if (const Core& core = Core::Current(); core.is_cube()) {
+  if (Core& core = Core::Current(); core.is_cube()) {
+    const Scaling scaling = ScalingOf(params.quantPre);
+    if (scaling == Scaling::kOne) core.state().Use(CoreState::kResultScale, call);
+    if (scaling == Scaling::kByColumn) core.state().Use(CoreState::kResultScales, call);
+    if (params.nz2ndEn) core.state().Use(CoreState::kResultBatch, call);
     move.shape.deqScalar = CubeStateOf(core).result_scale;
     move.batch = CubeStateOf(core).result_batch;
   }
@@ -316,18 +320,20 @@ ResultMove MoveFor(Call call, CubeElement element, const AscendC::DataCopyCO12Ds
 }
 
 void SetResultScale(Call call, uint64_t scale) {
-  ChangeCubeState(call, [&](CubeState& state) { state.result_scale = scale; });
+  ChangeCubeState(call, CoreState::kResultScale, false,
+                  [&](CubeState& state) { state.result_scale = scale; });
 }
 
 void SetResultScales(Call call, const LocalView& scales, bool clears_unit_flags) {
-  ChangeCubeState(call, [&](CubeState& state) {
+  ChangeCubeState(call, CoreState::kResultScales, false, [&](CubeState& state) {
     state.result_scales = scales;
     if (clears_unit_flags) Core::Current().block_memory().unit_flags.reset();
   });
 }
 
 void SetResultBatch(Call call, const AscendC::Nz2NdParams& batch) {
-  ChangeCubeState(call, [&](CubeState& state) { state.result_batch = batch; });
+  ChangeCubeState(call, CoreState::kResultBatch, false,
+                  [&](CubeState& state) { state.result_batch = batch; });
 }
 
 }  // namespace ascsim

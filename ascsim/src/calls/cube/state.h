@@ -9,6 +9,7 @@
 #include "ascsim/cube/results.h"
 #include "core/block_memory.h"
 #include "core/core.h"
+#include "core/state_watch.h"
 
 namespace ascsim {
 
@@ -49,10 +50,11 @@ inline CubeState& CubeStateOf(const Core& core) {
 
 // Calls change(state) on a cube core. A vector core has no such registers.
 template <class Change>
-void ChangeCubeState(Call call, Change change) {
+void ChangeCubeState(Call call, CoreState which, bool to_default, Change change) {
   Core& core = Core::Current();
   if (!core.is_cube()) return;
   core.IssueScalarWork(call, ScalarWork::kSetState);
+  core.state().Set(which, call, to_default);
   change(CubeStateOf(core));
 }
 

@@ -10,6 +10,7 @@
 #include "calls/cube/quantization.h"
 #include "calls/cube/service.h"
 #include "calls/cube/state.h"
+#include "core/state_watch.h"
 
 namespace ascsim::matmul {
 namespace {
@@ -261,6 +262,9 @@ Sums Engine::Multiply(Core& core, Call call, const Problem& problem, const Tile&
   if (problem.hf32) {
     SetHf32(call, *problem.hf32);
     SetHf32Ties(call, !problem.hf32_ties_go_to_zero);
+    // A SetHF32(false) after the last product never gets here, so these count as restored.
+    core.state().Set(CoreState::kHf32, call, /*to_default=*/true);
+    core.state().Set(CoreState::kHf32Ties, call, /*to_default=*/true);
   }
 
   const CubeOperand results{
