@@ -123,6 +123,8 @@ void* GlobalMemory::Allocate(const Request& request) {
       data = allocation.own_pages->data();
       allocation.reach_begin = allocation.own_pages->mapping_begin();
       reach_end = allocation.own_pages->mapping_end();
+      const auto begin = reinterpret_cast<uintptr_t>(data);
+      if (request.poisons) PreferHugePages(begin, begin + Padded(bytes));
     } else {
       data = TakeSlot(SlotBytes(bytes), request.is_protected);
       allocation.reach_begin = reinterpret_cast<uintptr_t>(data);

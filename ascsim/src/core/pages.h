@@ -22,6 +22,11 @@ inline bool SetPageAccess(uint64_t begin, uint64_t end, PageAccess access) {
                   static_cast<int>(access)) == 0;
 }
 
+// For memory that is about to be touched all over. A system that has none ignores this.
+inline void PreferHugePages(uint64_t begin, uint64_t end) {
+  madvise(reinterpret_cast<void*>(PageOf(begin)), end - PageOf(begin), MADV_HUGEPAGE);
+}
+
 inline bool IsMapped(uint64_t address) {
   unsigned char is_resident = 0;
   return mincore(reinterpret_cast<void*>(PageOf(address)), 1, &is_resident) == 0;
