@@ -32,6 +32,7 @@ int64_t PassNarrow(int64_t value, const char* variable, const char* call, const 
                    int32_t bits, bool is_signed, SourceLine where = Here());
 const void* PassStruct(const void* object, const char* owner, const char* call,
                        SourceLine where = Here());
+uint64_t MakePlainPointer(uint64_t address, SourceLine where = Here());
 
 }  // namespace ascsim::hooks
 

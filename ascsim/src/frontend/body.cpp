@@ -7,6 +7,21 @@ namespace {
 
 using namespace clang;
 
+// True of a condition that only tells apart the values of parameters or members, as for a key.
+bool TestsKeys(const Stmt* condition, const ASTContext& ast) {
+  const auto* value = dyn_cast_or_null<Expr>(condition);
+  if (value == nullptr) return false;
+  if (IsConstant(*value, ast)) return true;
+  if (const ValueDecl* named = NamedBy(*value)) {
+    return isa<ParmVarDecl, FieldDecl>(named) && named->getType()->isIntegralOrEnumerationType();
+  }
+  const auto* binary = dyn_cast<BinaryOperator>(value);
+  const bool is_test = binary != nullptr ? binary->isEqualityOp() || binary->isLogicalOp()
+                                         : isa<UnaryOperator, CastExpr, ParenExpr>(value);
+  return is_test &&
+         llvm::all_of(value->children(), [&](const Stmt* child) { return TestsKeys(child, ast); });
+}
+
 class Flattener {
  public:
   explicit Flattener(Body& body) : body_(body), ast_(body.function->getASTContext()) {}
@@ -99,6 +114,7 @@ class Flattener {
       if (is_dead && branch.isConstexpr()) continue;
       Surroundings of_side = around;
       of_side.is_dead |= is_dead;
+      of_side.may_be_folded |= !value && TestsKeys(branch.getCond(), ast_);
       Add(side ? branch.getThen() : branch.getElse(), &branch, of_side);
     }
   }

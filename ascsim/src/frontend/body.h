@@ -16,6 +16,7 @@ struct Surroundings {
   bool in_vector_scope = false;             // Under __VEC_SCOPE__.
   bool is_constant = false;                 // The language has the compiler evaluate it.
   bool is_dead = false;                     // Under a false condition, or after a return.
+  bool may_be_folded = false;               // Under a test of a key, which inlining may decide.
 
   bool is_executed() const { return !is_constant && !is_dead; }
 };

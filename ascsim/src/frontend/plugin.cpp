@@ -8,6 +8,7 @@
 #include "frontend/code_split.h"
 #include "frontend/kernel_list.h"
 #include "frontend/marks.h"
+#include "frontend/plain_pointers.h"
 #include "frontend/rules/rules.h"
 
 namespace ascsim::frontend {
@@ -118,6 +119,8 @@ class Consumer : public ASTConsumer {
     definitions_.functions.push_back(&function);
     const bool is_emitted = options_.pass == Pass::kDevice || options_.pass == Pass::kWhole;
     if (is_emitted && RunsOnDevice(function) && !compiler_.getDiagnostics().hasErrorOccurred()) {
+      // A build for the CPU has one address space.
+      if (!options_.only_warns) WatchPlainPointers(compiler_.getSema(), spaces_, function);
       AddMarks(compiler_.getSema(), function);
     }
   }

@@ -12,6 +12,7 @@
 #include <filesystem>
 #include <map>
 #include <string_view>
+#include <utility>
 
 #include "frontend/passes.h"
 
@@ -20,8 +21,11 @@ namespace {
 
 using Functions = llvm::SetVector<llvm::Function*>;
 
-// A reference to anything larger is taken to be to one of the kernel's own objects.
+using Arguments = llvm::SmallPtrSet<const llvm::Argument*, 8>;
+
 constexpr uint64_t kLargestScalar = 8;
+// A reference to anything larger is taken to be to one of the kernel's own objects.
+constexpr uint64_t kLargestRecord = 256;
 
 // Those with one of Ascend C's keywords, and their lambdas. The model's own headers have none.
 Functions DeviceFunctions(llvm::Module& module) {
@@ -64,7 +68,7 @@ const llvm::Value* OnlyValueOf(const llvm::Value* variable) {
   return value;
 }
 
-bool IsOfVariable(const llvm::Value* pointer) {
+bool IsOfVariable(const llvm::Value* pointer, const Arguments& foreign) {
   constexpr int kMostSteps = 32;
   for (int step = 0; step < kMostSteps; ++step) {
     pointer = llvm::getUnderlyingObject(pointer, /*MaxLookup=*/0);
@@ -75,14 +79,36 @@ bool IsOfVariable(const llvm::Value* pointer) {
   }
   if (const auto* argument = llvm::dyn_cast<llvm::Argument>(pointer)) {
     return argument->hasPointeeInMemoryValueAttr() ||
-           argument->getDereferenceableBytes() > kLargestScalar;
+           (argument->getDereferenceableBytes() > kLargestScalar && !foreign.contains(argument));
   }
   return llvm::isa<llvm::AllocaInst, llvm::GlobalVariable>(pointer);
 }
 
+// The references to structs that some caller takes from a pointer, which may be to global memory.
+Arguments ForeignReferences(const Functions& device) {
+  Arguments foreign;
+  for (bool has_grown = true; std::exchange(has_grown, false);) {
+    for (const llvm::Function* callee : device) {
+      for (const llvm::User* user : callee->users()) {
+        const auto* call = llvm::dyn_cast<llvm::CallBase>(user);
+        if (call == nullptr || call->getCalledFunction() != callee) continue;
+        for (const llvm::Argument& argument : callee->args()) {
+          const uint64_t bytes = argument.getDereferenceableBytes();
+          if (bytes > kLargestScalar && bytes <= kLargestRecord &&
+              !IsOfVariable(call->getArgOperand(argument.getArgNo()), foreign)) {
+            has_grown |= foreign.insert(&argument).second;
+          }
+        }
+      }
+    }
+  }
+  return foreign;
+}
+
 class Announcer {
  public:
-  Announcer(llvm::Module& module, const Functions& device) : module_(module), device_(device) {}
+  Announcer(llvm::Module& module, const Functions& device)
+      : module_(module), device_(device), foreign_(ForeignReferences(device)) {}
 
   void Visit(llvm::Instruction& instruction) {
     if (auto* load = llvm::dyn_cast<llvm::LoadInst>(&instruction)) {
@@ -126,7 +152,7 @@ class Announcer {
   }
 
   void Announce(llvm::Instruction& access, llvm::Value* pointer, llvm::Value* bytes, bool writes) {
-    if (IsOfVariable(pointer)) return;
+    if (IsOfVariable(pointer, foreign_)) return;
     llvm::IRBuilder<> builder(&access);
     const llvm::DILocation* place = access.getDebugLoc().get();
     const std::string path = FileOf(place);
@@ -144,6 +170,7 @@ class Announcer {
 
   llvm::Module& module_;
   const Functions& device_;
+  const Arguments foreign_;
   std::map<std::string, llvm::Value*> files_;
 };
 

@@ -194,6 +194,8 @@ class BufferSource {
         InitPlainBuffer({"InitBuffer", where}, pool({"InitBuffer", where}), kPosition, bytes);
     return true;
   }
+  template <AscendC::TPosition kPosition>
+  bool InitBuffer(AscendC::TBuf<kPosition>&, uint8_t, uint32_t) = delete;  // A TBuf takes no count.
   bool InitBufPool(BufferSource& inner, uint32_t bytes, SourceLine where = Here()) {
     inner.pool_ = InitPool({"InitBufPool", where}, pool({"InitBufPool", where}), bytes, nullptr);
     return true;

@@ -79,6 +79,18 @@ const void* PassStruct(const void* object, const char* owner, const char* call, 
   return object;
 }
 
+uint64_t MakePlainPointer(uint64_t address, SourceLine where) {
+  const Core* core = Core::CurrentOrNull();
+  if (core != nullptr &&
+      address - reinterpret_cast<uintptr_t>(core->unified()) < core->chip().unified_bytes) {
+    Fail(FindingId::kWrongMemory, where,
+         "an address in the Unified Buffer is cast to a plain pointer; on a card it is only an "
+         "offset, and going through that pointer stops the core",
+         "keep __ubuf__ in the type, as in (__ubuf__ float*)tensor.GetPhyAddr()", {core->name()});
+  }
+  return address;
+}
+
 }  // namespace ascsim::hooks
 
 void ascsim_note_pointer_access(const void* address, uint64_t bytes, uint32_t writes,

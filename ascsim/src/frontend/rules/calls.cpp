@@ -86,6 +86,17 @@ void CheckHostCallee(Context& context, const Node& node, const FunctionDecl& cal
              InsteadOfHostFunction(context, callee), CertainIf(!node.is_constant && !is_in_doubt)});
 }
 
+// The scalar unit has no such instruction, so these become calls that the device's linker lacks.
+bool NeedsMathLibrary(const FunctionDecl& callee) {
+  constexpr llvm::StringLiteral kFunctions[] = {"pow",  "exp",   "exp2",  "expm1", "log",
+                                                "log2", "log10", "log1p", "sin",   "cos",
+                                                "tan",  "tanh",  "erf",   "erfc"};
+  StringRef name = PlainName(callee);
+  if (!name.consume_front("__builtin_")) return false;
+  return llvm::is_contained(kFunctions, name) ||
+         (name.consume_back("f") && llvm::is_contained(kFunctions, name));
+}
+
 class Tracer {
  public:
   Tracer(Context& context, std::vector<Body>& bodies) : context_(context) {
@@ -161,6 +172,13 @@ void CheckCalls(Context& context, const Body& body) {
     if (Has(*callee, Keyword::kGlobal)) {
       context.Refuse(node, {"device code calls the kernel " + context.reporter.Quoted(*callee),
                             "move its body into an __aicore__ function, and call that from both"});
+    } else if (NeedsMathLibrary(*callee) && body.is_reached && node.is_executed() &&
+               !llvm::all_of(cast<CallExpr>(node.statement)->arguments(),
+                             [&](const Expr* each) { return IsConstant(*each, context.ast); })) {
+      context.Refuse(node, {context.reporter.Quoted(*callee) +
+                                " calls the C maths library, which the device's linker lacks",
+                            "use a vector call such as AscendC::Exp, or compute it on the host",
+                            CertainIf(context.is_910b() && !MayBeRemoved(body, node))});
     } else {
       CheckHostCallee(context, node, *callee);
     }

@@ -27,6 +27,11 @@ struct Context {
   void Refuse(const Variable& variable, const Refusal& refusal);
 };
 
+// Whether the optimiser may remove the statement before the back end sees it.
+inline bool MayBeRemoved(const Body& body, const Node& node) {
+  return node.may_be_folded && !Has(*body.function, Keyword::kGlobal);
+}
+
 // Each of these takes a device function.
 void CheckApiUse(Context& context, const Body& body);
 void CheckCalls(Context& context, const Body& body);

@@ -40,6 +40,13 @@ bool IsLiteral(const Expr& expression) {
   return isa<IntegerLiteral, FloatingLiteral, CXXBoolLiteralExpr>(value);
 }
 
+// C++ does not count `0.0 / 0.0` as a constant, but every compiler folds it.
+bool IsFolded(const Expr& expression, const ASTContext& ast) {
+  const auto* binary = dyn_cast<BinaryOperator>(expression.IgnoreParenImpCasts());
+  return IsConstant(expression, ast) || (binary != nullptr && IsFolded(*binary->getLHS(), ast) &&
+                                         IsFolded(*binary->getRHS(), ast));
+}
+
 struct Conversion {
   const Expr* operand;
   QualType to;
@@ -81,7 +88,7 @@ void CheckConversion(Context& context, const Body& body, const Node& node, Conve
                "convert on the host",
                CertainIf(!node.is_constant && !to->isBooleanType()), kOnChip});
   }
-  if (node.is_constant || IsConstant(*conversion.operand, context.ast)) return;
+  if (node.is_constant || IsFolded(*conversion.operand, context.ast)) return;
   // CheckOperation has the operands that an operator widens.
   const bool is_widened = !conversion.is_explicit && isa_and_nonnull<BinaryOperator>(node.parent) &&
                           !cast<BinaryOperator>(node.parent)->isAssignmentOp();
@@ -96,7 +103,7 @@ void CheckConversion(Context& context, const Body& body, const Node& node, Conve
       !is_widened) {
     context.Refuse(node, {context.options.target.ChipName() + " has no scalar cast of " + pair,
                           "use AscendC::ToFloat and AscendC::ToBfloat16",
-                          CertainIf(context.is_910b()), kOnChip});
+                          CertainIf(context.is_910b() && !MayBeRemoved(body, node)), kOnChip});
   }
 }
 
@@ -122,7 +129,7 @@ std::optional<Operation> OperationOf(const Stmt& statement) {
 
 void CheckOperation(Context& context, const Body& body, const Node& node,
                     const Operation& operation) {
-  if (node.is_constant || IsConstant(*cast<Expr>(node.statement), context.ast)) return;
+  if (node.is_constant || IsFolded(*cast<Expr>(node.statement), context.ast)) return;
   const std::string what = operation.is_comparison ? "comparison" : "arithmetic";
   const std::string lacks = context.options.target.ChipName() + " has no scalar " + what + " on ";
   for (const Expr* operand : operation.operands) {
@@ -138,11 +145,12 @@ void CheckOperation(Context& context, const Body& body, const Node& node,
     }
     if (type == "half" || (type == "bfloat16_t" && body.is_reached && node.is_executed())) {
       return context.Refuse(
-          node,
-          {lacks + type,
-           type == "half" ? "cast to float, compute, and cast back"
-                          : "compute in float, by AscendC::ToFloat and AscendC::ToBfloat16",
-           CertainIf(context.is_910b() && (!operation.is_comparison || type != "half")), kOnChip});
+          node, {lacks + type,
+                 type == "half" ? "cast to float, compute, and cast back"
+                                : "compute in float, by AscendC::ToFloat and AscendC::ToBfloat16",
+                 CertainIf(context.is_910b() &&
+                           (type == "half" ? !operation.is_comparison : !MayBeRemoved(body, node))),
+                 kOnChip});
     }
   }
 }
