@@ -22,6 +22,7 @@ struct Stamp {
   bool by_pointer = false;  // Where auto-sync does not look.
   bool polls = false;
   bool may_be_flag = false;
+  uint8_t loads_awaited = 0;  // By pipe V until then, if its own work needs barriers. It wraps.
   bool operator==(const Stamp&) const = default;
 };
 

@@ -137,6 +137,7 @@ bool PipeRunner::TryToRun(const Instruction& instruction, const Ticket& ticket) 
       if (raised.empty()) return false;
       clocks_.Learn(pipe, raised.front());
       raised.erase(raised.begin());
+      races_.OnWait(instruction);
       return true;
     }
     case InstructionKind::kLock: {

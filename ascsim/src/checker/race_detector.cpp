@@ -2,7 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cstring>
+#include <tuple>
 #include <utility>
 
 namespace ascsim {
@@ -63,7 +65,27 @@ std::string CrossCoreFix(const Stamp& from, const Stamp& to) {
       to.site.line);
 }
 
+bool AreSameBytes(const Access& a, const Access& b) {
+  const auto layout = [](const Access& each) {
+    return std::tie(each.space, each.address, each.run_bytes, each.runs, each.run_stride,
+                    each.repeats, each.repeat_stride);
+  };
+  return layout(a) == layout(b);
+}
+
+bool IsOperandLoad(const Instruction& instruction) {
+  return instruction.pipe == Pipe::kMte1 && instruction.accesses.size() == 2;
+}
+
 }  // namespace
+
+void RaceDetector::OnWait(const Instruction& wait) {
+  const Flag flag = wait.flag;
+  if (flag.from == Pipe::kMte2 && flag.to == Pipe::kVector && !core_.reporter.launch().auto_sync)
+    ++loads_awaited_;
+  if (flag.from_queue && std::strcmp(wait.name, "DeQue") == 0)
+    last_dequeues_[Index(flag.from)] = {Site::Of(wait), flag};
+}
 
 void RaceDetector::Start(const Instruction& instruction, uint32_t turn) {
   Stamp now{Site::Of(instruction),
@@ -82,6 +104,7 @@ void RaceDetector::Start(const Instruction& instruction, uint32_t turn) {
       now.may_be_flag = TotalBytes(access) <= kLongestFlag;
     }
   }
+  if (now.pipe == Pipe::kVector) now.loads_awaited = loads_awaited_;
   // A line reports one race, so the telling ones go first: what the call reads, and then who last
   // read what it overwrites. Their fixes order the earlier write too.
   for (const bool writes : {false, true}) {
@@ -109,6 +132,10 @@ void RaceDetector::Start(const Instruction& instruction, uint32_t turn) {
       own.oldest_global.Add(own.older_global);
       own.older_global = std::exchange(histories, {});
     }
+  }
+  if (IsOperandLoad(instruction)) {
+    last_loads_[load_count_++ % last_loads_.size()] = {now.site, instruction.accesses[0],
+                                                       instruction.accesses[1]};
   }
   for (const UnorderedPair& pair : instruction.function.unordered) ReportUnordered(pair);
 }
@@ -188,7 +215,10 @@ void RaceDetector::Check(const Conflict& conflict) {
   if (now.pipe == Pipe::kVector) {
     if (launch.auto_sync || launch.chip->features.orders_vector_instructions) return;
     // A later instruction of the same pipe is most unlikely to write before an earlier one reads.
-    return ReportRace(conflict, conflict.earlier_writes ? Severity::kError : Severity::kWarning,
+    // Nor is one still under way once the pipe has waited for a load: the vendor's own operators
+    // fill a constant in Init, and count on that.
+    const bool is_close = conflict.earlier_writes && earlier.loads_awaited == now.loads_awaited;
+    return ReportRace(conflict, is_close ? Severity::kError : Severity::kWarning,
                       "with --cce-auto-sync=off, nothing orders two vector instructions");
   }
   const ProductWork& product = conflict.instruction.product;
@@ -196,7 +226,25 @@ void RaceDetector::Check(const Conflict& conflict) {
   if (RewritesSameBytes(conflict)) {
     return ReportRace(conflict, Severity::kWarning, "with this input both write the same values");
   }
+  if (ReloadsSameBytes(conflict)) {
+    return ReportRace(conflict, Severity::kWarning, "both load them from the same source");
+  }
   ReportRace(conflict, Severity::kError);
+}
+
+bool RaceDetector::ReloadsSameBytes(const Conflict& conflict) const {
+  if (!IsOperandLoad(conflict.instruction)) return false;
+  const std::span<const Access> sides = conflict.instruction.accesses;
+  for (size_t age = 1; age <= std::min(load_count_, last_loads_.size()); ++age) {
+    const Load& load = last_loads_[(load_count_ - age) % last_loads_.size()];
+    if (load.destination.space != conflict.access.space ||
+        Shared(HullOf(load.destination), conflict.bytes).size() == 0) {
+      continue;
+    }
+    return load.site == conflict.earlier.site && AreSameBytes(load.destination, sides[0]) &&
+           AreSameBytes(load.source, sides[1]);
+  }
+  return false;
 }
 
 bool RaceDetector::IsOverFlag(const Conflict& conflict) const {
@@ -233,6 +281,25 @@ std::vector<std::string> RaceDetector::Sides(const Conflict& conflict) const {
   return notes;
 }
 
+std::string RaceDetector::FixFor(const Conflict& conflict, std::vector<std::string>& notes) const {
+  const Stamp& now = conflict.now;
+  const Stamp& earlier = conflict.earlier;
+  if (earlier.core_in_block != core_in_block_) return CrossCoreFix(earlier, now);
+  std::string fix = RaceFix(earlier.pipe, earlier.site.line, now.pipe, now.site.line,
+                            core_.has_pipe, conflict.access.space);
+  // The author may have meant a queue to order the two, but its position picks other pipes.
+  const auto& [site, flag] = last_dequeues_[Index(earlier.pipe)];
+  if (site.name == nullptr || flag.to == now.pipe || !conflict.earlier_writes ||
+      conflict.access.is_write || conflict.access.space != Space::kUnified ||
+      earlier.tick > clocks_.Known(flag.to).ticks[Index(core_in_block_, earlier.pipe)]) {
+    return fix;
+  }
+  notes.push_back(fmt::format("DeQue at {} holds only pipe {}, by the position of its queue",
+                              Place(site.where()), PipeName(flag.to)));
+  if (earlier.pipe != Pipe::kMte2 || now.pipe != Pipe::kMte3) return fix;
+  return "make the queue a TQueBind<TPosition::VECIN, TPosition::VECOUT, depth>, or " + fix;
+}
+
 void RaceDetector::ReportRace(const Conflict& conflict, Severity severity,
                               std::string_view remark) {
   const Site& now = conflict.now.site;
@@ -240,14 +307,11 @@ void RaceDetector::ReportRace(const Conflict& conflict, Severity severity,
   if (!core_.reporter.IsFirst(FindingId::kRace, severity, now.where())) return;
   std::vector<std::string> notes = Sides(conflict);
   if (!remark.empty()) notes.emplace_back(remark);
+  std::string fix = FixFor(conflict, notes);
   core_.reporter.Report(FindingId::kRace, severity, now.where(),
                         RaceMessage(now.name, conflict.access.is_write, earlier.name,
                                     conflict.earlier_writes, conflict.access.space),
-                        conflict.earlier.core_in_block != core_in_block_
-                            ? CrossCoreFix(conflict.earlier, conflict.now)
-                            : RaceFix(conflict.earlier.pipe, earlier.line, conflict.now.pipe,
-                                      now.line, core_.has_pipe, conflict.access.space),
-                        std::move(notes));
+                        std::move(fix), std::move(notes));
 }
 
 void RaceDetector::ReportOvertaking(const Conflict& conflict) {

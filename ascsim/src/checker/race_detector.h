@@ -36,6 +36,8 @@ class RaceDetector {
   // The instruction's pipe starts it. `turn` is its place in program order while any pipe is
   // stalled at a wait that precedes its set, and otherwise 0.
   void Start(const Instruction& instruction, uint32_t turn);
+  // The flag's second pipe has got past its wait.
+  void OnWait(const Instruction& wait);
 
  private:
   struct Conflict {
@@ -47,10 +49,22 @@ class RaceDetector {
     bool earlier_writes;
   };
 
+  struct Load {
+    Site site;
+    Access destination;
+    Access source;
+  };
+  struct Dequeue {
+    Site site;
+    Flag flag;
+  };
+
   void CheckAgainstHistory(const Instruction& instruction, const Access& access, const Stamp& now);
   void Check(const Conflict& conflict);
   bool IsOverFlag(const Conflict& conflict) const;
   bool RewritesSameBytes(const Conflict& conflict) const;
+  bool ReloadsSameBytes(const Conflict& conflict) const;
+  std::string FixFor(const Conflict& conflict, std::vector<std::string>& notes) const;
   std::vector<std::string> Sides(const Conflict& conflict) const;
   void ReportRace(const Conflict& conflict, Severity severity, std::string_view remark = {});
   void ReportOvertaking(const Conflict& conflict);
@@ -61,6 +75,10 @@ class RaceDetector {
   const FlagBoard& flags_;
   std::shared_ptr<BlockHistory> block_;
   uint8_t core_in_block_;
+  uint8_t loads_awaited_ = 0;
+  std::array<Dequeue, kPipeCount> last_dequeues_;  // By the pipe that set the flag.
+  std::array<Load, 16> last_loads_;                // Into L0A and L0B.
+  size_t load_count_ = 0;
 };
 
 }  // namespace ascsim

@@ -17,8 +17,9 @@ struct Origin {
   Site reader;  // No name: the bytes have not been read yet.
   Space space = Space::kUnified;
   ByteRange bytes;
-  int doubt =
-      -1;  // If the bytes were written, but not as meant: its number in UninitializedOutputs.
+  // If the bytes were written, but not as meant: its number in UninitializedOutputs.
+  int doubt = -1;
+  bool was_overwritten = false;  // The author cannot have meant to mask such lanes out.
   bool operator==(const Origin&) const = default;
 };
 

@@ -78,7 +78,8 @@ void UninitializedTracker::Follow(const Doubt& doubt) {
   const Origin origin{{},
                       Space::kUnified,
                       {doubt.address, doubt.address + doubt.bytes},
-                      outputs_.AddDoubt(doubt.warning)};
+                      outputs_.AddDoubt(doubt.warning),
+                      doubt.kind == Doubt::kOverwritten};
   if (doubt.kind == Doubt::kReadPastBuffer) return past_buffers_.push_back(origin);
   unified_.Assign(origin.bytes.begin, origin.bytes.end, {Uninitialized::kCertain, 0, origin});
 }
@@ -134,8 +135,9 @@ void UninitializedTracker::FindReads(const Instruction& instruction, const Acces
         run.begin, run.end, [&](uint64_t begin, uint64_t end, Uninitialized uninitialized) {
           if (uninitialized.state == Uninitialized::kClean) return;
           if (uninitialized.origin.reader.name == nullptr) {
-            uninitialized.origin = {
-                Site::Of(instruction), Space::kUnified, {begin, end}, uninitialized.origin.doubt};
+            uninitialized.origin.reader = Site::Of(instruction);
+            uninitialized.origin.space = Space::kUnified;
+            uninitialized.origin.bytes = {begin, end};
           }
           reads_.push_back(
               {&source, {passed + begin - run.begin, passed + end - run.begin}, uninitialized});
@@ -210,6 +212,10 @@ void UninitializedTracker::Spread(const Instruction& instruction, const Uninitia
     landing = {Scale(read.part, destination.element_bytes, source.element_bytes,
                      destination.element_bytes),
                Uninitialized::kSuspect, destination.element_bytes};
+  }
+  if (uninitialized.origin.was_overwritten) {
+    if (landing.part.size() == 0) landing.part = Scale(read.part, to, from);
+    landing.state = Uninitialized::kCertain;
   }
   if (uninitialized.origin.doubt >= 0 && landing.state == Uninitialized::kSuspect &&
       UsesEveryLane(instruction, source, destination)) {

@@ -80,7 +80,8 @@ struct Doubt {
   enum Kind : uint8_t {
     kReadPastBuffer,  // The next instruction reads these bytes of the Unified Buffer.
     kNotCopiedIn,     // A copy was asked to write these bytes of the Unified Buffer, and did not.
-    kNotCopiedOut,    // The same in global memory. `values` are those that it would have written.
+    kOverwritten,     // The last instruction wrote over these bytes of the Unified Buffer unasked.
+    kNotCopiedOut,    // Like kNotCopiedIn, in global memory. It would have written `values`.
   };
   Kind kind;
   uint64_t address;

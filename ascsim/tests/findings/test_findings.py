@@ -86,6 +86,13 @@ def test_a_race_shows_both_sides_and_a_fix(ascsim, built):
     assert re.search(r"fix: .*MTE2_V", text)
 
 
+def test_a_race_names_the_queue_that_holds_another_pipe(ascsim, built):
+    program = built(HERE / "synchronisation.asc")
+    text = ascsim("run", program, "QueueOfTheWrongPosition", "wrong", status=1).stderr
+    assert re.search(r"DeQue at synchronisation.asc:\d+ holds only pipe MTE3", text)
+    assert re.search(r"fix: EnQue the tensor on a VECIN queue", text)
+
+
 def test_a_mixed_kernel_is_profiled_core_by_core(ascsim, built):
     program = built(HERE / "cube.asc", "-DMIXED")
     text = ascsim("prof", "-o", "out", program, "SignalFollowsTheWrongPipe", "right").stdout

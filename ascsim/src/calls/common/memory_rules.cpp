@@ -27,6 +27,15 @@ std::vector<std::string> BufferNote(const LocalBuffer* buffer) {
                       buffer->where.line)};
 }
 
+std::string OutsideText(Call call, const Access& access, const GlobalBuffer& buffer) {
+  return fmt::format("{} {} bytes [{}, {}) of {}, which has {} bytes", call.name, VerbOf(access),
+                     static_cast<int64_t>(access.address - buffer.address),
+                     static_cast<int64_t>(EndOf(access) - buffer.address),
+                     buffer.argument < 0 ? "a device allocation"
+                                         : fmt::format("kernel argument {}", buffer.argument + 1),
+                     buffer.bytes);
+}
+
 }  // namespace
 
 Space RequireModelledPosition(Call call, TPosition position) {
@@ -118,13 +127,54 @@ void RequireInBuffer(Core& core, Call call, const Access& access, const LocalVie
                   buffer != nullptr ? buffer->bytes : capacity);
   const char* fix = "check the count and the element type; InitBuffer takes bytes, not elements";
   if (end > capacity) Fail(FindingId::kOutOfBounds, call.where, message, fix, BufferNote(buffer));
-  if (access.is_write || access.space != Space::kUnified || access.address >= view.limit) {
+  if (access.address >= view.limit) {
     return core.Report(FindingId::kOutOfBounds, Severity::kError, call.where, message, fix,
                        BufferNote(buffer));
+  }
+  // Only the Unified Buffer's lanes are followed. For the rest, it counts whose memory that is.
+  if (access.is_write || access.space != Space::kUnified) {
+    const LocalBuffer* neighbour = core.BufferIn(view.limit, end, access.space);
+    std::vector<std::string> notes = BufferNote(buffer);
+    const bool is_harmless = neighbour == nullptr && end <= room;
+    if (is_harmless) notes.emplace_back("the excess lies in no other buffer");
+    if (neighbour != nullptr) {
+      notes.push_back(fmt::format("the excess lies in the buffer allocated at {}:{}",
+                                  neighbour->where.file, neighbour->where.line));
+    }
+    return core.Report(FindingId::kOutOfBounds, is_harmless ? Severity::kWarning : Severity::kError,
+                       call.where, message, fix, std::move(notes));
   }
   core.Raise({Doubt::kReadPastBuffer, view.limit, end - view.limit,
               MakeFinding(FindingId::kOutOfBounds, Severity::kWarning, call.where, message, fix,
                           BufferNote(buffer))});
+}
+
+void RequireAfterStart(Core& core, Call call, const Access& access, const LocalView& view) {
+  const LocalBuffer* buffer = core.BufferEndingAt(view.limit, access.space);
+  if (buffer == nullptr || access.address >= buffer->address) return;
+  // Tensors with addresses of their own may lie inside each other.
+  const LocalBuffer* holder = core.BufferAt(access.address);
+  if (holder != nullptr && holder->address + holder->bytes >= view.limit) return;
+  const int64_t first = static_cast<int64_t>(access.address) - buffer->address;
+  core.Report(FindingId::kOutOfBounds, Severity::kError, call.where,
+              fmt::format("{} {} bytes [{}, {}) of {}, before the start of its buffer", call.name,
+                          VerbOf(access), first, first + static_cast<int64_t>(access.run_bytes),
+                          access.operand),
+              "look for an index that went below zero, or that came from unwritten memory",
+              BufferNote(buffer));
+}
+
+std::optional<EarlyStart> StartBeforeAllocation(Core& core, Call call, const GlobalView& view,
+                                                uint64_t bytes) {
+  const GlobalBuffer* buffer = core.GlobalBufferAt(view.origin, /*for_writing=*/false);
+  if (buffer == nullptr || view.address >= buffer->address) return std::nullopt;
+  const uint64_t early = buffer->address - view.address;
+  if (early >= std::min<uint64_t>(bytes, kBlockBytes)) return std::nullopt;
+  const Access read = DenseAccess("src", false, view.address, bytes, Space::kGlobal);
+  return EarlyStart{
+      early, MakeFinding(FindingId::kOutOfBounds, Severity::kWarning, call.where,
+                         OutsideText(call, read, *buffer),
+                         "shift the data with leftPadding of DataCopyPad instead", {core.name()})};
 }
 
 uint64_t RequireInAllocation(Core& core, Call call, Access& access, const GlobalView& view) {
@@ -142,13 +192,7 @@ uint64_t RequireInAllocation(Core& core, Call call, Access& access, const Global
   const bool starts_inside = access.address - buffer->address < buffer->bytes;
   if (starts_inside && end <= limit) return limit;
 
-  const std::string message =
-      fmt::format("{} {} bytes [{}, {}) of {}, which has {} bytes", call.name, VerbOf(access),
-                  static_cast<int64_t>(access.address - buffer->address),
-                  static_cast<int64_t>(end - buffer->address),
-                  buffer->argument < 0 ? "a device allocation"
-                                       : fmt::format("kernel argument {}", buffer->argument + 1),
-                  buffer->bytes);
+  const std::string message = OutsideText(call, access, *buffer);
   const bool is_in_padding =
       access.address >= buffer->address && end <= buffer->address + buffer->padded_bytes;
   if ((starts_inside && end < limit + kBlockBytes) || (is_in_padding && !access.is_write)) {

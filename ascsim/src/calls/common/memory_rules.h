@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 
 #include "ascsim/membase/operands.h"
 #include "core/core.h"
@@ -42,6 +43,9 @@ void RequireAligned(Core& core, Call call, const char* operand, const LocalView&
                     uint32_t alignment = kBlockBytes);
 void RequireInBuffer(Core& core, Call call, const Access& access, const LocalView& view);
 
+// For one element, whose index may have gone below zero.
+void RequireAfterStart(Core& core, Call call, const Access& access, const LocalView& view);
+
 // Defined beside the queues, whose state it reads.
 void WarnIfFreed(Core& core, Call call, const char* operand, const LocalView& view);
 
@@ -49,6 +53,15 @@ inline void RequireOperand(Core& core, Call call, const Access& access, const Lo
   RequireAligned(core, call, access.operand, view);
   RequireInBuffer(core, call, access, view);
 }
+
+// A load may start less than a block before its allocation, to shift the data. The vendor's own
+// operators do, and then overwrite the first elements.
+struct EarlyStart {
+  uint64_t bytes;
+  Finding warning;
+};
+std::optional<EarlyStart> StartBeforeAllocation(Core& core, Call call, const GlobalView& view,
+                                                uint64_t bytes);
 
 // Gives the address at which the allocation ends, and cuts the access short if it goes further
 // than the allocation's padding.

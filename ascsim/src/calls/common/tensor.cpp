@@ -66,6 +66,7 @@ void* LocalElement(Call call, const LocalView& view, size_t bytes, ScalarUse use
   const Access access = DenseAccess("the tensor", use == ScalarUse::kWrite, view.address, bytes);
   RequireAligned(core, call, access.operand, view, 1);
   RequireInBuffer(core, call, access, view);
+  if (view.bytes == 0) RequireAfterStart(core, call, access, view);
   if (use == ScalarUse::kRead) core.RequireValues(call.name, call.where);
   std::byte* element = core.unified() + view.address;
   IssueElement(core, call, access, element, use);

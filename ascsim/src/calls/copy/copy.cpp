@@ -100,6 +100,17 @@ bool Reaches(const Core& core, Call call, const LocalView& view) {
   return core.Runs(call, SpaceOf(view.position) == Space::kUnified ? Unit::kVector : Unit::kCube);
 }
 
+// What lies before the allocation is unknown, so it comes in as padding.
+void CopyFromBefore(Core& core, Call call, const LocalView& dst, const GlobalView& src,
+                    CopyShape shape, AscendC::DataCopyPadParams padding, const EarlyStart& early) {
+  shape.is_padded = true;
+  shape.run_bytes -= early.bytes;
+  padding.leftPadding = early.bytes / shape.element_bytes;
+  if (!std::exchange(padding.isPad, true)) padding.paddingValue = ~0ULL;
+  CopyBytes(call, dst, Advanced(src, early.bytes), shape, padding);
+  core.Raise({Doubt::kNotCopiedIn, dst.address, early.bytes, early.warning});
+}
+
 }  // namespace
 
 Access CopySide(Space space, bool is_write, uint64_t address, uint32_t runs, uint64_t run_bytes,
@@ -156,6 +167,13 @@ void CopyBytes(Call call, const LocalView& dst, const GlobalView& src, CopyShape
   if (!Reaches(core, call, dst) ||
       !CheckShape(core, call, shape, {Doubt::kNotCopiedIn, dst.address})) {
     return;
+  }
+  if (shape.runs == 1 && !core.is_cube() && !shape.is_compact && padding.leftPadding == 0) {
+    if (const std::optional<EarlyStart> early =
+            StartBeforeAllocation(core, call, src, shape.run_bytes);
+        early && early->bytes % shape.element_bytes == 0) {
+      return CopyFromBefore(core, call, dst, src, shape, padding, *early);
+    }
   }
   const uint64_t left = shape.is_compact ? 0 : padding.leftPadding * shape.element_bytes;
   const uint64_t right = shape.is_compact ? 0 : padding.rightPadding * shape.element_bytes;

@@ -6,6 +6,7 @@
 #include <cstring>
 #include <vector>
 
+#include "ascsim/membase/sync.h"
 #include "calls/common/memory_rules.h"
 #include "calls/common/type_rules.h"
 #include "calls/vector/vector_call.h"
@@ -84,19 +85,24 @@ void CompareChunk(const Core& core, CMPMODE mode, Type type, uint8_t* results, c
 }
 
 // dav-2201 passes the scalar, or the address of the bits, through the start of its reserve.
-void UseSelectScratch(Core& core, Call call) {
-  core.state().SetCompareMask(core.AuthorsCall(call), /*is_taken=*/true);
-  constexpr uint32_t kScratchBytes = 128;
-  const uint32_t scratch = core.chip().unified_bytes - core.chip().reserved_unified_bytes;
-  if (const LocalBuffer* victim = core.BufferIn(scratch, scratch + kScratchBytes)) {
-    core.Report(
-        FindingId::kUbOverflow, Severity::kError, call.where,
-        fmt::format(
-            "{} uses scratch at byte {} of the Unified Buffer, inside the buffer made at line {}",
-            call.name, scratch, victim->where.line),
-        "keep buffers out of the top 8 KB");
-  }
-  IssueVector(core, call, {}, {VectorClass::kDuplicate, 4, false, 1, kScratchBytes / 4});
+void UseSelectScratch(Core& core, Call call, uint32_t element_bytes) {
+  call = core.AuthorsCall(call);
+  core.state().SetCompareMask(call, /*is_taken=*/true);
+  constexpr uint32_t kLanes = 32;
+  const VectorWork work{VectorClass::kDuplicate, 4, false, 1, kLanes};
+  const uint32_t start = core.chip().unified_bytes - core.chip().reserved_unified_bytes;
+  const Access scratch = DenseAccess("its scratch", true, start, kLanes * element_bytes);
+  const LocalBuffer* victim = core.BufferIn(start, EndOf(scratch));
+  if (victim == nullptr) return IssueVector(core, call, {}, work);
+  IssueVector(core, call, {&scratch, 1}, work);
+  if (!core.launch().auto_sync) DrainPipe(call, PIPE_V);
+  core.Raise(
+      {Doubt::kOverwritten, start, scratch.run_bytes,
+       MakeFinding(FindingId::kUbOverflow, Severity::kWarning, call.where,
+                   fmt::format("{} uses scratch at byte {} of the Unified Buffer, inside the "
+                               "buffer made at line {}",
+                               call.name, start, victim->where.line),
+                   "keep buffers out of the top 8 KB", {core.name()})});
 }
 
 // SetCmpMask may have been given all of GetPhyAddr's value, or its low half.
@@ -170,7 +176,7 @@ void SelectLanes(Call call, SELMODE mode, const Extent& extent, const Operand& d
   if (bits == nullptr || b.kind == Operand::kAbsent) core.state().UseCompareMask(call);
   if (core.features().select_uses_reserve && !reuses_bits && bits != nullptr &&
       b.kind != Operand::kAbsent)
-    UseSelectScratch(core, call);
+    UseSelectScratch(core, call, b.is_scalar() ? SizeOf(dst.type) : sizeof(uint32_t));
 
   VectorCall vector(core, call, extent, SizeOf(dst.type));
   vector.Write("dst", dst);
