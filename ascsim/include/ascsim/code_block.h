@@ -18,6 +18,7 @@ struct CodeBlock {
   uint32_t copies;          // How often unrolling repeats it in the program.
   // Those of the API's calls are left out. An unrolled loop shares its branch among its copies.
   float instructions[kScalarOpCount];
+  const char* callers = "";  // Of its line: "k.asc:20, from k.asc:31".
 };
 
 }  // namespace ascsim

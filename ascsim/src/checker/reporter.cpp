@@ -6,6 +6,8 @@
 #include <array>
 #include <utility>
 
+#include "model/buffer_names.h"
+
 namespace ascsim {
 namespace {
 
@@ -97,15 +99,14 @@ const LocalBuffer* LocalBuffers::Find(Space space, uint64_t address) const {
 std::string LocalBuffers::Bytes(Space space, ByteRange range) const {
   const LocalBuffer* buffer = Find(space, range.begin);
   const uint64_t start = buffer != nullptr ? buffer->address : 0;
-  return fmt::format("bytes [{}, {}) of the {}", range.begin - start, range.end - start,
-                     buffer != nullptr ? "buffer" : NameOf(space));
+  return fmt::format("bytes [{}, {}) of {}", range.begin - start, range.end - start,
+                     buffer != nullptr ? TitleOf(*buffer) : fmt::format("the {}", NameOf(space)));
 }
 
 std::string LocalBuffers::Describe(Space space, uint64_t address) const {
   const LocalBuffer* buffer = Find(space, address);
   if (buffer == nullptr) return "no tensor was made at that address";
-  return fmt::format("the buffer is {} bytes at {} offset {:#x}, allocated at {}", buffer->bytes,
-                     NameOf(space), buffer->address, Place(buffer->where));
+  return ascsim::Describe(*buffer);
 }
 
 }  // namespace ascsim

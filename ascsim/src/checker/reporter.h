@@ -69,7 +69,7 @@ class LocalBuffers {
   // The largest buffer that holds `address`, or null.
   const LocalBuffer* Find(Space space, uint64_t address) const;
 
-  std::string Bytes(Space space, ByteRange range) const;  // "bytes [0, 64) of the buffer"
+  std::string Bytes(Space space, ByteRange range) const;  // "bytes [0, 64) of x_tile"
   std::string Describe(Space space, uint64_t address) const;
 
  private:

@@ -164,7 +164,11 @@ void Core::Notify(const Instruction& instruction) {
   for (const auto& observer : observers_) observer->OnInstruction(poll);
 }
 
-void Core::Announce(const LocalBuffer& buffer) {
+void Core::Announce(LocalBuffer buffer) {
+  if (buffer.where.line == last_announced_.where.line &&
+      buffer.where.file == last_announced_.where.file)
+    buffer.call_on_line = last_announced_.call_on_line + (buffer.part == 0 ? 1 : 0);
+  last_announced_ = buffer;
   // Kernels remake static tensors in loops; neither this list nor an observer's may grow with that.
   const auto known = std::find_if(buffers_.begin(), buffers_.end(), [&](const LocalBuffer& other) {
     return other.space == buffer.space && other.address == buffer.address &&

@@ -178,7 +178,7 @@ class Core {
   void IssueScalarWork(Call call, ScalarWork work);
   // Reports the warning, and has the checker find out whether it matters.
   void Raise(const Doubt& doubt);
-  void Announce(const LocalBuffer& buffer);
+  void Announce(LocalBuffer buffer);
   void Forget(Space space, uint32_t address);
   // The latest announced buffer that holds any of these offsets, or null.
   const LocalBuffer* BufferIn(uint64_t begin, uint64_t end, Space space = Space::kUnified) const;
@@ -244,6 +244,7 @@ class Core {
   std::unique_ptr<Poller> poller_;
   std::unique_ptr<HeldPipes> held_pipes_;
   std::vector<LocalBuffer> buffers_;
+  LocalBuffer last_announced_;
   std::vector<KnownGlobal> globals_;
   std::vector<ElementReference> references_;
   std::vector<std::unique_ptr<CoreObserver>> observers_;

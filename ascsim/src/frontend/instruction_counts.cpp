@@ -9,6 +9,7 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Passes/PassBuilder.h>
+#include <llvm/Support/Path.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/Local.h>
 #include <llvm/Transforms/Utils/PromoteMemToReg.h>
@@ -406,7 +407,8 @@ class Marker {
         {FileOf(weight.place, builder),
          builder.getInt32(weight.place != nullptr ? weight.place->getLine() : 0),
          builder.getInt32(argument_bytes), builder.getInt32(weight.copies),
-         ConstantDataArray::get(module_.getContext(), weight.instructions)});
+         ConstantDataArray::get(module_.getContext(), weight.instructions),
+         TextOf(CallersOf(weight.place), builder)});
     auto* record = new GlobalVariable(module_, fields->getType(), /*isConstant=*/true,
                                       GlobalValue::PrivateLinkage, fields, "ascsim.code");
     const FunctionCallee run =
@@ -426,13 +428,28 @@ class Marker {
       if (!directory.empty() && directory != here) path = directory.str() + "/";
       path += place->getFilename();
     }
-    Constant*& text = files_[path];
-    if (text == nullptr) text = builder.CreateGlobalString(path, "ascsim.file", 0, &module_);
+    return TextOf(path, builder);
+  }
+
+  // The author's functions have been inlined, so each copy of a block has its own.
+  static std::string CallersOf(const DILocation* place) {
+    std::string text;
+    while (place != nullptr && (place = place->getInlinedAt()) != nullptr) {
+      text += (text.empty() ? "" : ", from ") + sys::path::filename(place->getFilename()).str() +
+              ":" + std::to_string(place->getLine());
+    }
     return text;
   }
 
+  Constant* TextOf(const std::string& text, IRBuilder<>& builder) {
+    Constant*& constant = texts_[text];
+    if (constant == nullptr)
+      constant = builder.CreateGlobalString(text, "ascsim.text", 0, &module_);
+    return constant;
+  }
+
   Module& module_;
-  StringMap<Constant*> files_;
+  StringMap<Constant*> texts_;
 };
 
 class CountPass : public PassInfoMixin<CountPass> {

@@ -1,5 +1,5 @@
 target_sources(ascsim_objects PRIVATE
-  cache_state.cpp finding.cpp)
+  buffer_names.cpp cache_state.cpp finding.cpp)
 
 target_sources(ascsim_objects PRIVATE debugger.cpp)
 set_source_files_properties(debugger.cpp TARGET_DIRECTORY ascsim_objects

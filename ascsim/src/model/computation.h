@@ -12,7 +12,8 @@ namespace ascsim {
 
 // Where the lanes of one operand lie. Those of a mask are bits, and its strides count bits.
 struct LaneArray {
-  enum Home : uint8_t { kAbsent, kScalar, kUnified, kRegister };
+  // A temporary is a library call's own, and lies outside the Unified Buffer.
+  enum Home : uint8_t { kAbsent, kScalar, kUnified, kRegister, kTemporary };
   static constexpr uint32_t kAll = 1U << 31;
 
   static LaneArray Scalar(Type type, size_t size, uint64_t bits) {
@@ -47,9 +48,10 @@ struct LaneArray {
   uint32_t block_stride = 0;
   uint32_t repeat_lanes = kAll;
   uint32_t repeat_stride = 0;
-  uint32_t version = 0;  // A register's value number; see RegisterOp.
+  uint32_t version = 0;  // A register's value number (see RegisterOp), or a temporary's.
   const std::byte* bytes = nullptr;
   uint64_t scalar = 0;
+  size_t home_bytes = 0;  // Of a temporary.
 };
 
 enum class Formula : uint8_t {
@@ -105,6 +107,8 @@ class ValueObserver {
   // May point the sources at copies of themselves, which last until After.
   virtual void Before(Computation& computation) = 0;
   virtual void After(const Computation& computation) = 0;
+  // A library call is about to compute on temporaries. Those of earlier calls are dead.
+  virtual void OnLibraryCall() = 0;
   // A register call is about to write these bytes.
   virtual void OnOverwrite(uint32_t offset, uint32_t bytes) = 0;
 

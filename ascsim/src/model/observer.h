@@ -73,6 +73,9 @@ struct LocalBuffer {
   uint32_t address = 0;
   uint32_t bytes = 0;
   SourceLine where;
+  uint8_t part = 0;  // Among the buffers of one queue.
+  uint8_t parts = 1;
+  uint16_t call_on_line = 0;  // How many calls on its line came just before. The core counts them.
 };
 
 // A broken rule that does harm only if some bytes turn out to be used.

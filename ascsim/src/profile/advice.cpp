@@ -153,12 +153,24 @@ class Adviser {
   }
 
   static std::string Describe(const LineProfile& line) {
-    return fmt::format("{} at {}", line.call, PlaceOf(line));
+    const std::string callers = CallersText(line);
+    return fmt::format("{} at {}{}", line.call, PlaceOf(line),
+                       callers.empty() ? "" : " (" + callers + ")");
   }
 
-  static std::string Describe(const BankConflict::Operand& operand) {
-    return fmt::format("{} at {:#x}{}", operand.name, operand.address,
-                       operand.made_at.empty() ? "" : " (made at " + operand.made_at + ")");
+  std::string Describe(const BankConflict::Operand& operand) const {
+    const auto buffer = std::ranges::find_if(launch_.buffers, [&](const BufferProfile& each) {
+      return operand.address - each.address < each.bytes;
+    });
+    if (buffer == launch_.buffers.end())
+      return fmt::format("{} at {:#x}", operand.name, operand.address);
+    if (buffer->name.empty()) {
+      return fmt::format("{} at {:#x} (made at {}:{})", operand.name, operand.address, buffer->file,
+                         buffer->line);
+    }
+    const uint32_t offset = operand.address - buffer->address;
+    return fmt::format("{}{} ({})", buffer->name,
+                       offset > 0 ? fmt::format(" from byte {}", offset) : "", operand.name);
   }
 
   void BankConflicts() {
@@ -172,9 +184,9 @@ class Adviser {
       const BankConflict& conflict = conflicts[i];
       const bool is_alone = conflict.first.name == conflict.second.name;
       const std::string cause =
-          is_alone ? fmt::format("the blocks of {} clash with each other", Describe(conflict.first))
-                   : fmt::format("buffers {} and {} clash", Describe(conflict.first),
-                                 Describe(conflict.second));
+          is_alone
+              ? fmt::format("the blocks of {} clash with each other", Describe(conflict.first))
+              : fmt::format("{} and {} clash", Describe(conflict.first), Describe(conflict.second));
       const char* remedy = is_alone ? "Use an odd block stride."
                            : conflict.second_is_written
                                ? "Place them a multiple of 256 bytes apart, or in different "
@@ -256,7 +268,7 @@ class Adviser {
     } else if (stall_us > 0.25 * vector_us) {
       Say(Relief(Pipe::kVector, stall_us / 2),
           "Vector functions wait on latencies for {:.0f}% of their time. Shorten the dependent "
-          "chain, split a long loop in two, or give each call more trips.",
+          "chain, split a long loop in two, or give each call more iterations.",
           100 * stall_us / vector_us);
     }
   }

@@ -1,6 +1,7 @@
 #include "profile/diagnosis.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -106,6 +107,15 @@ std::vector<Stall> StallsOf(const LaunchProfile& launch) {
 }  // namespace
 
 std::string PlaceOf(const LineProfile& line) { return fmt::format("{}:{}", line.file, line.line); }
+
+std::string CallersText(const LineProfile& line, size_t most_ways) {
+  if (line.callers.empty()) return "";
+  const size_t shown = std::min(line.callers.size(), most_ways);
+  const size_t more = line.callers.size() - shown;
+  return fmt::format(
+      "called from {}{}", fmt::join(std::span(line.callers).first(shown), "; or from "),
+      more > 0 ? fmt::format("; or in {} other way{}", more, more > 1 ? "s" : "") : "");
+}
 
 const char* NameOf(Pipe pipe) { return kTimedPipeNames[static_cast<size_t>(pipe)]; }
 

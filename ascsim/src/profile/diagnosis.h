@@ -74,6 +74,8 @@ struct Diagnosis {
 std::vector<Advice> Advise(const LaunchProfile& launch, const LaunchTotals& totals);
 
 std::string PlaceOf(const LineProfile& line);
+// "called from k.asc:20; or in 2 other ways". Empty for a line of the kernel itself.
+std::string CallersText(const LineProfile& line, size_t most_ways = 1);
 const char* NameOf(Pipe pipe);
 
 }  // namespace ascsim

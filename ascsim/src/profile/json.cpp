@@ -7,9 +7,9 @@
 #include <nlohmann/json.hpp>
 #include <stdexcept>
 
+#include "model/source_lines.h"
 #include "profile/diagnosis.h"
 #include "profile/formats.h"
-#include "profile/source_lines.h"
 
 namespace ascsim {
 namespace {
@@ -25,6 +25,7 @@ Json Described(const LaunchGroup& group, SourceLines& sources) {
         {{"file", line.file},
          {"line", line.line},
          {"source", sources.Text(line.file, line.line)},
+         {"callers", line.callers},
          {"call", line.call},
          {"pipe", NameOf(line.pipe)},
          {"calls", line.calls},
@@ -37,8 +38,17 @@ Json Described(const LaunchGroup& group, SourceLines& sources) {
                      {"for", stall.cause},
                      {"file", stall.line->file},
                      {"line", stall.line->line},
+                     {"callers", stall.line->callers},
                      {"call", stall.line->call},
                      {"us", stall.per_core_us}});
+  }
+  Json buffers = Json::array();
+  for (const BufferProfile& buffer : launch.buffers) {
+    buffers.push_back({{"name", buffer.name},
+                       {"offset", buffer.address},
+                       {"bytes", buffer.bytes},
+                       {"file", buffer.file},
+                       {"line", buffer.line}});
   }
   Json advice = Json::array();
   Json gains = Json::array();
@@ -61,6 +71,7 @@ Json Described(const LaunchGroup& group, SourceLines& sources) {
           {"pipes", pipes},
           {"lines", lines},
           {"waits", waits},
+          {"unified_buffer", buffers},
           {"advice", advice},
           {"advice_gains_us", gains}};
 }

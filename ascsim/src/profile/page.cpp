@@ -5,10 +5,10 @@
 #include <ranges>
 #include <string_view>
 
+#include "model/source_lines.h"
 #include "profile/diagnosis.h"
 #include "profile/formats.h"
 #include "profile/page_assets.h"
-#include "profile/source_lines.h"
 
 namespace ascsim {
 namespace {
@@ -30,18 +30,20 @@ std::string Escaped(std::string_view text) {
   return html;
 }
 
-// What timeline.js draws. A span is [core, line, start, end], in microseconds.
+// What timeline.js draws. A span is [core, line, start, end], in microseconds. One that stands for
+// several instructions goes on with their busy time and their number.
 std::string TimelineData(const LaunchProfile& launch) {
   using Json = nlohmann::json;
-  Json data = {
-      {"task", launch.time.task_us}, {"cores", launch.cores}, {"cut", launch.timeline_is_cut}};
+  Json data = {{"task", launch.time.task_us}, {"cores", launch.cores}};
   data["pipes"] = std::span(kTimedPipeNames).first(launch.PipeCount());
   for (const LineProfile& line : launch.lines)
-    data["lines"].push_back({line.pipe, line.call, PlaceOf(line)});
+    data["lines"].push_back({line.pipe, line.call, PlaceOf(line), CallersText(line)});
   const auto rounded = [](double us) { return std::round(us * 1e4) / 1e4; };
   for (const TimelineSpan& span : launch.timeline) {
-    data["spans"].push_back(
-        {launch.blocks[span.block].core, span.line, rounded(span.start_us), rounded(span.end_us)});
+    Json entry = {launch.blocks[span.block].core, span.line, rounded(span.start_us),
+                  rounded(span.end_us)};
+    if (span.count > 1) entry.insert(entry.end(), {rounded(span.busy_us), span.count});
+    data["spans"].push_back(std::move(entry));
   }
   std::string safe;  // Inside a <script> element.
   for (const char letter :
@@ -63,12 +65,39 @@ std::string Pipes(const LaunchTotals& totals) {
 }
 
 constexpr size_t kTableRows = 40;
+constexpr size_t kWaysOnPage = 8;
+
+std::string_view FileName(std::string_view path) { return path.substr(path.rfind('/') + 1); }
 
 // The call, its place and the author's text.
 std::string SourceCells(const LineProfile& line, SourceLines& sources) {
   return fmt::format(
-      "<td><code>{}</code><td class=source><code>{}</code><td class=source><code>{}</code>",
-      Escaped(line.call), Escaped(PlaceOf(line)), Escaped(sources.Text(line.file, line.line)));
+      "<td><code>{}</code><td class=place title='{}'><code>{}:{}</code><td "
+      "class=source><code>{}</code>"
+      "<div class=callers>{}</div>",
+      Escaped(line.call), Escaped(line.file), Escaped(FileName(line.file)), line.line,
+      Escaped(sources.Text(line.file, line.line)), Escaped(CallersText(line, kWaysOnPage)));
+}
+
+// Buffers may share bytes, so each has a bar of its own.
+std::string Buffers(const LaunchProfile& launch) {
+  if (launch.buffers.empty()) return "";
+  const double whole = std::max(launch.chip->unified_bytes, launch.unified_bytes_used);
+  std::string html = fmt::format(
+      "<h3>Unified Buffer</h3><table class=map><tr><th>Buffer<th class=number>Offset"
+      "<th class=number>Bytes<th>Made at<th class=whole>Used up to byte {} of {}",
+      launch.unified_bytes_used, launch.chip->unified_bytes);
+  for (const BufferProfile& buffer : launch.buffers) {
+    html += fmt::format(
+        "<tr><td class=place><code>{}</code><td class=number>{:#x}<td class=number>{}<td "
+        "class=place "
+        "title='{}'><code>{}:{}</code><td class=whole><div><div class='bar MTE2' "
+        "style='margin-left:{:.2f}%;width:{:.2f}%'></div></div>",
+        buffer.name.empty() ? "-" : Escaped(buffer.name), buffer.address, buffer.bytes,
+        Escaped(buffer.file), Escaped(FileName(buffer.file)), buffer.line,
+        100 * buffer.address / whole, 100 * buffer.bytes / whole);
+  }
+  return html + "</table>\n";
 }
 
 std::string Lines(const Diagnosis& diagnosis, SourceLines& sources) {
@@ -122,8 +151,11 @@ std::string Section(const LaunchGroup& group, SourceLines& sources) {
     html += fmt::format(
         "<h3>Timeline</h3><div class=timeline><script type=application/json>{}</script></div>\n",
         TimelineData(launch));
+  } else if (launch.timeline_is_cut) {
+    html += "<p class=note>Earlier launches have used up the room for timelines.</p>\n";
   }
-  return html + Lines(diagnosis, sources) + Stalls(diagnosis, sources) + "</section>\n";
+  return html + Lines(diagnosis, sources) + Stalls(diagnosis, sources) + Buffers(launch) +
+         "</section>\n";
 }
 
 std::string Index(const std::vector<LaunchGroup>& groups) {

@@ -10,7 +10,8 @@ namespace ascsim {
 
 void TimelineLimit::Apply(LaunchProfile& launch) {
   constexpr size_t kMostSpans = 200000;
-  if (spans_ + launch.timeline.size() > kMostSpans) {
+  const bool is_new = seen_.emplace(launch.kernel, launch.time.task_us).second;
+  if (spans_ + launch.timeline.size() > (is_new ? 2 : 1) * kMostSpans) {
     launch.timeline = std::vector<TimelineSpan>();
     launch.timeline_is_cut = true;
   }

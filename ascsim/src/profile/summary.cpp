@@ -16,6 +16,7 @@ namespace {
 constexpr size_t kWidth = 100;
 constexpr size_t kSummaryLines = 8;
 constexpr size_t kSummaryStalls = 4;
+constexpr size_t kSummaryBuffers = 12;
 constexpr size_t kDetailedLaunches = 6;
 
 std::string Bullet(const std::string& text) {
@@ -38,6 +39,26 @@ std::string Heading(const LaunchGroup& group) {
                      group.count > 1 ? fmt::format(" and {} more alike", group.count - 1) : "");
 }
 
+std::string CallersRow(const LineProfile& line) {
+  return line.callers.empty() ? "" : fmt::format("{:28}{}\n", "", CallersText(line));
+}
+
+std::string BufferMap(const LaunchProfile& launch) {
+  if (launch.buffers.empty()) return "";
+  std::string text = fmt::format("  Unified Buffer, used up to byte {} of {}\n",
+                                 launch.unified_bytes_used, launch.chip->unified_bytes);
+  size_t width = 1;
+  const auto shown = launch.buffers | std::views::take(kSummaryBuffers);
+  for (const BufferProfile& buffer : shown) width = std::max(width, buffer.name.size());
+  for (const BufferProfile& buffer : shown) {
+    text += fmt::format("    {:#07x}{:>9} bytes  {:<{}}  {}:{}\n", buffer.address, buffer.bytes,
+                        buffer.name.empty() ? "-" : buffer.name, width, buffer.file, buffer.line);
+  }
+  if (launch.buffers.size() > kSummaryBuffers)
+    text += fmt::format("    and {} more\n", launch.buffers.size() - kSummaryBuffers);
+  return text;
+}
+
 std::string Details(const LaunchGroup& group) {
   const Diagnosis diagnosis(*group.launch);
   std::string text = fmt::format("{}\n  {}\n", Heading(group), diagnosis.setting);
@@ -54,12 +75,15 @@ std::string Details(const LaunchGroup& group) {
   for (const CostlyLine& costly : diagnosis.costly_lines | std::views::take(kSummaryLines)) {
     text += fmt::format("    {:<7}{:>12.3f} us  {:<14} {}\n", NameOf(costly.line->pipe),
                         costly.per_core_us, costly.line->call, costly.place);
+    text += CallersRow(*costly.line);
   }
   if (!diagnosis.stalls.empty()) text += "  Longest waits, mean per core\n";
   for (const Stall& stall : diagnosis.stalls | std::views::take(kSummaryStalls)) {
     text += fmt::format("    {:<{}}{:>12.3f} us  for {}, in {} at {}\n", stall.pipe, width,
                         stall.per_core_us, stall.cause, stall.line->call, PlaceOf(*stall.line));
+    text += CallersRow(*stall.line);
   }
+  text += BufferMap(*group.launch);
   text += diagnosis.advice.empty() ? "  Advice: none\n" : "  Advice\n";
   for (const Advice& advice : diagnosis.advice) text += Bullet(advice.text);
   return text;

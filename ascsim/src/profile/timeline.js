@@ -12,9 +12,9 @@ class Timeline {
     this.data = JSON.parse(element.querySelector('script').textContent);
     const {cores, pipes, lines} = this.data;
     this.byCore = Array.from({length: cores}, () => []);
-    for (const [core, line, start, end] of this.data.spans) {
-      const [pipe, call, place] = lines[line];
-      this.byCore[core].push({pipe, call, place, start, end});
+    for (const [core, line, start, end, busy = end - start, count = 1] of this.data.spans) {
+      const [pipe, call, place, callers] = lines[line];
+      this.byCore[core].push({pipe, call, place, callers, start, end, busy, count});
     }
     this.core = 0;
     this.row = cores > 16 ? 8 : 16;
@@ -22,7 +22,7 @@ class Timeline {
     this.height = this.outlineTop + (cores > 1 ? cores * this.row + 8 : 0);
     this.build(element);
     this.listen();
-    this.showStart();
+    this.show(0, this.data.task);
   }
 
   build(element) {
@@ -33,8 +33,10 @@ class Timeline {
     add('button', {textContent: 'Zoom in', onclick: () => this.zoom(0.5, 0.5)});
     add('button', {textContent: 'Zoom out', onclick: () => this.zoom(2, 0.5)});
     add('button', {textContent: 'Whole task', onclick: () => this.show(0, this.data.task)});
-    const cut = this.data.cut ? ' Only the start of this long launch is recorded.' : '';
-    add('span', {className: 'note', textContent: 'Drag to pan, Ctrl and wheel to zoom.' + cut});
+    add('button', {textContent: 'Start', onclick: () => this.showStart()});
+    const merged = this.data.spans.some(span => span.length > 4) ?
+      ' After the start, neighbouring calls are merged, and paler where their pipe is less busy.' : '';
+    add('span', {className: 'note', textContent: 'Drag to pan, Ctrl and wheel to zoom.' + merged});
     this.canvas = add('canvas', {});
     this.canvas.style.height = `${this.height}px`;
     this.readout = add('output', {});
@@ -54,11 +56,10 @@ class Timeline {
     new ResizeObserver(() => this.draw()).observe(this.canvas);
   }
 
-  // Opens on as much as can be told apart.
+  // As much as can be told apart.
   showStart() {
-    const ends = this.byCore[0].map(span => span.end).sort((a, b) => a - b);
-    const whole = ends.length <= 400 && !this.data.cut;
-    this.show(0, whole ? this.data.task : ends[Math.min(400, ends.length - 1)] ?? this.data.task);
+    const ends = this.byCore[this.core].map(span => span.end).sort((a, b) => a - b);
+    this.show(0, ends[Math.min(200, ends.length - 1)] ?? this.data.task);
   }
 
   width() { return this.canvas.clientWidth - Timeline.LEFT; }
@@ -85,8 +86,11 @@ class Timeline {
     const pipe = Math.floor((y - Timeline.AXIS) / Timeline.LANE);
     const span = this.byCore[this.core].find(
       each => each.pipe === pipe && this.x(each.start) - 1 <= x && x <= this.x(each.end) + 1);
-    this.readout.textContent = !span ? '' : `${span.call} at ${span.place}: ` +
-      `${(span.end - span.start).toFixed(3)} us, from ${span.start.toFixed(3)} us`;
+    if (!span) return void (this.readout.textContent = '');
+    const call = `${span.call} at ${span.place}${span.callers && ` (${span.callers})`}`;
+    const time = `${(span.end - span.start).toFixed(3)} us, from ${span.start.toFixed(3)} us`;
+    this.readout.textContent = span.count === 1 ? `${call}: ${time}` :
+      `${span.count} calls, busy for ${span.busy.toFixed(3)} of ${time}; the longest is ${call}`;
   }
 
   draw() {
@@ -107,8 +111,10 @@ class Timeline {
       const width = Math.min(this.x(span.end), this.canvas.clientWidth) - left;
       if (width <= 0) return;
       pen.fillStyle = colours[span.pipe];
-      pen.fillRect(left, top, width > 3 ? width - 1 : Math.max(width, 0.3), height);
-      if (height < 12 || pen.measureText(span.call).width + 8 > width) return;
+      pen.globalAlpha = span.count === 1 ? 1 : Math.max(0.1, span.busy / (span.end - span.start));
+      pen.fillRect(left, top, width > 3 && span.count === 1 ? width - 1 : Math.max(width, 0.3), height);
+      pen.globalAlpha = 1;
+      if (height < 12 || span.count > 1 || pen.measureText(span.call).width + 8 > width) return;
       pen.fillStyle = colour('card');
       pen.fillText(span.call, left + 4, top + height / 2);
     };

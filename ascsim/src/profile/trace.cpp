@@ -63,10 +63,18 @@ std::string TraceJson(Launches launches) {
                          {"name", line.call},
                          {"cat", NameOf(line.pipe)},
                          {"args", {{"code", PlaceOf(line)}}}});
+      if (!line.callers.empty()) of_line.back()["args"]["callers"] = CallersText(line);
     }
     for (const TimelineSpan& span : launch.timeline) {
       const uint32_t process = kFirstCoreProcess + launch.blocks[span.block].core;
-      Json& event = of_line[span.line];
+      Json merged;
+      if (span.count > 1) {
+        merged = of_line[span.line];
+        merged["args"]["longest"] = merged["name"];
+        merged["args"]["busy_us"] = span.busy_us;
+        merged["name"] = fmt::format("{} calls", span.count);
+      }
+      Json& event = span.count > 1 ? merged : of_line[span.line];
       Place(event, process, ThreadOf(process, static_cast<int>(launch.lines[span.line].pipe)),
             origin + span.start_us, origin + span.end_us);
       event["args"]["block"] = span.block / launch.mix.size();

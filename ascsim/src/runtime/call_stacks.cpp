@@ -72,15 +72,15 @@ std::vector<ReturnSlot> Unwind(uintptr_t frame) {
   return slots;
 }
 
-std::vector<uintptr_t> AddressesOf(const std::vector<ReturnSlot>& slots) {
-  std::vector<uintptr_t> addresses;
-  for (const ReturnSlot& slot : slots) addresses.push_back(slot.address);
+std::vector<void*> AddressesOf(const std::vector<ReturnSlot>& slots) {
+  std::vector<void*> addresses;
+  for (const ReturnSlot& slot : slots) addresses.push_back(reinterpret_cast<void*>(slot.address));
   return addresses;
 }
 
-const void* ModuleOf(uintptr_t address) {
+const void* ModuleOf(const void* address) {
   Dl_info info{};
-  dladdr(reinterpret_cast<const void*>(address), &info);
+  dladdr(address, &info);
   return info.dli_fbase;
 }
 
@@ -91,24 +91,18 @@ bool IsNear(const ProgramLine& line, std::string_view file, int number) {
 }
 
 // None if the stack is not at that line.
-std::optional<std::string> CallersText(const std::vector<uintptr_t>& addresses,
-                                       const Launch& launch, std::string_view file, int number,
-                                       size_t most = ~size_t{0}) {
+std::optional<std::vector<ProgramLine>> CallersAt(const std::vector<void*>& addresses,
+                                                  const Launch& launch, std::string_view file,
+                                                  int number) {
   std::vector<ProgramLine> lines;
   const ProcessLock lock;
-  for (const uintptr_t address : addresses) {
-    if (lines.size() > most) break;
-    const std::vector<ProgramLine>& found = ProgramLinesAt(reinterpret_cast<void*>(address));
-    lines.insert(lines.end(), found.begin(), found.end());
-  }
+  LookUpProgramLines(addresses);
+  for (void* address : addresses) std::ranges::copy(ProgramLinesAt(address), back_inserter(lines));
   if (lines.empty() || !IsNear(lines[0], file, number)) return std::nullopt;
-  std::vector<std::string> places;
-  for (const ProgramLine& line : std::span(lines).subspan(1)) {
-    if (line.number == launch.where.line && IsNear(line, launch.where.file, line.number)) break;
-    if (places.size() == most) break;
-    places.push_back(Place(SourceLine{line.file.c_str(), line.number}));
-  }
-  return fmt::format("{}", fmt::join(places, ", from "));
+  const auto launched = std::find_if(lines.begin() + 1, lines.end(), [&](const ProgramLine& line) {
+    return line.number == launch.where.line && IsNear(line, launch.where.file, line.number);
+  });
+  return std::vector(lines.begin() + 1, launched);
 }
 
 }  // namespace
@@ -185,30 +179,52 @@ uint32_t CallStacks::Identify(SourceLine where) {
   CallStack* const stack = known_.Note(where);
   if (stack == nullptr || stack->number != 0) return stack != nullptr ? stack->number : 0;
   // The model's own frames differ from step to step of one call.
-  std::vector<uintptr_t> addresses = AddressesOf(stack->slots);
-  const void* const own = ModuleOf(reinterpret_cast<uintptr_t>(&AddressesOf));
-  std::erase_if(addresses, [&](uintptr_t address) { return ModuleOf(address) == own; });
+  std::vector<void*> addresses = AddressesOf(stack->slots);
+  const void* const own = ModuleOf(reinterpret_cast<const void*>(&AddressesOf));
+  std::erase_if(addresses, [&](void* address) { return ModuleOf(address) == own; });
   const auto [entry, is_new] = numbers_.try_emplace(std::move(addresses), numbers_.size() + 1);
   if (is_new) numbered_.push_back(&entry->first);
   return stack->number = entry->second;
 }
 
-std::string CallStacks::Describe(uint32_t stack, SourceLine where, size_t most) const {
-  if (stack == 0) return "";
-  return CallersText(*numbered_[stack - 1], launch_, where.file, where.line, most).value_or("");
+void CallStacks::LookUpLines() const {
+  std::vector<void*> addresses;
+  for (const auto& [key, entry] : known_.by_line) {
+    for (const CallStack& stack : entry.second.stacks) {
+      if (stack.launch == serial_)
+        std::ranges::copy(AddressesOf(stack.slots), back_inserter(addresses));
+    }
+  }
+  const ProcessLock lock;
+  LookUpProgramLines(addresses);
+}
+
+std::vector<ProgramLine> CallStacks::Of(uint32_t stack, SourceLine where) const {
+  if (stack == 0) return {};
+  if (std::exchange(looked_up_, numbered_.size()) != numbered_.size()) LookUpLines();
+  return CallersAt(*numbered_[stack - 1], launch_, where.file, where.line)
+      .value_or(std::vector<ProgramLine>());
 }
 
 std::vector<std::string> CallStacks::CallersOf(std::string_view file, int line) const {
   std::vector<std::string> texts;
   for (const auto& [key, entry] : known_.by_line) {
+    if (entry.first != line) continue;
     for (const CallStack& stack : entry.second.stacks) {
-      if (entry.first != line || stack.launch != serial_ || entry.second.file != file) continue;
-      const std::optional<std::string> text =
-          CallersText(AddressesOf(stack.slots), launch_, file, line);
-      if (text && !text->empty() && std::ranges::count(texts, *text) == 0) texts.push_back(*text);
+      if (stack.launch != serial_ || entry.second.file != file) continue;
+      const auto callers = CallersAt(AddressesOf(stack.slots), launch_, file, line);
+      if (callers && !callers->empty() && std::ranges::count(texts, Places(*callers)) == 0)
+        texts.push_back(Places(*callers));
     }
   }
   return texts;
+}
+
+void CallStacks::Annotate(LaunchProfile& profile) const {
+  LookUpLines();
+  for (LineProfile& line : profile.lines) {
+    if (line.callers.empty()) line.callers = CallersOf(line.file, line.line);
+  }
 }
 
 void CallStacks::Annotate(Finding& finding) {
@@ -216,13 +232,13 @@ void CallStacks::Annotate(Finding& finding) {
     return note.find(kNoteStart) != std::string::npos;
   };
   if (current_stacks == nullptr || std::ranges::any_of(finding.notes, is_of_callers)) return;
-  std::optional<std::string> now;
+  std::optional<std::vector<ProgramLine>> now;
   if (stack_top != 0) {
-    now = CallersText(AddressesOf(Unwind(reinterpret_cast<uintptr_t>(__builtin_frame_address(0)))),
-                      current_stacks->launch_, finding.file, finding.line);
+    now = CallersAt(AddressesOf(Unwind(reinterpret_cast<uintptr_t>(__builtin_frame_address(0)))),
+                    current_stacks->launch_, finding.file, finding.line);
   }
   std::vector<std::string> texts =
-      now ? std::vector{*now} : current_stacks->CallersOf(finding.file, finding.line);
+      now ? std::vector{Places(*now)} : current_stacks->CallersOf(finding.file, finding.line);
   if (texts.empty() || texts[0].empty()) return;
   const size_t more = texts.size() - std::min(texts.size(), kMostShown);
   texts.resize(texts.size() - more);

@@ -10,6 +10,7 @@
 
 #include "dataflow/callers.h"
 #include "model/observer.h"
+#include "timing/launch_profile.h"
 
 namespace ascsim {
 
@@ -38,22 +39,27 @@ class CallStacks final : public LaunchObserver, public Callers {
   void OnLaunchEnd() override {}
 
   uint32_t Identify(SourceLine where) override;
-  std::string Describe(uint32_t stack, SourceLine where, size_t most) const override;
+  std::vector<ProgramLine> Of(uint32_t stack, SourceLine where) const override;
 
   // One text for each way in which the line was reached: "k.asc:20, from k.asc:31".
   std::vector<std::string> CallersOf(std::string_view file, int line) const;
 
   // Adds the callers of the finding's line to its notes, if this thread is in a launch.
   static void Annotate(Finding& finding);
+  // Adds them to each line that has none yet.
+  void Annotate(LaunchProfile& profile) const;
 
   struct Known;
 
  private:
+  void LookUpLines() const;  // Of every stack of the launch.
+
   const Launch& launch_;
   Known& known_;
   uint64_t serial_;
-  std::map<std::vector<uintptr_t>, uint32_t> numbers_;  // By the return addresses in the program.
-  std::vector<const std::vector<uintptr_t>*> numbered_;
+  std::map<std::vector<void*>, uint32_t> numbers_;  // By the return addresses in the program.
+  std::vector<const std::vector<void*>*> numbered_;
+  mutable size_t looked_up_ = 0;  // How many of those there were at the latest look-up.
 };
 
 }  // namespace ascsim

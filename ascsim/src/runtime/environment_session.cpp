@@ -56,7 +56,7 @@ class Environment final : public Session::State {
     options = OptionsFromEnvironment();
     if (!options.chip.empty()) chip = &FindChip(options.chip);
     if (const std::string path = Variable(kJournalVariable); !path.empty()) journal_.emplace(path);
-    options.time = is_profiled_ = IsSetTo("ASCSIM_PROFILE", "1", "0");
+    options.time = keeps_profiles = IsSetTo("ASCSIM_PROFILE", "1", "0");
   }
 
   void OnNewFinding() override {
@@ -79,7 +79,6 @@ class Environment final : public Session::State {
   }
 
   void KeepProfile(LaunchProfile&& profile) override {
-    if (!is_profiled_) return;
     Record([&](const JournalWriter& journal) {
       timelines_.Apply(profile);
       journal.Add(profile);
@@ -119,7 +118,6 @@ class Environment final : public Session::State {
 
   std::optional<JournalWriter> journal_;
   TimelineLimit timelines_;
-  bool is_profiled_ = false;
   bool has_launched_ = false;
   bool has_lost_entries_ = false;
 };

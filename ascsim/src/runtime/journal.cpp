@@ -55,13 +55,14 @@ FIELDS(VectorUsage, f32, f16, i32, i16, start_up, reads, writes, stall, slow, op
 FIELDS(BlockProfile, is_cube, core, start, end, busy, wait, code, fetch, in, out, hbm_in, hbm_out,
        vector)
 FIELDS(LineProfile, file, line, call, pipe, calls, drains, busy, bytes, misaligned, is_on_cube,
-       bypasses, sets_up, is_start_up, is_scalar_code, is_approximate, alternates, turn)
+       bypasses, sets_up, is_start_up, is_scalar_code, is_approximate, alternates, turn, callers)
 FIELDS(PipeWait, is_on_cube, pipe, awaited, is_for_room, line, us)
-FIELDS(BankConflict::Operand, name, address, made_at)
+FIELDS(BankConflict::Operand, name, address)
+FIELDS(BufferProfile, name, address, bytes, file, line)
 FIELDS(BankConflict, line, first, second, is_written, lost)
-FIELDS(TimelineSpan, block, line, start, end)
+FIELDS(TimelineSpan, block, line, start, end, busy, count)
 FIELDS(LaunchProfile, kernel, chip, mhz, cache, warm_ups, vf_fusion, loads_tiling, unified_bytes,
-       time, mix, cores, floor, blocks, lines, waits, conflicts, timeline, is_cut)
+       time, mix, cores, floor, blocks, lines, waits, buffers, conflicts, timeline, is_cut)
 
 namespace {
 

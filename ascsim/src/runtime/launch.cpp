@@ -235,9 +235,10 @@ bool Run(const KernelCall& call, const StrayPointers& strays, CoreMix mix, Sessi
   for (LaunchObserver* observer : context.observers) observer->OnLaunchEnd();
   ReportLeftOverSignal(context);
   CloseArguments(launch, session);
-  if (timer) {
+  if (timer) summary.time = timer->time();
+  if (timer && session.keeps_profiles) {
     LaunchProfile profile = timer->TakeProfile();
-    summary.time = profile.time;
+    stacks.Annotate(profile);
     session.KeepProfile(std::move(profile));
   }
   return true;

@@ -30,6 +30,7 @@ struct Session::State : FindingSink {
   const Chip* chip = nullptr;
   State* outer = nullptr;
   bool keeps_launches = true;
+  bool keeps_profiles = false;
   bool owns_process = false;
 
   SessionReport report;

@@ -7,4 +7,5 @@ target_sources(ascsim_objects PRIVATE
   replay.cpp
   step_table.cpp
   tensor_unit.cpp
+  timeline.cpp
   timing.cpp)

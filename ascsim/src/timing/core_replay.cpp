@@ -279,17 +279,12 @@ void CoreReplay::RaiseMissingFlag() {
 }
 
 void CoreReplay::Work(Pipe pipe, uint32_t line, double start, double end) {
-  if (spans_left_ == 0) {
-    context_.profile.timeline_is_cut = true;
-    return;
-  }
   // The scalar unit's many short jobs would crowd out the rest.
   constexpr double kShortestScalarSpan = 8;
   if (end - start < (pipe == Pipe::kScalar ? kShortestScalarSpan : 1e-6)) return;
-  --spans_left_;
-  const TimingParameters& parameters = context_.parameters;
-  context_.profile.timeline.push_back(
-      {block_, line, parameters.Microseconds(start), parameters.Microseconds(end)});
+  const double start_us = context_.parameters.Microseconds(start);
+  const double end_us = context_.parameters.Microseconds(end);
+  timeline_.Add(pipe, {block_, line, start_us, end_us, end_us - start_us});
 }
 
 void CoreReplay::Finish() {

@@ -13,6 +13,7 @@
 #include "timing/memory_system.h"
 #include "timing/program.h"
 #include "timing/signal_board.h"
+#include "timing/timeline.h"
 
 namespace ascsim {
 
@@ -46,7 +47,7 @@ class CoreReplay {
         core_(core),
         is_cube_(core % context.profile.mix.size() < context.profile.mix.cube),
         own_pipes_(PipesOf(is_cube_)),
-        spans_left_(timeline_spans) {}
+        timeline_(timeline_spans) {}
 
   // The core still has the first `cached_bytes` of the code.
   void Start(uint32_t block, double now, double cached_bytes);
@@ -58,6 +59,7 @@ class CoreReplay {
   State state() const { return state_; }
   // When the core next needs memory, or finished.
   double time() const { return time_; }
+  const CoreTimeline& timeline() const { return timeline_; }
 
  private:
   struct Entry {
@@ -104,7 +106,7 @@ class CoreReplay {
   uint32_t core_;
   bool is_cube_;
   std::span<const Pipe> own_pipes_;
-  uint32_t spans_left_;
+  CoreTimeline timeline_;
   State state_ = State::kFinished;
   double time_ = 0;
   Pipe due_pipe_ = Pipe::kScalar;

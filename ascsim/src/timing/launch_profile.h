@@ -108,6 +108,8 @@ struct LineProfile {
   bool is_approximate = false;      // A library call whose instructions are not the vendor's.
   bool alternates_buffers = false;  // A copy that uses more than one place on the chip.
   double turn_us = 0;               // Waiting for other cores at a line of L2.
+  // Each way in which it was reached through the author's functions: "k.asc:20, from k.asc:31".
+  std::vector<std::string> callers = {};
 };
 
 // Time for which one call held a pipe, summed over all blocks.
@@ -120,12 +122,20 @@ struct PipeWait {
   double us = 0;
 };
 
+// A buffer that the first vector core made in its Unified Buffer.
+struct BufferProfile {
+  std::string name;  // The author's, or empty.
+  uint32_t address = 0;
+  uint32_t bytes = 0;
+  std::string file;
+  int line = 0;
+};
+
 // Two operands of one instruction that compete for Unified Buffer banks.
 struct BankConflict {
   struct Operand {
     std::string name;
     uint32_t address = 0;
-    std::string made_at;  // "file:line" of its buffer, if known.
   };
   uint32_t line = 0;  // An index into LaunchProfile::lines.
   Operand first;
@@ -134,11 +144,14 @@ struct BankConflict {
   double lost_us = 0;  // Summed over all blocks.
 };
 
+// One instruction, or several in a row on one pipe.
 struct TimelineSpan {
-  uint32_t block = 0;
-  uint32_t line = 0;  // An index into LaunchProfile::lines.
+  uint32_t block = 0;  // Of the first.
+  uint32_t line = 0;   // Of the longest. An index into LaunchProfile::lines.
   double start_us = 0;
   double end_us = 0;
+  double busy_us = 0;
+  uint64_t count = 1;
 };
 
 struct LaunchProfile {
@@ -164,9 +177,10 @@ struct LaunchProfile {
   std::vector<BlockProfile> blocks;
   std::vector<LineProfile> lines;
   std::vector<PipeWait> waits;
+  std::vector<BufferProfile> buffers;  // By address.
   std::vector<BankConflict> conflicts;
-  std::vector<TimelineSpan> timeline;  // Of a long launch, only each core's first spans.
-  bool timeline_is_cut = false;
+  std::vector<TimelineSpan> timeline;
+  bool timeline_is_cut = false;  // It was dropped, since the profile has too many.
 };
 
 }  // namespace ascsim

@@ -46,6 +46,7 @@ class Dispatcher {
       end = std::max(end, now);
       if (--running_[core / block_cores_] == 0) StartNextBlock(core / block_cores_, now);
     }
+    for (const CoreReplay& core : cores_) core.timeline().AppendTo(context_.profile.timeline);
     return end;
   }
 

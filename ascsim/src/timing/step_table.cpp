@@ -214,7 +214,10 @@ uint32_t StepTable::StepOf(const CodeBlock& code) {
       step.code_bytes += code.instructions[op] * parameters_.code.bytes_per_instruction;
     }
     step.line = LineOf(InstructionNamed("scalar code", {code.file, code.line}), Pipe::kScalar);
-    program_.lines[step.line].is_scalar_code = true;
+    LineProfile& line = program_.lines[step.line];
+    line.is_scalar_code = true;
+    if (*code.callers != '\0' && std::ranges::count(line.callers, code.callers) == 0)
+      line.callers.emplace_back(code.callers);
     return step;
   });
 }

@@ -1,13 +1,12 @@
 #include "timing/timing.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <map>
 #include <string_view>
 #include <tuple>
 #include <utility>
 
+#include "model/buffer_names.h"
 #include "timing/error_bar.h"
 #include "timing/recorder.h"
 #include "timing/replay.h"
@@ -43,7 +42,23 @@ class Timer : public LaunchTimer {
     SumConflicts();
   }
 
-  LaunchProfile TakeProfile() override { return std::move(profile_); }
+  ModelledTime time() const override { return profile_.time; }
+
+  LaunchProfile TakeProfile() override {
+    SourceLines sources;
+    for (const LocalBuffer& buffer : recording_.buffers) {
+      profile_.buffers.push_back({NameOf(buffer, sources), buffer.address, buffer.bytes,
+                                  buffer.where.file, buffer.where.line});
+    }
+    // A kernel may make the same buffers again after a Reset.
+    const auto key = [](const BufferProfile& buffer) {
+      return std::tie(buffer.address, buffer.bytes, buffer.line, buffer.file);
+    };
+    std::ranges::sort(profile_.buffers, {}, key);
+    profile_.buffers.erase(std::ranges::unique(profile_.buffers, {}, key).begin(),
+                           profile_.buffers.end());
+    return std::move(profile_);
+  }
 
  private:
   void SumPipes() {
@@ -123,14 +138,8 @@ class Timer : public LaunchTimer {
     }
   }
 
-  BankConflict::Operand Describe(const Access& access) const {
-    BankConflict::Operand operand{access.operand, static_cast<uint32_t>(access.address), ""};
-    for (const LocalBuffer& buffer : recording_.buffers) {
-      if (operand.address - buffer.address >= buffer.bytes) continue;
-      operand.made_at = fmt::format("{}:{}", buffer.where.file, buffer.where.line);
-      break;
-    }
-    return operand;
+  static BankConflict::Operand Describe(const Access& access) {
+    return {access.operand, static_cast<uint32_t>(access.address)};
   }
 
   Recording recording_;

@@ -12,7 +12,8 @@ namespace ascsim {
 
 class LaunchTimer : public LaunchObserver {
  public:
-  // Call once, after OnLaunchEnd.
+  // Both are for after OnLaunchEnd. The second reads the author's sources, and is called once.
+  virtual ModelledTime time() const = 0;
   virtual LaunchProfile TakeProfile() = 0;
 };
 

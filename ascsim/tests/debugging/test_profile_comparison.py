@@ -1,4 +1,4 @@
-"""`ascsim prof --json` and `--against`."""
+"""`ascsim prof --json` and `--against`; callers and the names of buffers."""
 
 import json
 from pathlib import Path
@@ -18,6 +18,12 @@ def test_two_versions_are_matched_by_the_text_of_their_lines(ascsim):
     (launch,) = json.loads(first.stdout)["launches"]
     vector = sum(line["busy_us"] for line in launch["lines"] if line["pipe"] == "VECTOR")
     assert (launch["blocks"], vector) == (4, pytest.approx(launch["vec_us"]))
+
+    outer = 1 + TEXT[: TEXT.index("// OUTER")].count("\n")
+    callers = {line["call"]: line["callers"] for line in launch["lines"]}
+    assert (callers["Cast"], callers["Adds"]) == ([f"k.asc:{outer}"], [])
+    buffers = [(each["name"], each["offset"], each["bytes"]) for each in launch["unified_buffer"]]
+    assert buffers == [("wide", 0, 256), ("narrow", 256, 128)]
 
     source.write_text("\n\n" + TEXT.replace("  Adds(", f"  {EXTRA}\n  Adds("))
     program = ascsim.build(source)

@@ -2,11 +2,14 @@
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
+#include <unistd.h>
 
+#include <fstream>
 #include <map>
 #include <nlohmann/json.hpp>
 #include <sstream>
 
+#include "model/buffer_names.h"
 #include "profile/diagnosis.h"
 #include "profile/formats.h"
 #include "record_builder.h"
@@ -242,6 +245,48 @@ TEST(Summary, NamesTheLimitAndTheCostliestLine) {
   EXPECT_THAT(SummaryText({&memory_bound, 1}), HasSubstr("memory bandwidth is the limit"));
 }
 
+TEST(BufferNames, AreReadFromTheLineThatMakesThem) {
+  constexpr struct {
+    const char* source;
+    const char* name;
+    int line = 1;
+    uint16_t call_on_line = 0;
+  } kCases[] = {
+      {"pipe.InitBuffer(tmp, Max(a, b));", "tmp"},
+      {"pipe_->InitBuffer(this->state.in[i % 2], 1, bytes);  // InitBuffer(other, 1)",
+       "state.in[i % 2]"},
+      {"pipe.InitBuffer(\n    queue_, 1, bytes);", "queue_"},
+      {"pipe.InitBuffer(a, 1, n); pipe.InitBuffer(b, n);", "b", 1, 1},
+      {"for (int i = 0; i < n; ++i) pipe.InitBuffer(all[i], n);", "all[i]", 1, 5},
+      {"const LocalTensor<T> x(kPlace, 0, Count(n)), y{kPlace, 256, n};", "y", 1, 1},
+      {"Tile<float> /* wide */ x(TPosition::VECIN, 0, n);", "x"},
+      {"const int n = 8;\nLocalTensor<T> x(kPlace, 0, n);", "x", 2},
+      {"x_[1] =\n    AscendC::LocalTensor<T>(kPlace, at == 0 ? 0 : 32, n);", "x_[1]", 2},
+      {"auto 输入 = allocator.template Alloc<TPosition::VECIN, float, 64>();", "输入"},
+      {"Kernel() : x_(TPosition::VECIN, 0, n) {}", "x_"},
+      {"int n = 0;\nreturn LocalTensor<T>(TPosition::VECCALC, at, n);", "", 2},
+      {"if (a) pipe.InitBuffer(b, 32); else pipe.InitBuffer(c, 32);", ""},
+      {"SET_UP(queue, 2, bytes);", ""},
+      {"pipe.InitBuffer(", ""},
+      {"pipe.InitBuffer(tmp, 32);", "", 9},
+  };
+  const std::string path = ::testing::TempDir() + "names" + std::to_string(getpid()) + ".asc";
+  for (const auto& [source, name, line, call_on_line] : kCases) {
+    std::ofstream(path) << source << '\n';
+    SourceLines sources;
+    EXPECT_EQ(NameOf({.where = {path.c_str(), line}, .call_on_line = call_on_line}, sources), name)
+        << source;
+  }
+  std::remove(path.c_str());
+}
+
+TEST(Advice, CallsBuffersThatClashByTheirNames) {
+  LaunchProfile launch = Time({}, Adding(0x4000));
+  launch.buffers = {{"left", 0, 0x3000, "add.asc", 11}, {"right", 0x3000, 0x5000, "add.asc", 12}};
+  EXPECT_THAT(Diagnosis(launch).advice.at(0).text,
+              HasSubstr("left (src0) and right from byte 4096 (src1) clash"));
+}
+
 std::map<std::string, std::vector<std::string>> CsvLines(Launches launches) {
   std::map<std::string, std::vector<std::string>> files;
   for (const OutputFile& file : VendorCsvFiles(launches)) {
@@ -301,12 +346,24 @@ TEST(Trace, HasSpansThatFollowOneAnotherAndAddUpToTheBusyTime) {
   EXPECT_NEAR(vector_us, 2 * 3 * launches[0].time.vec_us, 0.1);
 }
 
-TEST(Trace, OfALongLaunchIsCutAndSaysSo) {
+TEST(Timeline, OfALongLaunchReachesItsEndAndKeepsItsBusyTime) {
   const LaunchProfile launch =
       Time({.blocks = 48}, TileLoop{.tiles = 400, .tile_bytes = 512, .calls = 4});
-  EXPECT_TRUE(launch.timeline_is_cut);
   EXPECT_LE(launch.timeline.size(), 48000);
-  EXPECT_NEAR(launch.time.vec_us, 400 * 4 * (22 + 2) / 1800.0, 1e-6) << "the figures are whole";
+  std::map<std::pair<uint32_t, Pipe>, double> free_at;
+  double vector_us = 0;
+  uint64_t vector_calls = 0;
+  for (const TimelineSpan& span : launch.timeline) {
+    const Pipe pipe = launch.lines[span.line].pipe;
+    EXPECT_GE(span.start_us, std::exchange(free_at[{span.block, pipe}], span.end_us) - 1e-9);
+    vector_us += pipe == Pipe::kVector ? span.busy_us : 0;
+    vector_calls += pipe == Pipe::kVector ? span.count : 0;
+  }
+  EXPECT_EQ(launch.timeline[0].count, 1);
+  EXPECT_EQ(vector_calls, 48 * 400 * 4);
+  EXPECT_NEAR(vector_us, 48 * 400 * 4 * (22 + 2) / 1800.0, 1e-6);
+  for (uint32_t block = 0; block < 48; ++block)
+    EXPECT_NEAR((free_at[{block, Pipe::kMte3}]), launch.blocks[block].end_us, 0.1);
 }
 
 }  // namespace

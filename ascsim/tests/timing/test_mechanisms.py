@@ -1,6 +1,7 @@
 """Holds the timing model's mechanisms to cards. docs/ascsim-timing.md has each row's source."""
 
 import csv
+import json
 from pathlib import Path
 
 import pytest
@@ -74,3 +75,15 @@ def test_unrolling_saves_branches_and_costs_code(times):
     unrolled = times(launches, "--cache", "cold", flags=("-DUNROLL=64",))
     assert unrolled[0] < rolled[0] / 2
     assert unrolled[1] > rolled[1]
+
+
+def test_a_profile_names_queues_and_the_callers_of_scalar_code(ascsim, built):
+    launches = ["row_sums", 1, 2, "layered_hash", 1, 8]
+    sums, hashes = json.loads(ascsim("prof", "--json", built(SOURCE), *launches).stdout)["launches"]
+    queues = [f"{name}'s buffer {part}" for name in ("in", "out") for part in (0, 1)]
+    assert [buffer["name"] for buffer in sums["unified_buffer"]] == [*queues, "scratch"]
+    lines = SOURCE.read_text().splitlines()
+    (outermost,) = (at for at, text in enumerate(lines, 1) if "hasher.Repeat" in text)
+    busiest = max(hashes["lines"], key=lambda line: line["calls"])
+    assert busiest["call"] == "scalar code"
+    assert busiest["callers"][0].endswith(f"mechanisms.asc:{outermost}")

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/block_memory.h"
+#include "model/buffer_names.h"
 
 namespace ascsim {
 namespace {
@@ -22,9 +23,7 @@ std::string The(Space space) {
 
 std::vector<std::string> BufferNote(const LocalBuffer* buffer) {
   if (buffer == nullptr) return {};
-  return {fmt::format("the buffer is {} bytes at {} offset {:#x}, allocated at {}:{}",
-                      buffer->bytes, NameOf(buffer->space), buffer->address, buffer->where.file,
-                      buffer->where.line)};
+  return {Describe(*buffer)};
 }
 
 std::string OutsideText(Call call, const Access& access, const GlobalBuffer& buffer) {

@@ -114,7 +114,8 @@ uint32_t TakeBytes(Core& core, Call call, Space space, Pool& pool, uint64_t byte
   return std::exchange(pool.next, end);
 }
 
-Slot& MakeSlot(Core& core, Call call, Pool* given, TPosition position, uint32_t bytes) {
+Slot& MakeSlot(Core& core, Call call, Pool* given, TPosition position, uint32_t bytes,
+               uint8_t part = 0, uint8_t parts = 1) {
   PipeState& state = LivePipe(core, call);
   const Space space = RequireModelledPosition(call, position);
   if (given != nullptr && space != Space::kUnified) {
@@ -136,7 +137,7 @@ Slot& MakeSlot(Core& core, Call call, Pool* given, TPosition position, uint32_t 
   const auto index = static_cast<int16_t>(slot - state.slots.begin());
   *slot = {Slot::kPlain, 0, 0, pool.id, {address, pool.next - address, pool.next, index, position},
            call.where,   {}};
-  core.Announce({space, address, slot->view.bytes, call.where});
+  core.Announce({space, address, slot->view.bytes, call.where, part, parts});
   return *slot;
 }
 
@@ -193,7 +194,7 @@ void Queue::Init(Call call, Pool* pool, uint32_t buffers, uint32_t bytes) {
     Slot& slot = MakeSlot(
         core, call, pool,
         route_.from == TPosition::GM || route_.to == TPosition::TSCM ? route_.to : route_.from,
-        bytes);
+        bytes, i, buffers);
     slot.state = Slot::kFree;
     slot.owner = serial_;
     slot.event = ForwardEvent(route_);

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "ascsim/regbase/function.h"
+#include "model/buffer_names.h"
 #include "model/computation.h"
 
 namespace ascsim::reg {
@@ -132,8 +133,8 @@ uint32_t VectorUnit::Offset(const Call& call, const void* pointer, uint32_t alig
   if (offset % alignment != 0) {
     std::vector<std::string> notes;
     if (const LocalBuffer* buffer = core_->BufferAt(offset)) {
-      notes.push_back(fmt::format("that is byte {} of the buffer allocated at line {}",
-                                  offset - buffer->address, buffer->where.line));
+      notes.push_back(fmt::format("that is byte {} of {}, allocated at line {}",
+                                  offset - buffer->address, TitleOf(*buffer), buffer->where.line));
     }
     Fail(FindingId::kMisaligned, call.where,
          fmt::format("{} uses Unified Buffer offset {:#x}, which is not a multiple of {} bytes",

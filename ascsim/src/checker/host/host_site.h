@@ -1,6 +1,7 @@
 // Finds the source lines of the host's code. Call these under the process lock.
 #pragma once
 
+#include <span>
 #include <string>
 #include <vector>
 
@@ -9,12 +10,18 @@
 namespace ascsim {
 
 struct ProgramLine {
+  bool operator==(const ProgramLine&) const = default;
+
   std::string file;
   int number = 0;
 };
 
 // The program's own lines that a call was made from, innermost first.
 const std::vector<ProgramLine>& ProgramLinesAt(void* return_address);
+// Finds those of many calls in one go, which is far quicker.
+void LookUpProgramLines(std::span<void* const> return_addresses);
+// "k.asc:20, from k.asc:31"
+std::string Places(std::span<const ProgramLine> lines);
 
 // The calls that are under way on this thread.
 HostSite CurrentHostSite();
