@@ -33,8 +33,8 @@ struct Remark {
 // How one element came to be.
 struct History {
   int64_t index = 0;
-  std::string core;  // Empty if no core stored it.
-  int64_t trip = 0;  // How often that core had run the storing line before.
+  std::string core;       // Empty if no core stored it.
+  int64_t iteration = 0;  // How often that core had run the storing line before.
   Remark stored_by;
   std::vector<Remark> computed_by;  // In program order.
   std::vector<Remark> inputs;       // The elements that it came from, by the line that loaded them.

@@ -1,9 +1,10 @@
 #pragma once
 
 #include <cstdint>
-#include <string>
+#include <vector>
 
 #include "ascsim/source_line.h"
+#include "checker/host/host_site.h"
 
 namespace ascsim {
 
@@ -13,8 +14,8 @@ class Callers {
   virtual ~Callers() = default;
   // A number for the running core's stack, which is at `where`.
   virtual uint32_t Identify(SourceLine where) = 0;
-  // "k.asc:20, from k.asc:31"; empty for a line of the kernel itself.
-  virtual std::string Describe(uint32_t stack, SourceLine where, size_t most) const = 0;
+  // The lines that called it, innermost first; none for a line of the kernel itself.
+  virtual std::vector<ProgramLine> Of(uint32_t stack, SourceLine where) const = 0;
 };
 
 }  // namespace ascsim

@@ -1,9 +1,6 @@
 #include "dataflow/dataflow.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
-#include <cmath>
 #include <cstring>
 #include <stdexcept>
 #include <string_view>
@@ -11,9 +8,11 @@
 #include <vector>
 
 #include "dataflow/explain.h"
+#include "dataflow/magnitudes.h"
 #include "dataflow/patterns.h"
-#include "dataflow/ranking.h"
+#include "dataflow/sampler.h"
 #include "dataflow/shadow.h"
+#include "dataflow/stored_errors.h"
 #include "dataflow/taint.h"
 #include "numerics/arithmetic.h"
 
@@ -23,79 +22,12 @@ namespace {
 constexpr uint32_t kNodesForRanking = 1 << 20;
 constexpr uint32_t kNodesForQuestion = 1 << 23;
 
-// Looks at each stored element's error, and ranks the lines for as many as it can afford.
-class StoredErrors {
- public:
-  void Add(const Tape& tape, Batch batch) {
-    if (batch.count == 0 || !tape.Holds(batch.first) || !IsFloating(tape.StepOf(batch.first).type))
-      return;
-    double total = 0;
-    for (NodeId id = batch.first; id < batch.first + batch.count; ++id) {
-      if (std::isfinite(tape[id].shadow)) total += std::abs(tape[id].shadow);
-    }
-    // An element that is far smaller than its neighbours is not held to its own size.
-    const double floor = total / batch.count / 64;
-    NodeId worst = batch.first;
-    double worst_error = 0;
-    for (NodeId id = batch.first; id < batch.first + batch.count; ++id) {
-      const double error = RelativeError(tape[id].value, tape[id].shadow, floor);
-      sum_ += error;
-      if (error > worst_error) worst = id, worst_error = error;
-    }
-    count_ += batch.count;
-    const bool is_far_worse = worst_error > 2 * worst_;
-    worst_ = std::max(worst_, worst_error);
-    if (!is_far_worse && work_ > kFreeWork + tape.next() / kNodesForEachOfWork) return;
-    for (const NodeId id :
-         {worst, batch.first + batch.count / 3, batch.first + batch.count / 3 * 2}) {
-      const Slice slice(tape, id);
-      work_ += slice.entries().size();
-      lost_ = std::max(lost_, ranking_.Add(slice, floor));
-    }
-  }
-
-  void Report(const Tape& tape, Reporter& reporter) const {
-    const std::vector<Remark> remarks = ranking_.Remarks(tape);
-    const Launch& launch = reporter.launch();
-    std::vector<std::string> notes;
-    for (const Remark& remark : remarks)
-      notes.push_back(
-          fmt::format("{}  {}", Place(SourceLine{remark.file.c_str(), remark.line}), remark.text));
-    if (lost_ > 0) {
-      notes.push_back(fmt::format(
-          "scalar code, where the shadow restarts, reads values that are off by up to {:.2g}",
-          lost_));
-    }
-    if (tape.is_full()) notes.emplace_back("the shadow stopped after 2^30 values");
-    reporter.Report(
-        FindingId::kRoundingError, Severity::kWarning,
-        remarks.empty() ? launch.where : SourceLine{remarks[0].file.c_str(), remarks[0].line},
-        count_ == 0 ? fmt::format("kernel {} stores no floating value that the shadow follows",
-                                  launch.kernel)
-                    : fmt::format("what kernel {} stores is off its float64 shadow by a relative "
-                                  "{:.2g} on average, and {:.2g} at worst",
-                                  launch.kernel, sum_ / static_cast<double>(count_), worst_),
-        "if the results are wrong by more than that, the formula or the indexing is at fault",
-        std::move(notes));
-  }
-
- private:
-  static constexpr uint64_t kFreeWork = 1 << 13;
-  static constexpr uint64_t kNodesForEachOfWork = 256;
-
-  Ranking ranking_;
-  uint64_t work_ = 0;
-  uint64_t count_ = 0;
-  double sum_ = 0;
-  double worst_ = 0;
-  double lost_ = 0;
-};
-
 struct LaunchState {
   DataflowOptions options;
   Reporter reporter;
   Escapes escapes{reporter};
   std::optional<Tape> tape{};
+  std::optional<Sampler> sampler{};
   StoredErrors errors{};
 };
 
@@ -117,6 +49,10 @@ class CoreDataflow final : public CoreObserver, public ValueObserver {
       all_tags_.push_back(&taint_.emplace(launch_.escapes, core_, unified, unified_bytes_).tags());
     }
     if (!launch_.tape) return;
+    const bool is_sampled_whole = launch_.reporter.launch().cores() >= Sampler::kEnoughCores;
+    may_pause_ = launch_.sampler && !is_sampled_whole;
+    is_paused_ = launch_.sampler && !launch_.sampler->can_afford_more();
+    if (is_paused_ && is_sampled_whole) return;
     std::optional<Type> type;
     if (const Question* question = launch_.options.question) type = question->output.type;
     all_tags_.push_back(
@@ -130,6 +66,8 @@ class CoreDataflow final : public CoreObserver, public ValueObserver {
     const InstructionKind kind = instruction.kind;
     if (kind == InstructionKind::kAwaitSignal && launch_.reporter.launch().mix.cube > 0 && taint_)
       taint_->tags().Clear(0, unified_bytes_);  // A cube core may have written anywhere.
+    if (kind == InstructionKind::kAwaitSignal || kind == InstructionKind::kVectorFunction)
+      magnitudes_.Forget(0, unified_bytes_);
     if (kind == InstructionKind::kVectorFunction) {
       for (Tags* tags : all_tags_) tags->ForgetRegisters();
       return;
@@ -160,50 +98,73 @@ class CoreDataflow final : public CoreObserver, public ValueObserver {
 
   void Before(Computation& computation) override {
     const LaneArray& dst = computation.dst;
-    if (dst.home == LaneArray::kRegister || computation.a.home == LaneArray::kRegister) {
+    if (dst.home >= LaneArray::kRegister || computation.a.home >= LaneArray::kRegister) {
       if (!writes_.empty() || scalar_write_) Settle();
     }
-    if (!dst.is_array()) return;
+    if (!dst.is_array() || dst.home == LaneArray::kTemporary) return;
+    if (dst.home == LaneArray::kRegister) return KeepRegisters(computation);
     const ByteRange written = SpanOf(dst, 0, (computation.lanes - 1) / computation.group + 1);
     LaneArray* const sources[] = {&computation.a, &computation.b, &computation.c};
-    const std::byte* kept = nullptr;
+    uint64_t overwritten[3] = {};  // How much of each must be kept.
     for (int i = 0; i < (computation.formula == Formula::kReduce ? 1 : 3); ++i) {
-      LaneArray& source = *sources[i];
+      const LaneArray& source = *sources[i];
       if (source.home != dst.home || (computation.formula == Formula::kGather && i == 0)) continue;
       const uint64_t end = SpanOf(source, 0, computation.lanes).end;
-      if (source.bytes >= dst.bytes + written.end || dst.bytes >= source.bytes + end) continue;
-      if (i == 1 && source.bytes == kept && source.step == computation.a.step &&
-          source.is_linear() && computation.a.is_linear()) {
+      if (source.bytes < dst.bytes + written.end && dst.bytes < source.bytes + end)
+        overwritten[i] = end;
+    }
+    const bool is_in_place = overwritten[0] + overwritten[1] + overwritten[2] > 0;
+    bound_ = magnitudes_.Predict(computation, is_in_place);
+    const bool is_shadowed = shadow_ && !is_paused_;
+    if (!is_in_place || (!is_shadowed && (!taint_ || (bound_ && taint_->IsClean(computation)))))
+      return;
+    const std::byte* kept = nullptr;
+    for (int i = 0; i < 3; ++i) {
+      LaneArray& source = *sources[i];
+      if (overwritten[i] == 0) continue;
+      if (i == 1 && source.bytes == kept && overwritten[1] <= overwritten[0]) {
         source.bytes = computation.a.bytes;
         continue;
       }
-      if (copies_[i].size() < end) copies_[i].resize(end);
-      std::memcpy(copies_[i].data(), source.bytes, end);
+      if (copies_[i].size() < overwritten[i]) copies_[i].resize(overwritten[i]);
+      std::memcpy(copies_[i].data(), source.bytes, overwritten[i]);
       kept = std::exchange(source.bytes, copies_[i].data());
     }
   }
 
   void After(const Computation& computation) override {
     shuffled_size_ = 0;
-    if (taint_) taint_->Read(computation);
+    const std::optional<double> bound = std::exchange(bound_, std::nullopt);
+    if (taint_) taint_->Read(computation, /*is_finite=*/bound.has_value());
+    if (computation.dst.home == LaneArray::kUnified) NoteMagnitude(computation, bound);
+    if (is_paused_) {
+      Skip(computation);
+    } else if (shadow_) {
+      shadow_->Follow(computation);
+    }
     // These write more than their results, and what that is has no history.
     if (computation.formula == Formula::kReduce || computation.formula == Formula::kCompare) {
-      if (shadow_) shadow_->Follow(computation);
       for (const Access& access : writes_) {
         if (taint_)
           ForEachRun(access, [&](ByteRange run) { taint_->tags().Clear(run.begin, run.end); });
       }
-    } else {
-      if (shadow_) shadow_->Follow(computation);
-      if (taint_ && computation.dst.home == LaneArray::kUnified) ClearResults(computation);
+    } else if (taint_ && computation.dst.home == LaneArray::kUnified) {
+      ClearResults(computation);
     }
     writes_.clear();
     if (taint_) taint_->Write(computation);
   }
 
+  void OnLibraryCall() override {
+    Settle();
+    if (taint_) taint_->LeaveScalarCode();
+    for (Tags* tags : all_tags_) tags->ForgetTemporaries();
+  }
+
   void OnOverwrite(uint32_t offset, uint32_t bytes) override {
     if (!writes_.empty() || scalar_write_) Settle();
     if (taint_) taint_->tags().Clear(offset, offset + bytes);
+    magnitudes_.Forget(offset, offset + bytes);
   }
 
   void OnCopyIn(uint32_t offset, uint64_t address, uint32_t bytes) override {
@@ -218,6 +179,7 @@ class CoreDataflow final : public CoreObserver, public ValueObserver {
 
   void OnCopyWithin(uint32_t to, uint32_t from, uint32_t bytes) override {
     writes_.clear();
+    magnitudes_.Forget(to, to + bytes);
     for (Tags* tags : all_tags_) tags->Move(to, from, bytes);
   }
 
@@ -225,6 +187,7 @@ class CoreDataflow final : public CoreObserver, public ValueObserver {
     if (bytes == 0) return;
     const bool is_rounded_up = std::string_view(call_.name) != "DataCopyPad";
     if (taint_) taint_->Store({call_, core_, is_atomic_, is_rounded_up}, address, offset, bytes);
+    if (is_paused_) return SkipStore(address, bytes);
     if (shadow_) NoteStored(shadow_->Store(call_, address, offset, bytes, is_atomic_));
   }
 
@@ -234,8 +197,55 @@ class CoreDataflow final : public CoreObserver, public ValueObserver {
     uint32_t tags[2];
   };
 
+  // A register is small, so all of it is kept.
+  void KeepRegisters(Computation& computation) {
+    const std::byte* const written = computation.dst.bytes - computation.dst.first;
+    bool is_kept = false;
+    const auto keep = [&](LaneArray& source) {
+      if (source.home != LaneArray::kRegister || source.bytes - source.first != written) return;
+      if (source.size == 0) {
+        std::memcpy(old_register_, written, sizeof old_register_ / 8);
+      } else if (!std::exchange(is_kept, true)) {
+        std::memcpy(old_register_, written, sizeof old_register_);
+      }
+      source.bytes = old_register_ + source.first;
+    };
+    keep(computation.a);
+    keep(computation.b);
+    keep(computation.c);
+  }
+
+  void NoteMagnitude(const Computation& computation, std::optional<double> bound) {
+    const LaneArray& dst = computation.dst;
+    if (bound) return magnitudes_.Note(dst, computation.lanes, *bound);
+    const ByteRange span = SpanOf(dst, 0, (computation.lanes - 1) / computation.group + 1);
+    magnitudes_.Forget(dst.first + span.begin, dst.first + span.end);
+    for (const Access& access : writes_)
+      ForEachRun(access, [&](ByteRange run) { magnitudes_.Forget(run.begin, run.end); });
+  }
+
+  void Skip(const Computation& computation) {
+    launch_.sampler->Skip(computation.lanes);
+    has_gaps_ = true;
+    const LaneArray& dst = computation.dst;
+    if (!shadow_ || dst.home != LaneArray::kUnified) return;
+    const ByteRange span = SpanOf(dst, 0, (computation.lanes - 1) / computation.group + 1);
+    shadow_->tags().Clear(dst.first + span.begin, dst.first + span.end);
+  }
+
+  // The shadow pauses and goes on at stores, where an iteration mostly ends.
+  void SkipStore(uint64_t address, uint32_t bytes) {
+    launch_.tape->stores().Assign(address, address + bytes, {});
+    is_paused_ = !may_pause_ || !launch_.sampler->can_afford_stretch();
+    has_counted_ = false;
+  }
+
   void NoteStored(Batch batch) {
-    if (launch_.options.ranks_rounding) launch_.errors.Add(*launch_.tape, batch);
+    if (!launch_.options.ranks_rounding) return;
+    has_counted_ |= launch_.errors.Add(*launch_.tape, batch, has_gaps_ && !has_counted_);
+    if (!may_pause_) return;
+    is_paused_ =
+        has_counted_ ? !launch_.sampler->can_afford_more() : launch_.sampler->is_far_over();
   }
 
   const std::byte* BytesOf(const Access& access) const {
@@ -265,18 +275,22 @@ class CoreDataflow final : public CoreObserver, public ValueObserver {
         taint_->ReadScalar(
             call_, is_unified ? std::optional<uint32_t>(access.address) : std::nullopt, bits, size);
       }
-      if (shadow_) shadow_->ReadScalar(call_, access, bits);
+      if (is_paused_) launch_.sampler->Skip(1);
+      if (shadow_ && !is_paused_) shadow_->ReadScalar(call_, access, bits);
     }
   }
 
   void SettleScalarWrite(const Access& access) {
     const auto size = static_cast<uint32_t>(access.run_bytes);
     if (access.space == Space::kUnified) {
+      magnitudes_.Forget(access.address, access.address + size);
       if (taint_) taint_->WriteScalar(call_, access.address, size);
-      if (shadow_) shadow_->WriteScalar(call_, access.address, size);
+      if (shadow_ && is_paused_) shadow_->tags().Clear(access.address, access.address + size);
+      if (shadow_ && !is_paused_) shadow_->WriteScalar(call_, access.address, size);
       return;
     }
     if (taint_) taint_->StoreScalar(call_, access.address, {BytesOf(access), size});
+    if (is_paused_) return SkipStore(access.address, size);
     if (shadow_)
       NoteStored(shadow_->StoreScalar(call_, access.address, BitsAt(BytesOf(access), size), size));
   }
@@ -285,9 +299,9 @@ class CoreDataflow final : public CoreObserver, public ValueObserver {
   // have them differ in their tags.
   void NoteShuffled() {
     elements_.clear();
-    bool is_wanted = shadow_.has_value();
+    bool is_wanted = shadow_ && !is_paused_;
     for (const Access& access : shuffled_) {
-      if (access.is_write || is_wanted) continue;
+      if (access.is_write || is_wanted || !taint_) continue;
       ForEachRun(access,
                  [&](ByteRange run) { is_wanted |= taint_->tags().Any(run.begin, run.end); });
     }
@@ -351,9 +365,13 @@ class CoreDataflow final : public CoreObserver, public ValueObserver {
       ForEachRun(access, [&](ByteRange run) {
         run.end = std::min<uint64_t>(run.end, unified_bytes_);
         if (run.begin >= run.end) return;
+        magnitudes_.Forget(run.begin, run.end);
         if (taint_) taint_->tags().Clear(run.begin, run.end);
-        if (shadow_ && is_followed) shadow_->tags().Clear(run.begin, run.end);
-        if (shadow_ && !is_followed) shadow_->Restart(call_, run.begin, run.size());
+        if (shadow_ && (is_followed || is_paused_)) {
+          shadow_->tags().Clear(run.begin, run.end);
+        } else if (shadow_) {
+          shadow_->Restart(call_, run.begin, run.size());
+        }
       });
     }
     if (shuffled_size_ != 0) SettleShuffle();
@@ -384,7 +402,16 @@ class CoreDataflow final : public CoreObserver, public ValueObserver {
   std::optional<Taint> taint_;
   std::optional<Shadow> shadow_;
   std::vector<Tags*> all_tags_;
+  Magnitudes magnitudes_;
+  std::optional<double> bound_;  // Of the results of the computation that is under way.
   std::vector<std::byte> copies_[3];
+  std::byte old_register_[Tags::kRegisterBytes];
+
+  // See Sampler.
+  bool may_pause_ = false;
+  bool is_paused_ = false;
+  bool has_gaps_ = false;
+  bool has_counted_ = false;  // A store, since the latest pause.
 
   // Of the latest instruction.
   Call call_{};
@@ -404,6 +431,7 @@ class LaunchDataflow final : public LaunchObserver {
     if (options.question != nullptr || options.ranks_rounding)
       state_.tape.emplace(options.question != nullptr ? kNodesForQuestion : kNodesForRanking,
                           callers);
+    if (options.question == nullptr && options.ranks_rounding) state_.sampler.emplace(*state_.tape);
   }
 
   std::unique_ptr<CoreObserver> ObserveCore(uint32_t core) override {
@@ -414,7 +442,10 @@ class LaunchDataflow final : public LaunchObserver {
 
   void OnLaunchEnd() override {
     state_.escapes.ReportAll();
-    if (state_.options.ranks_rounding) state_.errors.Report(*state_.tape, state_.reporter);
+    if (state_.options.ranks_rounding) {
+      state_.errors.Report(*state_.tape, state_.sampler ? state_.sampler->skipped() : 0,
+                           state_.reporter);
+    }
     Question* question = state_.options.question;
     if (question == nullptr) return;
     const int buffer = state_.reporter.GlobalIndex(question->address);

@@ -13,14 +13,13 @@
 namespace ascsim::dataflow {
 namespace {
 
-// The bits of part(0) | part(1) | ...
-template <class Bits, class Part>
-Bits Union(size_t count, Part part) {
+template <class Bits, class Part, class Combine>
+Bits Fold(size_t count, Part part, Combine combine) {
   Bits all = 0;
   const auto loop = [&] {
     Bits sum = 0;
 #pragma GCC unroll 4
-    for (size_t i = 0; i < count; ++i) sum |= part(i);
+    for (size_t i = 0; i < count; ++i) sum = combine(sum, part(i));
     all = sum;
   };
 #if defined(__x86_64__)
@@ -33,11 +32,20 @@ Bits Union(size_t count, Part part) {
   return all;
 }
 
-template <class T>
-T ElementAt(const std::byte* elements, size_t index) {
-  T element;
-  std::memcpy(&element, elements + index * sizeof element, sizeof element);
-  return element;
+// The bits of part(0) | part(1) | ...
+template <class Bits, class Part>
+Bits Union(size_t count, Part part) {
+  return Fold<Bits>(count, part, [](Bits a, Bits b) { return static_cast<Bits>(a | b); });
+}
+
+// Without their signs, floating values order as their bits do, and NaN comes last.
+template <class Bits>
+Bits LargestBits(const std::byte* elements, size_t bytes) {
+  constexpr Bits kAllButSign = std::numeric_limits<Bits>::max() / 2;
+  return Fold<Bits>(
+      bytes / sizeof(Bits),
+      [=](size_t i) { return static_cast<Bits>(ElementAt<Bits>(elements, i) & kAllButSign); },
+      [](Bits a, Bits b) { return std::max(a, b); });
 }
 
 // Adding one to an exponent of all ones carries into the sign.
@@ -120,6 +128,11 @@ bool HoldsNonFinite(Type type, const std::byte* elements, size_t bytes) {
   if (type == Type::kFloat) return HoldsTopExponent<uint32_t>(elements, bytes, 0x7F800000);
   if (type == Type::kHalf) return HoldsTopExponent<uint16_t>(elements, bytes, 0x7C00);
   return type == Type::kBfloat16 && HoldsTopExponent<uint16_t>(elements, bytes, 0x7F80);
+}
+
+double LargestMagnitude(Type type, const std::byte* elements, size_t bytes) {
+  return Decode(type, type == Type::kFloat ? LargestBits<uint32_t>(elements, bytes)
+                                           : LargestBits<uint16_t>(elements, bytes));
 }
 
 bool HoldsValueOutside(Limits limits, Type type, const std::byte* elements, size_t bytes) {

@@ -7,6 +7,7 @@
 #include <map>
 #include <set>
 
+#include "dataflow/escapes.h"
 #include "dataflow/patterns.h"
 #include "dataflow/ranking.h"
 #include "dataflow/repairs.h"
@@ -46,7 +47,7 @@ std::vector<Remark> ComputingLines(const Tape& tape, const Slice& slice) {
     } else if (NumberText(node.value) != NumberText(node.shadow)) {
       text += fmt::format(" (in float64, {})", NumberText(node.shadow));
     }
-    remarks.push_back(tape.RemarkOn(step, std::move(text)));
+    remarks.push_back(tape.RemarkOn(step, text));
   }
   return remarks;
 }
@@ -131,14 +132,40 @@ class Explainer {
     result_.summary = std::move(summary);
   }
 
-  void Suspect(const Step& step, std::string text) {
+  // If other calls of the same helper function made the same element and are not at fault, the
+  // fault is where this call's way parts from theirs.
+  size_t LevelsUpToFault(const Step& step) const {
+    if (step.stack == 0 || examples_.empty()) return 0;
+    std::map<uint32_t, const Step*> others;
+    for (const Entry& entry : examples_[0].slice.entries()) {
+      const Step& other = *entry.step;
+      if (other.stack != 0 && other.stack != step.stack && IsSameCall(other.call, step.call))
+        others.emplace(other.stack, &other);
+    }
+    const std::vector<ProgramLine> own = tape_.CallersOf(step);
+    size_t levels = 0;
+    for (const auto& [stack, other] : others) {
+      const std::vector<ProgramLine> theirs = tape_.CallersOf(*other);
+      const size_t shared = std::ranges::mismatch(own, theirs).in1 - own.begin();
+      if (shared < own.size()) levels = std::max(levels, shared + 1);
+    }
+    return levels;
+  }
+
+  void Suspect(const Step& step, const std::string& text) {
     const Line line(step);
     const bool is_named = std::ranges::any_of(suspected_, [&](const Line& other) {
       return other.number == line.number && other.file == line.file &&
              (other.stack == 0 || line.stack == 0);
     });
-    if (!is_named && result_.suspects.size() < kMostSuspects && suspected_.insert(line).second)
-      result_.suspects.push_back(tape_.RemarkOn(step, std::move(text)));
+    if (is_named || result_.suspects.size() == kMostSuspects || !suspected_.insert(line).second)
+      return;
+    Remark remark = tape_.RemarkOn(step, text, LevelsUpToFault(step));
+    const auto is_at_its_line = [&](const Remark& other) {
+      return other.line == remark.line && other.file == remark.file;
+    };
+    if (std::ranges::none_of(result_.suspects, is_at_its_line))
+      result_.suspects.push_back(std::move(remark));
   }
 
   void BlameStores() {
@@ -194,13 +221,13 @@ class Explainer {
                                     "indexing is at fault, and not rounding{}",
                                     is_whole ? "" : " (but for the steps that are not followed)"));
     SuspectSkippedLines();
-    for (Repair& repair : FindRepairs(tape_, buffers_, examples_, RowLengthOf(output_)))
-      Suspect(repair.step, std::move(repair.text));
-    SuspectPartialResults();
-    for (const Step& step : tape_.steps()) {
-      if (!step.is_used && step.formula < Formula::kConstant && !step.is_in_library)
-        Suspect(step, fmt::format("nothing reads the result of {}", step.call.name));
+    for (const Repair& repair : FindRepairs(tape_, buffers_, examples_, RowLengthOf(output_))) {
+      Suspect(repair.step, repair.text);
+      // The call that seems to be missing may be there, with its result lost.
+      if (repair.adds_call) SuspectUnreadResults();
     }
+    SuspectPartialResults();
+    SuspectUnreadResults();
     if (!result_.suspects.empty()) return;
     for (const Entry& entry : entries) {
       if (entry.step->formula == Formula::kReduce) {
@@ -211,12 +238,40 @@ class Explainer {
     }
   }
 
+  // Such a call has the wrong destination, or the next one has the wrong source.
+  void SuspectUnreadResults() {
+    std::vector<const Step*> calls;  // In the order in which they first ran.
+    std::map<Line, bool> is_read;
+    for (const Step& step : tape_.steps()) {
+      if (step.formula >= Formula::kConstant || step.stack == 0) continue;
+      if (!is_read.contains(Line(step))) calls.push_back(&step);
+      // A library call's steps read each other, so only the last of them tells.
+      is_read[Line(step)] = step.is_used;
+    }
+    for (size_t index = 0; index < calls.size(); ++index) {
+      if (is_read[Line(*calls[index])]) continue;
+      Step unread = *calls[index];
+      const bool is_so_for_others = std::ranges::any_of(calls, [&](const Step* other) {
+        return other != calls[index] && IsSameCall(other->call, unread.call) &&
+               !is_read[Line(*other)];
+      });
+      if (is_so_for_others) unread.stack = 0;
+      Suspect(unread, fmt::format("nothing reads the result of {}", unread.call.name));
+      if (index + 1 == calls.size()) break;
+      Step next = *calls[index + 1];
+      if (is_so_for_others) next.stack = 0;
+      Suspect(next, fmt::format("{} comes after line {}, and does not read its result",
+                                next.call.name, unread.call.where.line));
+    }
+  }
+
   // A call that covers only some lanes leaves the next one to read older values in the others.
   void SuspectPartialResults() {
     const std::vector<Entry>& entries = examples_[0].slice.entries();
     std::map<std::pair<const Step*, int>, const Entry*> first_sources;
     for (const Entry& entry : entries) {
       for (int i = 0; i < 2 && entry.step->formula == Formula::kElementwise; ++i) {
+        if (entry.step->is_in_library) break;
         if (entry.operands[i] == Slice::kNone) continue;
         const Entry& source = entries[entry.operands[i]];
         const Entry& first = *first_sources.try_emplace({entry.step, i}, &source).first->second;
@@ -291,7 +346,7 @@ class Explainer {
     const Stored stored = tape_.StoredAt(AddressOf(history.index));
     if (stored.first == 0) return;
     history.core = buffers_.launch().NameOf(stored.core);
-    history.trip = stored.trip;
+    history.iteration = stored.iteration;
     const Step& store = tape_.steps()[stored.step];
     history.stored_by = tape_.RemarkOn(store, store.call.name);
     if (!has_example) return;

@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <bit>
 #include <map>
 #include <nlohmann/json.hpp>
 
@@ -16,7 +17,11 @@ namespace {
 
 constexpr int64_t kMostMapColumns = 128;
 constexpr int64_t kMostMapRows = 48;
-constexpr int64_t kCellPixels = 6;
+constexpr int64_t kMapPixels = 1024;  // Across the cells. The labels take a margin and two lines.
+constexpr int64_t kMapMargin = 64;
+constexpr int64_t kMapLine = 18;
+constexpr int64_t kLeastCellPixels = 8;
+constexpr int64_t kMostCellPixels = 16;
 
 std::string PlaceOf(const Remark& remark) {
   return Place(SourceLine{remark.file.c_str(), remark.line});
@@ -35,8 +40,8 @@ std::string Describe(const Explanation& explanation, const std::string& indent) 
     text += fmt::format("{}which: {}\n", indent, pattern);
   const History& history = explanation.history;
   if (history.core.empty()) return text;
-  text += fmt::format("{}element {} was stored by {}, on trip {} of {} at {}{}\n", indent,
-                      history.index, history.core, history.trip, history.stored_by.text,
+  text += fmt::format("{}element {} was stored by {}, in iteration {} of {} at {}{}\n", indent,
+                      history.index, history.core, history.iteration, history.stored_by.text,
                       PlaceOf(history.stored_by),
                       history.inputs.empty() && history.computed_by.empty() ? "" : ", from");
   list(history.inputs);
@@ -67,22 +72,40 @@ std::string ToSvg(const WrongOutput& output) {
   for (const auto& [begin, end] : output.runs) {
     for (int64_t index = begin; index < end; ++index) ++cell_of(index).first;
   }
+  // A few cells are drawn large.
+  const int64_t pixels =
+      std::clamp(kMapPixels / std::max(width, 2 * height), kLeastCellPixels, kMostCellPixels);
   std::map<int64_t, std::string> paths;  // By quarters of the cell that are wrong.
   for (int64_t cell = 0; cell < width * height; ++cell) {
     const auto [wrong, all] = cells[cell];
     if (all == 0) continue;
     paths[(4 * wrong + all - 1) / all] +=
-        fmt::format("M{} {}h{n}v{n}h-{n}z", cell % width * kCellPixels, cell / width * kCellPixels,
-                    fmt::arg("n", kCellPixels - 1));
+        fmt::format("M{} {}h{n}v{n}h-{n}z", kMapMargin + cell % width * pixels,
+                    kMapLine + cell / width * pixels, fmt::arg("n", pixels - 1));
   }
+  const int64_t bottom = kMapLine + height * pixels;
+  const std::string legend = fmt::format(
+      "Wrong elements are red, in rows of {}{}", row,
+      across * down > 1
+          ? fmt::format("; a cell is {} by {} of them, and darker with more", down, across)
+          : "");
   std::string svg = fmt::format(
-      R"(<svg role="img" width="{0}" height="{1}" viewBox="0 0 {0} {1}"><title>Wrong elements in )"
-      "red, in rows of {2}; a cell is {3} by {4} of them</title>",
-      width * kCellPixels, height * kCellPixels, row, down, across);
+      R"(<svg xmlns="http://www.w3.org/2000/svg" role="img" width="{0}" height="{1}" )"
+      R"(viewBox="0 0 {0} {1}" font-size="11" font-family="sans-serif" fill="currentColor">)"
+      "<title>{2}</title>",
+      kMapMargin + kMapPixels, bottom + kMapLine, legend);
   for (const auto& [quarters, path] : paths) {
-    svg += fmt::format(R"(<path fill="{}" fill-opacity="{}" d="{}"/>)",
+    svg += fmt::format(R"(<path fill="{}" fill-opacity="{:.1f}" d="{}"/>)",
                        quarters == 0 ? "#888" : "#d22", 0.2 + 0.2 * quarters, path);
   }
+  const auto label = [&](int64_t x, int64_t y, const char* anchor, const std::string& text) {
+    svg += fmt::format(R"(<text x="{}" y="{}" text-anchor="{}">{}</text>)", x, y, anchor, text);
+  };
+  for (int64_t x = 0; x < width; x += std::bit_ceil<uint64_t>(kMapMargin / pixels))
+    label(kMapMargin + x * pixels, kMapLine - 5, "start", fmt::format("+{}", x * across));
+  for (int64_t y = 0; y < height; y += std::bit_ceil<uint64_t>(kMapLine / pixels + 1))
+    label(kMapMargin - 5, kMapLine + y * pixels + 9, "end", std::to_string(y * down * row));
+  label(kMapMargin, bottom + kMapLine - 4, "start", legend);
   return svg + "</svg>";
 }
 

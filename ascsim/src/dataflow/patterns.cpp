@@ -180,8 +180,10 @@ std::vector<std::string> FindPatterns(const Tape& tape, const Launch& launch, ui
     };
     add([&](int64_t i) { return or_none(i, launch.IndexInKind(stored(i).core)); },
         [](auto text) { return fmt::format("only core {} stored them", text); });
-    add([&](int64_t i) { return or_none(i, stored(i).trip); },
-        [](auto text) { return fmt::format("they were stored on trip {} of their line", text); });
+    add([&](int64_t i) { return or_none(i, stored(i).iteration); },
+        [](auto text) {
+          return fmt::format("they were stored in iteration {} of their line", text);
+        });
     add([&](int64_t i) { return or_none(i, tape.steps()[stored(i).step].call.where.line); },
         [](auto text) { return fmt::format("only line {} stored them", text); });
     AddValueRanges(tape, address, output, patterns);

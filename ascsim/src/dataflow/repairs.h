@@ -20,6 +20,7 @@ struct Example {
 struct Repair {
   Step step;
   std::string text;
+  bool adds_call = false;
 };
 
 // The likeliest first. It reads the launch's inputs.

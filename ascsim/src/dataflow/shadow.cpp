@@ -5,6 +5,7 @@
 #include <numeric>
 #include <utility>
 
+#include "dataflow/escapes.h"
 #include "numerics/arithmetic.h"
 
 namespace ascsim::dataflow {
@@ -76,8 +77,8 @@ NodeId Shadow::AddLeaf(const Call& call, Formula formula, Type type, double valu
   return tape_.Add({value, value, {}, Intern({call, formula, {}, type, type})});
 }
 
-inline NodeId Shadow::AddResult(uint32_t step_number, const Step& step, double value, NodeId a,
-                                NodeId b, NodeId c) {
+[[gnu::always_inline]] inline NodeId Shadow::AddResult(uint32_t step_number, const Step& step,
+                                                       double value, NodeId a, NodeId b, NodeId c) {
   const Node& first = tape_[a];
   const Node& second = b != 0 ? tape_[b] : first;
   const Node& third = c != 0 ? tape_[c] : first;
@@ -88,7 +89,8 @@ inline NodeId Shadow::AddResult(uint32_t step_number, const Step& step, double v
   return tape_.Add({value, shadow, {a, b, c}, step_number});
 }
 
-inline NodeId Shadow::Resolve(uint32_t tag, Type type, uint64_t bits, const Call& reader) {
+[[gnu::always_inline]] inline NodeId Shadow::Resolve(uint32_t tag, Type type, uint64_t bits,
+                                                     const Call& reader) {
   if (tape_.Holds(tag)) {
     const Node& node = tape_[tag];
     if (node.step == checked_step_ && type == checked_type_ && node.value == Decode(type, bits))
@@ -120,7 +122,8 @@ NodeId Shadow::ResolveSlowly(uint32_t tag, Type type, uint64_t bits, const Call&
         checked_type_ = type;
         return tag;
       }
-      const Step as_other{reader, Formula::kReinterpret, {}, type, step.type};
+      Step as_other{reader, Formula::kReinterpret, {}, type, step.type};
+      as_other.is_in_library = step.is_in_library && IsSameCall(step.call, reader);
       return AddResult(Intern(as_other), as_other, value, tag);
     }
   }
@@ -145,10 +148,16 @@ NodeId Shadow::ResolveBit(const LaneArray& mask, uint32_t lane, const Call& read
 
 NodeId Shadow::ResolveScalar(const Call& call, Type type, uint64_t bits, bool is_in_library) {
   const double value = Decode(type, bits);
-  if (is_in_library || reads_.empty()) return AddLeaf(call, Formula::kConstant, type, value);
+  if (is_in_library || reads_.empty()) {
+    Step constant{call, Formula::kConstant, {}, type, type};
+    constant.is_in_library = is_in_library;
+    return tape_.Add({value, value, {}, Intern(constant)});
+  }
+  // A zero is more likely a constant, unless it comes straight after the read of one.
+  const size_t matched = value != 0 ? kMatchedReads : are_reads_used_ ? 0 : 1;
   are_reads_used_ = true;
   // What was read may come back as it is, negated, or in another type.
-  for (size_t back = 1; back <= std::min(reads_.size(), kMatchedReads) && value != 0; ++back) {
+  for (size_t back = 1; back <= std::min(reads_.size(), matched); ++back) {
     const ScalarRead& read = reads_[reads_.size() - back];
     const Type read_type = read.size == SizeOf(type) ? type : LikelyType(read.size);
     const double was = Decode(read_type, read.bits);
@@ -314,7 +323,7 @@ Batch Shadow::AddStore(const Call& call, uint64_t address, Type type, bool is_at
   const uint32_t last =
       is_atomic ? tape_.Intern({call, Formula::kUnknown, {}, type, type}) : number;
   tape_.stores().Assign(address, address + uint64_t{batch.count} * size,
-                        {batch.first, address, size, last, core_, trips_[number]++});
+                        {batch.first, address, size, last, core_, iterations_[number]++});
   return batch;
 }
 

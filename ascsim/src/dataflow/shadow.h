@@ -82,7 +82,7 @@ class Shadow {
   std::vector<ScalarRead> reads_;  // The latest run of them.
   NodeId reads_node_ = 0;          // Stands for that run, once something has used it.
   bool are_reads_used_ = false;
-  std::map<uint32_t, uint32_t> trips_;  // By step.
+  std::map<uint32_t, uint32_t> iterations_;  // By step.
 };
 
 }  // namespace ascsim::dataflow

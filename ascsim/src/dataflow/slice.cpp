@@ -37,6 +37,8 @@ Slice::Slice(const Tape& tape, NodeId root) {
       entry.operands[i] = static_cast<int32_t>(
           std::ranges::lower_bound(entries_, entry.node.operands[i], {}, &Entry::id) -
           entries_.begin());
+      const Entry& source = entries_[entry.operands[i]];
+      entry.is_of_input |= source.is_of_input || Line(*source.step) != Line(*entry.step);
     }
     if (entry.step->formula == Formula::kScalarCode &&
         entries_[entry.operands[0]].step->formula != Formula::kScalarCode) {

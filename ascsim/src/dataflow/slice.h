@@ -30,7 +30,8 @@ class Slice {
     NodeId id;
     Node node;
     const Step* step;
-    int32_t operands[3];  // Among the entries. None where the tape has lost one of them.
+    int32_t operands[3];       // Among the entries. None where the tape has lost one of them.
+    bool is_of_input = false;  // It is not made of its own line's constants alone.
   };
 
   // The tape must hold `root`.

@@ -11,7 +11,7 @@ Tags::Tags(uint32_t unified_bytes, uint32_t first_tag)
   if (first_tag != 0) std::fill_n(states_.begin(), unified_bytes / kBlock, kFirst);
 }
 
-bool Tags::Any(uint64_t begin, uint64_t end) const {
+[[gnu::noinline]] bool Tags::SearchAny(uint64_t begin, uint64_t end) const {
   const uint64_t stop = std::min<uint64_t>((end + kBlock - 1) / kBlock, states_.size());
   // Nearly always every block is as the next one, and has none.
   if (const uint64_t first = begin / kBlock;
@@ -45,7 +45,7 @@ uint32_t* Tags::Open(uint32_t begin, uint32_t end) {
   return &tags_[begin];
 }
 
-void Tags::Clear(uint64_t begin, uint64_t end) {
+void Tags::ClearEach(uint64_t begin, uint64_t end) {
   end = std::min<uint64_t>(end, states_.size() * kBlock);
   if (begin >= end) return;
   const auto clear_part = [&](uint64_t from, uint64_t to) {
@@ -71,8 +71,47 @@ std::optional<uint32_t> Tags::FindRegister(const LaneArray& array) const {
   return unified_bytes_ + (found - registers_.begin()) * kRegisterBytes + array.first;
 }
 
+std::optional<uint32_t> Tags::FindTemporary(const LaneArray& array) const {
+  const auto found = std::ranges::find(temporaries_, array.version, &Temporary::version);
+  if (found == temporaries_.end()) return std::nullopt;
+  return found->place + array.first;
+}
+
+void Tags::Grow(size_t bytes) {
+  const size_t known = states_.size() * kBlock;
+  if (bytes <= known) return;
+  states_.resize(2 * bytes / kBlock, kNone);
+  if (!tags_) return;
+  auto more = std::make_unique_for_overwrite<uint32_t[]>(states_.size() * kBlock);
+  for (size_t place = 0; place < known; place += kBlock) {
+    if (states_[place / kBlock] == kMixed) std::copy_n(&tags_[place], kBlock, &more[place]);
+  }
+  tags_ = std::move(more);
+}
+
+// A temporary whose memory has been handed out again is dead, so its place can be too.
+uint32_t Tags::ClaimTemporary(const LaneArray& array) {
+  if (const std::optional<uint32_t> place = FindTemporary(array)) return *place;
+  const std::byte* const start = array.bytes - array.first;
+  const auto bytes = static_cast<uint32_t>((array.home_bytes + kBlock - 1) / kBlock * kBlock);
+  auto found = std::ranges::find_if(temporaries_, [&](const Temporary& other) {
+    return other.bytes == start && other.room >= bytes;
+  });
+  if (found == temporaries_.end()) {
+    const uint32_t top = temporaries_.empty()
+                             ? unified_bytes_ + kMostRegisters * kRegisterBytes
+                             : temporaries_.back().place + temporaries_.back().room;
+    Grow(size_t{top} + bytes);
+    found = temporaries_.insert(found, {start, 0, top, bytes});
+  }
+  found->version = array.version;
+  Clear(found->place, found->place + bytes);
+  return found->place + array.first;
+}
+
 uint32_t Tags::Claim(const LaneArray& array, bool keeps) {
   if (array.home == LaneArray::kUnified) return array.first;
+  if (array.home == LaneArray::kTemporary) return ClaimTemporary(array);
   const std::byte* const start = array.bytes - array.first;
   auto found = std::ranges::find(registers_, start, &Register::bytes);
   if (found == registers_.end()) {

@@ -21,8 +21,20 @@ constexpr int kNonFiniteFlags = FE_OVERFLOW | FE_DIVBYZERO | FE_INVALID;
 
 constexpr uint32_t TagOf(uint32_t origin, uint32_t bits = kEveryBit) { return origin << 8 | bits; }
 
-bool IsOneOf(Operation operation, std::initializer_list<Operation> operations) {
-  return std::ranges::find(operations, operation) != operations.end();
+[[gnu::always_inline]] inline bool IsOneOf(Operation operation,
+                                           std::initializer_list<Operation> operations) {
+  uint64_t set = 0;
+  for (const Operation member : operations) set |= uint64_t{1} << static_cast<int>(member);
+  return (set >> static_cast<int>(operation) & 1) != 0;
+}
+
+bool HasRaisedNonFinite() {
+#if defined(__x86_64__)
+  return (__builtin_ia32_stmxcsr() & kNonFiniteFlags) !=
+         0;  // The C library asks the x87 too, slowly.
+#else
+  return std::fetestexcept(kNonFiniteFlags) != 0;
+#endif
 }
 
 bool IsMove(const Computation& computation) {
@@ -37,11 +49,34 @@ bool IsBitwise(const Computation& computation) {
          IsOneOf(computation.operation, {kMove, kNot, kAnd, kOr});
 }
 
+// What a library call compares, selects or saturates on the way to its result is its own business.
+bool IsInsideLibrary(const Computation& computation) {
+  return computation.dst.home == LaneArray::kTemporary;
+}
+
 bool MayNotFit(const Computation& computation) {
-  if (computation.formula != Formula::kCast) return false;
+  if (computation.formula != Formula::kCast || IsInsideLibrary(computation)) return false;
   const Limits to = LimitsOf(computation.dst.type);
   const Limits from = LimitsOf(computation.a.type);
   return to.lowest > from.lowest || to.highest < from.highest;
+}
+
+// Spares most calls a scan of their results. The host's own float32 arithmetic raises a flag when
+// it makes an infinity or NaN of finite operands.
+bool MayHaveMadeNonFinite(const Computation& computation) {
+  using enum Operation;
+  if (computation.formula == Formula::kSelect || computation.formula == Formula::kCompare ||
+      !IsFloating(computation.dst.type)) {
+    return false;
+  }
+  if (computation.formula == Formula::kCast) return computation.dst.type != Type::kFloat;
+  if (computation.formula != Formula::kElementwise) return true;
+  if (IsOneOf(computation.operation, {kMove, kAbs, kNeg, kRelu, kMax, kMin})) return false;
+  if (computation.dst.type != Type::kFloat || !IsOneOf(computation.operation, {kAdd, kSub, kMul}))
+    return true;
+  if (!HasRaisedNonFinite()) return false;
+  std::feclearexcept(kNonFiniteFlags);
+  return true;
 }
 
 bool DidNotFit(Type to, double source, double result) {
@@ -99,20 +134,44 @@ bool Taint::IsQuiet(const Computation& computation, uint32_t begin, uint32_t end
   for (const Source& source : sources_) {
     if (IsTagged(source, begin, end)) return false;
   }
-  if (IsMove(computation) || computation.formula == Formula::kSelect) return true;
   const LaneArray& dst = computation.dst;
-  const ByteRange results =
-      SpanOf(dst, begin / computation.group, (end - 1) / computation.group + 1);
-  if (dst.is_array() && HoldsNonFinite(dst.type, dst.bytes + results.begin, results.size()))
-    return false;
+  if (may_have_made_non_finite_ && dst.is_array()) {
+    const ByteRange results =
+        SpanOf(dst, begin / computation.group, (end - 1) / computation.group + 1);
+    if (HoldsNonFinite(dst.type, dst.bytes + results.begin, results.size())) return false;
+  }
   if (!MayNotFit(computation)) return true;
   const ByteRange span = SpanOf(computation.a, begin, end);
   return !HoldsValueOutside(LimitsOf(dst.type), computation.a.type,
                             computation.a.bytes + span.begin, span.size());
 }
 
-void Taint::Read(const Computation& computation) {
+[[gnu::flatten]] bool Taint::IsClean(const Computation& computation) const {
+  const auto is_clean = [&](const LaneArray& array) {
+    if (array.home == LaneArray::kScalar) {
+      return !scalar_.has_raised &&
+             (scalar_.last_origin | scalar_.unwritten | scalar_.non_finite) == 0;
+    }
+    const std::optional<uint32_t> place = tags_.Find(array);
+    return !place || !IsTagged({&array, place}, 0, computation.lanes);
+  };
+  return computation.formula != Formula::kGather && is_clean(computation.a) &&
+         is_clean(computation.b) && is_clean(computation.c);
+}
+
+[[gnu::flatten]] void Taint::Read(const Computation& computation, bool is_finite) {
   updates_.clear();
+  may_have_made_non_finite_ = !is_finite && MayHaveMadeNonFinite(computation);
+  // Nearly every call ends here.
+  if (!may_have_made_non_finite_ && computation.formula != Formula::kCast && IsClean(computation)) {
+    scalar_.was_used |= !computation.is_in_library && (computation.a.home == LaneArray::kScalar ||
+                                                       computation.b.home == LaneArray::kScalar);
+    return;
+  }
+  ReadLanes(computation);
+}
+
+[[gnu::noinline]] void Taint::ReadLanes(const Computation& computation) {
   const bool reduces = computation.formula == Formula::kReduce;
   const LaneArray* arrays[] = {&computation.a, &computation.b, &computation.c};
   for (int i = 0; i < 3; ++i) {
@@ -152,10 +211,8 @@ void Taint::Read(const Computation& computation) {
   }
 }
 
-void Taint::Write(const Computation& computation) {
+void Taint::WriteLanes(const Computation& computation) {
   const LaneArray& dst = computation.dst;
-  // A register with no tags needs no place: its new version is simply not found.
-  if (updates_.empty()) return;
   const uint32_t place = dst.is_array() ? tags_.Claim(dst, false) : 0;
   for (const Update& update : updates_) {
     const uint32_t at = (update.is_index ? computation.c.first : place) + update.offset;
@@ -234,7 +291,8 @@ uint32_t Taint::FollowLane(const Computation& computation, uint32_t lane) {
   uint32_t padding = 0;
   for (const Source& source : std::span(sources_, 2)) {
     const uint32_t origin = LaneOf(source, lane, call).origin;
-    if (IsUnwritten(origin)) return Steer(origin, call, "decide");
+    if (IsUnwritten(origin))
+      return IsInsideLibrary(computation) ? origin : Steer(origin, call, "decide");
     if (origin != 0 && origins_[origin].kind == Origin::kPadding) padding = origin;
   }
   return padding;
@@ -244,7 +302,8 @@ uint32_t Taint::FollowSelect(const Computation& computation, uint32_t lane) {
   const Lane choice = LaneOf(sources_[2], lane, computation.call);
   if (IsUnwritten(choice.origin) &&
       BitsOfLane(computation.a, lane) != BitsOfLane(computation.b, lane)) {
-    return Steer(choice.origin, computation.call, "decide");
+    return IsInsideLibrary(computation) ? choice.origin
+                                        : Steer(choice.origin, computation.call, "decide");
   }
   return LaneOf(sources_[choice.value != 0 ? 0 : 1], lane, computation.call).origin;
 }
@@ -289,7 +348,8 @@ uint32_t Taint::FollowArithmetic(const Computation& computation, uint32_t lane) 
   if (computation.formula == Formula::kCast) {
     if (by_kind[Origin::kNonFinite] != 0) return by_kind[Origin::kNonFinite];
     made.kind = Origin::kSaturated;
-    if (by_kind[Origin::kSaturated] == 0 && DidNotFit(made.type, made.operands[0], result))
+    if (by_kind[Origin::kSaturated] == 0 && !IsInsideLibrary(computation) &&
+        DidNotFit(made.type, made.operands[0], result))
       return Intern(made);
     return by_kind[Origin::kSaturated];
   }
@@ -354,7 +414,7 @@ void Taint::Store(Escapes::Store store, uint64_t address, uint32_t offset, uint3
 // The kernel's own C++ cannot be followed. What it hands on next is taken to come of what it read.
 void Taint::ReadScalar(const Call& call, std::optional<uint32_t> offset, uint64_t bits,
                        uint32_t size) {
-  if (!std::exchange(scalar_.is_running, true) && std::fetestexcept(kNonFiniteFlags) != 0)
+  if (!std::exchange(scalar_.is_running, true) && HasRaisedNonFinite())
     std::feclearexcept(kNonFiniteFlags);
   if (std::exchange(scalar_.was_used, false)) {
     scalar_.is_finite = true;
@@ -418,8 +478,7 @@ void Taint::StoreScalar(const Call& call, uint64_t address, std::span<const std:
 }
 
 void Taint::LeaveScalarCode() {
-  scalar_.has_raised =
-      std::exchange(scalar_.is_running, false) && std::fetestexcept(kNonFiniteFlags) != 0;
+  scalar_.has_raised = std::exchange(scalar_.is_running, false) && HasRaisedNonFinite();
 }
 
 void Taint::Finish() {

@@ -1,6 +1,6 @@
 // Follows, lane by lane, the values of one core that are not to be trusted: infinities and NaN that
 // were made of finite data, casts that did not fit, and unwritten bytes. It is always on, so a call
-// with none of them costs one look at its operands' tags and one at its results.
+// with none of them costs one look at its operands' tags, and at most one at its results.
 #pragma once
 
 #include <cstddef>
@@ -23,8 +23,15 @@ class Taint {
 
   // A computation's sources may be its destination, so it takes these two steps, between which the
   // caller clears what is overwritten.
-  void Read(const Computation& computation);
-  void Write(const Computation& computation);
+  // `is_finite`: its results are known to be.
+  void Read(const Computation& computation, bool is_finite);
+  void Write(const Computation& computation) {
+    // A register with no tags needs no place: its new version is simply not found.
+    if (!updates_.empty()) WriteLanes(computation);
+  }
+
+  // Whether none of its sources can be tainted.
+  bool IsClean(const Computation& computation) const;
 
   void Pad(const Call& copy, uint32_t offset, uint32_t bytes);
   void Store(Escapes::Store store, uint64_t address, uint32_t offset, uint32_t bytes);
@@ -68,6 +75,8 @@ class Taint {
     uint64_t last_bits = 0;
   };
 
+  void ReadLanes(const Computation& computation);
+  void WriteLanes(const Computation& computation);
   bool IsTagged(const Source& source, uint32_t begin, uint32_t end) const;
   bool IsQuiet(const Computation& computation, uint32_t begin, uint32_t end) const;
   uint32_t OriginAt(uint32_t place, const std::byte* bytes, uint32_t size, const Call& reader);
@@ -89,7 +98,8 @@ class Taint {
   Tags tags_;
   std::vector<Origin> origins_;
   std::vector<uint32_t> shared_origins_;  // One for each kind and call.
-  Source sources_[3];
+  Source sources_[3];                     // These two are of the computation that is being read.
+  bool may_have_made_non_finite_ = false;
   std::vector<Update> updates_;
   ScalarState scalar_;
 };

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <stdexcept>
 
+#include "checker/reporter.h"
 #include "numerics/arithmetic.h"
 
 namespace ascsim::dataflow {
@@ -123,16 +124,15 @@ void Tape::CloseBatch(NodeId first) {
   while (!batches_.empty() && !Holds(batches_.front().first)) batches_.pop_front();
 }
 
-std::vector<NodeId> Tape::EarlierInLane(NodeId id, size_t most) const {
-  std::vector<NodeId> found;
-  auto batch = std::ranges::upper_bound(batches_, id, {}, &Batch::first);
-  if (batch == batches_.begin()) return found;
-  const Batch own = *--batch;
-  if (id - own.first >= own.count) return found;
-  for (size_t looked = 0; batch != batches_.begin() && looked < most; ++looked) {
-    if ((--batch)->count == own.count) found.push_back(batch->first + (id - own.first));
-  }
-  return found;
+size_t Tape::BatchesBefore(NodeId id) const {
+  const auto end_of = [](Batch batch) { return batch.first + batch.count; };
+  return std::ranges::upper_bound(batches_, id, {}, end_of) - batches_.begin();
+}
+
+std::optional<Batch> Tape::BatchOf(NodeId id) const {
+  const size_t index = BatchesBefore(id);
+  if (index == batches_.size() || batches_[index].first > id) return std::nullopt;
+  return batches_[index];
 }
 
 uint32_t Tape::Intern(const Step& step) {
@@ -141,12 +141,22 @@ uint32_t Tape::Intern(const Step& step) {
   return entry->second;
 }
 
-Remark Tape::RemarkOn(const Step& step, std::string text) const {
+std::vector<ProgramLine> Tape::CallersOf(const Step& step) const {
+  return callers_.Of(step.stack, step.call.where);
+}
+
+Remark Tape::RemarkOn(const Step& step, const std::string& text, size_t levels_up) const {
   constexpr size_t kMostCallers = 2;
-  const SourceLine where = step.call.where;
-  const std::string callers = callers_.Describe(step.stack, where, kMostCallers);
-  if (!callers.empty()) text += "; called from " + callers;
-  return {where.file, where.line, std::move(text)};
+  const std::vector<ProgramLine> callers = CallersOf(step);
+  Remark remark{step.call.where.file, step.call.where.line, text};
+  if (levels_up > 0) {
+    const ProgramLine& caller = callers.at(levels_up - 1);
+    remark = {caller.file, caller.number, text + "; that is at " + Place(step.call.where)};
+  }
+  const auto shown = std::span(callers).subspan(levels_up);
+  if (!shown.empty())
+    remark.text += "; called from " + Places(shown.first(std::min(shown.size(), kMostCallers)));
+  return remark;
 }
 
 Stored Tape::StoredAt(uint64_t address) const {

@@ -6,6 +6,7 @@
 #include <deque>
 #include <map>
 #include <memory>
+#include <optional>
 #include <tuple>
 #include <vector>
 
@@ -22,7 +23,7 @@ using NodeId = uint32_t;  // Zero: none. An operand's is less than its user's.
 struct Step {
   auto Key() const {
     return std::tuple(call.where.line, call.where.file, call.name, formula, operation, type, from,
-                      rounding, comparison, stack);
+                      rounding, comparison, is_in_library, stack);
   }
 
   Call call{};
@@ -68,7 +69,7 @@ struct Stored {
   uint32_t element_bytes = 1;
   uint32_t step = 0;
   uint32_t core = 0;
-  uint32_t trip = 0;
+  uint32_t iteration = 0;
 };
 
 // Whether the step's results are integers or bits, which no rounding error adds to.
@@ -103,8 +104,10 @@ class Tape {
   }
   // Notes that the nodes since `first` are one call's lanes.
   void CloseBatch(NodeId first);
-  // The same lane in the batches before this node's that are as long, the latest first.
-  std::vector<NodeId> EarlierInLane(NodeId id, size_t most) const;
+  const std::deque<Batch>& batches() const { return batches_; }
+  // How many of them end before this node.
+  size_t BatchesBefore(NodeId id) const;
+  std::optional<Batch> BatchOf(NodeId id) const;
 
   uint32_t Intern(const Step& step);
   std::deque<Step>& steps() { return steps_; }
@@ -112,8 +115,9 @@ class Tape {
   const Step& StepOf(NodeId id) const { return steps_[(*this)[id].step]; }
 
   Callers& callers() { return callers_; }
-  // `text`, at the step's line and with its nearest callers.
-  Remark RemarkOn(const Step& step, std::string text) const;
+  std::vector<ProgramLine> CallersOf(const Step& step) const;
+  // `text`, at the step's line or at that of its caller so many levels up, with the next callers.
+  Remark RemarkOn(const Step& step, const std::string& text, size_t levels_up = 0) const;
 
   IntervalMap<Stored>& stores() { return stores_; }
   const IntervalMap<Stored>& stores() const { return stores_; }

@@ -80,6 +80,11 @@ def explain(ascsim, built, name):
         ("ShortCount", "formula", "the wrong ones do not"),
         ("WrongRow", "formula", "the output's own index"),
         ("WrongLibraryCall", "formula", "Tanh in place of Erf"),
+        ("WrongSine", "formula", "Sin in place of Cos"),
+        ("WrongAngle", "formula", "0.5, and not 0.6"),
+        ("WrongTerm", "formula", "-0.4, and not -0.9"),
+        ("NoHornerStep", "formula", "Horner's rule after this line"),
+        ("SumOfOther", "formula", "the source of ReduceSum"),
         ("LastRowLeftOut", "unwritten", "stores the others"),
     ],
 )
@@ -88,6 +93,11 @@ def test_the_line_at_fault_is_named_first(ascsim, built, name, cause, words):
     assert explanation["cause"] == cause
     assert explanation["suspects"][0]["line"] == fault_line(name)
     assert words in explanation["suspects"][0]["text"]
+
+
+def test_a_missing_clamp_is_named_beside_its_place(ascsim, built):
+    texts = {s["line"]: s["text"] for s in explain(ascsim, built, "NoClamp")["suspects"][:3]}
+    assert "a Mins of" in texts[fault_line("NoClamp")]
 
 
 def test_a_cancellation_is_named_beside_the_rounding_that_it_magnifies(ascsim, built):
@@ -102,7 +112,7 @@ def test_a_cancellation_is_named_beside_the_rounding_that_it_magnifies(ascsim, b
         ("ShortCount", "they are in columns 120 to 127 of 128"),
         ("LastRowLeftOut", "they are the tail: the last 128"),
         ("OneCore", "only core 2 stored them"),
-        ("WrongRow", "they were stored on trip 1 of their line"),
+        ("WrongRow", "they were stored in iteration 1 of their line"),
     ],
 )
 def test_what_the_wrong_elements_have_in_common(ascsim, built, name, pattern):
@@ -111,7 +121,7 @@ def test_what_the_wrong_elements_have_in_common(ascsim, built, name, pattern):
 
 def test_an_element_has_a_history(ascsim, built):
     history = explain(ascsim, built, "WrongRow")["history"]
-    assert (history["index"], history["core"], history["trip"]) == (512, "core 0", 1)
+    assert (history["index"], history["core"], history["iteration"]) == (512, "core 0", 1)
     assert history["stored_by"]["line"] == fault_line("LastRowLeftOut")
     (load,) = history["inputs"]
     assert load["line"] == fault_line("WrongRow")
@@ -135,3 +145,16 @@ def test_the_shadow_finds_little_error_in_a_wrong_formula(ascsim, built):
 def test_the_shadow_is_refused_without_values(ascsim, built):
     done = ascsim("prof", "--shadow", "--no-values", built(FAULTS), "WrongCall", "run", status=2)
     assert "shadow needs values" in done.stderr
+
+
+@pytest.mark.parametrize("blocks", [1, 31])
+def test_the_shadow_of_a_long_launch_is_a_sample_that_tells_the_same(ascsim, built, blocks):
+    def shadow(rounds):
+        (finding,), _ = ascsim.findings("--shadow", built(FAULTS), "CoarseRsqrt", blocks, rounds)
+        assert finding["line"] == fault_line("CoarseRsqrt")
+        mean = float(re.search(r"relative (\S+) on average", finding["message"])[1])
+        return mean, any("a sample" in note for note in finding["notes"])
+
+    short, long = shadow(1), shadow(2000)
+    assert (short[1], long[1]) == (False, True)
+    assert long[0] == pytest.approx(short[0], rel=0.25)

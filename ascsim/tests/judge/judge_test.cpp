@@ -62,7 +62,7 @@ TEST(Judge, TakesMixedTypesAnAttributeAListAndTwoOutputs) {
   const Explanation why = wrong.cases.at(0).in_contest.value().explanation.value();
   EXPECT_EQ(why.cause, "formula");
   EXPECT_EQ(why.history.index, 9);
-  EXPECT_EQ(why.history.trip, 9);
+  EXPECT_EQ(why.history.iteration, 9);
   EXPECT_EQ(why.history.stored_by.file, KERNEL_PATH);
   EXPECT_EQ(why.history.stored_by.line, 22);  // after.SetValue
 }

@@ -65,12 +65,74 @@ std::vector<RegisterOp> TraceOf(std::span<const Step> steps, const std::vector<b
   return trace;
 }
 
+uint32_t NewVersion() {
+  thread_local uint32_t last = 0;
+  return ++last;
+}
+
 }  // namespace
 
-Routine::Routine(const Site& site) : core_(Core::Current()), frame_(site) {}
+LaneArray LanesOf(const Values& values) {
+  const size_t size = SizeOf(values.type);
+  if (values.version == 0) {
+    uint64_t bits = 0;
+    if (values.has_data()) std::memcpy(&bits, values.begin(), size);
+    return LaneArray::Scalar(values.type, size, bits);
+  }
+  return {.home = LaneArray::kTemporary,
+          .type = values.type,
+          .size = static_cast<uint8_t>(size),
+          .step = static_cast<uint32_t>(values.size() == 1 ? 0 : size),
+          .version = values.version,
+          .bytes = values.begin(),
+          .home_bytes = values.size() * size};
+}
+
+LaneArray Strided(LaneArray array, uint32_t columns, size_t first, size_t column_stride,
+                  size_t row_stride) {
+  if (!array.is_array() || array.bytes == nullptr) return array;
+  array.first += first * array.size;
+  array.bytes += first * array.size;
+  array.step = column_stride * array.size;
+  if (row_stride == column_stride * columns) return array;
+  array.repeat_lanes = columns;
+  array.repeat_stride = row_stride * array.size;
+  return array;
+}
+
+Routine::Routine(const Site& site) : core_(Core::Current()), frame_(site) {
+  if (ValueObserver* observer = core_.value_observer()) observer->OnLibraryCall();
+}
+
+void Routine::Show(Computation& computation) {
+  ValueObserver* observer = core_.value_observer();
+  if (observer == nullptr || computation.lanes == 0 || computation.dst.type == Type::kOther) return;
+  computation.call = core_.AuthorsCall(frame_.site().call);
+  observer->Before(computation);
+  observer->After(computation);
+}
+
+void Routine::Follow(Computation computation, const Values& result) {
+  computation.is_in_library = true;
+  computation.lanes = result.size() * computation.group;
+  computation.dst = LanesOf(result);
+  Show(computation);
+}
+
+void Routine::FollowMove(const LaneArray& to, const LaneArray& from, size_t lanes) {
+  Computation move{
+      .is_in_library = true, .lanes = static_cast<uint32_t>(lanes), .dst = to, .a = from};
+  Show(move);
+}
+
+LaneArray Routine::UnifiedLanes(uint32_t address, Type type, Layout layout) const {
+  return Strided(LaneArray::Unified(core_.unified(), address, type, SizeOf(type)), layout.columns,
+                 0, 1, layout.rows > 1 ? layout.pitch : layout.columns);
+}
 
 Values Routine::Allocate(Type type, uint32_t rows, uint32_t columns) {
   Values values{this, type, static_cast<uint8_t>(SizeOf(type)), rows, columns, ++last_id_, nullptr};
+  values.version = NewVersion();
   // Two to a byte, and a bit for each, are the densest that an operand can be.
   if (values.size() > uint64_t{core_.chip().unified_bytes} * 8) {
     Refuse(frame_.site(), FindingId::kOutOfBounds,
@@ -85,7 +147,7 @@ Values Routine::Allocate(Type type, uint32_t rows, uint32_t columns) {
 
 Values Routine::Scalar(Type type, uint64_t bits) {
   Values scalar = Allocate(type, 1, 1);
-  scalar.id = 0;
+  scalar.id = scalar.version = 0;
   if (scalar.has_data()) std::memcpy(scalar.begin(), &bits, sizeof bits);
   return scalar;
 }
@@ -109,7 +171,15 @@ void Routine::Record(VectorClass operation, Values& result,
 }
 
 Values Routine::Read(const char* name, const Operand& operand, Layout layout, uint32_t alignment) {
-  if (operand.kind == Operand::kScalar) return Scalar(operand.type, operand.scalar);
+  if (operand.kind == Operand::kScalar) {
+    // The author's own scalar has a history, unlike the call's constants.
+    Values scalar = Scalar(operand.type, operand.scalar);
+    Computation given{.lanes = 1, .a = LanesOf(scalar)};
+    scalar.version = NewVersion();
+    given.dst = LanesOf(scalar);
+    Show(given);
+    return scalar;
+  }
   const size_t size = SizeOf(operand.type);
   const bool is_element = operand.kind == Operand::kElement;
   if (is_element) layout = 1;
@@ -119,6 +189,10 @@ Values Routine::Read(const char* name, const Operand& operand, Layout layout, ui
     std::memcpy(values.begin() + row * layout.columns * size,
                 core_.unified() + operand.view.address + row * layout.pitch * size,
                 layout.columns * size);
+  }
+  if (values.has_data()) {
+    FollowMove(LanesOf(values), UnifiedLanes(operand.view.address, operand.type, layout),
+               values.size());
   }
   return values;
 }
@@ -215,6 +289,8 @@ void Routine::Finish(InPlace in_place) {
       std::memcpy(core_.unified() + address + row * pitch * size,
                   values.begin() + row * values.columns * size, values.columns * size);
     }
+    FollowMove(UnifiedLanes(address, values.type, {values.rows, values.columns, pitch}),
+               LanesOf(values), values.size());
   }
 }
 

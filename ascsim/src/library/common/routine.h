@@ -20,6 +20,7 @@
 #include <vector>
 
 #include "library/common/frame.h"
+#include "model/computation.h"
 
 namespace ascsim::library {
 
@@ -42,7 +43,14 @@ struct Values {
   uint32_t columns = 1;
   uint32_t id = 0;  // Zero for a scalar, which the instructions carry.
   std::shared_ptr<std::byte[]> data;
+  uint32_t version = 0;  // Names the data for a ValueObserver. Zero: one of the call's constants.
 };
+
+// Its elements in order. A single one stands for every lane.
+LaneArray LanesOf(const Values& values);
+// Rows of `columns` lanes, from element `first` on. The strides count elements.
+LaneArray Strided(LaneArray array, uint32_t columns, size_t first, size_t column_stride,
+                  size_t row_stride);
 
 // One instruction.
 struct Step {
@@ -77,6 +85,9 @@ class Routine {
   // Notes the instruction that makes `result`. It works on `lanes`, or on all of the result.
   void Record(VectorClass operation, Values& result, std::initializer_list<const Values*> sources,
               std::optional<uint64_t> lanes = {});
+  // Shows the core's ValueObserver a step that has been computed, in all of the lanes of `result`.
+  void Follow(Computation computation, const Values& result);
+  void FollowMove(const LaneArray& to, const LaneArray& from, size_t lanes);
   ArithmeticMode arithmetic() const { return core_.arithmetic(); }
 
   // Checks for overlap, issues the steps, and stores the results.
@@ -94,6 +105,8 @@ class Routine {
     uint32_t count = 0;
   };
 
+  void Show(Computation& computation);
+  LaneArray UnifiedLanes(uint32_t address, Type type, Layout layout) const;
   void IssueOnTensors(uint32_t passes, const std::vector<Access>& temporaries);
   void IssueInRegisters(const std::vector<Access>& temporaries);
 

@@ -48,6 +48,14 @@ Values Replicate(const Values& a, uint32_t rows, uint32_t columns) {
       Fill(a.type, to, bits, columns);
     }
   }
+  if (a.version == 0) {
+    result.version = 0;
+  } else {
+    a.routine->FollowMove(
+        LanesOf(result),
+        Strided(LanesOf(a), columns, 0, a.columns == 1 ? 0 : 1, a.rows == 1 ? 0 : a.columns),
+        result.size());
+  }
   return result;
 }
 
@@ -79,6 +87,7 @@ Values Apply(Operation operation, const Values& a) {
   if (result.has_data())
     Compute(operation, a.type, a.routine->arithmetic(), result.begin(), a.begin(), nullptr,
             a.size());
+  a.routine->Follow({.operation = operation, .a = LanesOf(a)}, result);
   return result;
 }
 
@@ -103,6 +112,7 @@ Values Apply(Operation operation, Term left, Term right) {
     Compute(operation, a.type, routine.arithmetic(), result.begin(), a.begin(), b.begin(),
             result.size());
   }
+  routine.Follow({.operation = operation, .a = LanesOf(a), .b = LanesOf(b)}, result);
   return result;
 }
 
@@ -116,6 +126,9 @@ Values MulAdd(const Values& a, Term factor, Term addend) {
   std::memcpy(result.begin(), c.begin(), a.size() * SizeOf(a.type));
   Compute(Operation::kMulAddDst, a.type, a.routine->arithmetic(), result.begin(), a.begin(),
           b.begin(), a.size());
+  a.routine->Follow(
+      {.operation = Operation::kMulAddDst, .a = LanesOf(a), .b = LanesOf(b), .c = LanesOf(c)},
+      result);
   return result;
 }
 
@@ -125,6 +138,7 @@ Values Cast(Type type, const Values& a, RoundMode rounding) {
   IsScalar(a) ? void(result.id = 0) : a.routine->Record(VectorClass::kCast, result, {&a});
   if (result.has_data())
     Convert(type, a.type, rounding, !IsFloating(type), result.begin(), a.begin(), a.size());
+  a.routine->Follow({.formula = Formula::kCast, .rounding = rounding, .a = LanesOf(a)}, result);
   return result;
 }
 
@@ -133,6 +147,7 @@ Values RoundToWhole(const Values& a, RoundMode rounding) {
   a.routine->Record(VectorClass::kCast, result, {&a});
   if (result.has_data())
     Convert(a.type, a.type, rounding, false, result.begin(), a.begin(), a.size());
+  a.routine->Follow({.formula = Formula::kCast, .rounding = rounding, .a = LanesOf(a)}, result);
   return result;
 }
 
@@ -146,6 +161,8 @@ Values Compare(CMPMODE mode, const Values& left, Term right) {
   a.routine->Record(VectorClass::kCompare, result, {&a, &b});
   if (result.has_data())
     CompareElements(mode, a.type, result.begin<uint8_t>(), a.begin(), b.begin(), result.size());
+  a.routine->Follow(
+      {.formula = Formula::kCompare, .comparison = mode, .a = LanesOf(a), .b = LanesOf(b)}, result);
   return result;
 }
 
@@ -169,6 +186,9 @@ Values Select(const Values& condition, Term if_true, Term if_false) {
                return is_set[i] != 0 ? one : zero;
              });
   });
+  a.routine->Follow(
+      {.formula = Formula::kSelect, .a = LanesOf(a), .b = LanesOf(b), .c = LanesOf(choice)},
+      result);
   return result;
 }
 
@@ -235,6 +255,9 @@ Values Block(const Values& a, uint32_t first_row, uint32_t rows, uint32_t first_
     std::memcpy(result.begin() + row * columns * size,
                 a.begin() + ((first_row + row) * a.columns + first_column) * size, columns * size);
   }
+  const size_t first = size_t{first_row} * a.columns + first_column;
+  a.routine->FollowMove(LanesOf(result), Strided(LanesOf(a), columns, first, 1, a.columns),
+                        result.size());
   return result;
 }
 
@@ -244,15 +267,22 @@ Values StackRows(std::span<const Values> parts) {
   Values result = ResultLike(parts.front(), rows, parts.front().columns);
   result.id = parts.back().id;
   if (!result.has_data()) return result;
-  std::byte* next = result.begin();
-  for (const Values& part : parts)
-    next = std::copy_n(part.begin(), part.size() * SizeOf(part.type), next);
+  size_t first = 0;
+  for (const Values& part : parts) {
+    const size_t size = SizeOf(part.type);
+    std::copy_n(part.begin(), part.size() * size, result.begin() + first * size);
+    part.routine->FollowMove(Strided(LanesOf(result), part.columns, first, 1, part.columns),
+                             LanesOf(part), part.size());
+    first += part.size();
+  }
   return result;
 }
 
 Values Transpose(const Values& a) {
-  return Rearrange(VectorClass::kShuffle, a, a.columns, a.rows,
-                   [&](size_t i) { return i % a.rows * a.columns + i / a.rows; });
+  Values result = Rearrange(VectorClass::kShuffle, a, a.columns, a.rows,
+                            [&](size_t i) { return i % a.rows * a.columns + i / a.rows; });
+  a.routine->FollowMove(LanesOf(result), Strided(LanesOf(a), a.rows, 0, a.columns, 1), a.size());
+  return result;
 }
 
 Values ReduceRows(Operation operation, const Values& a) {
@@ -286,6 +316,9 @@ Values ReduceRows(Operation operation, const Values& a) {
       result.begin<Bits>()[row] = evens[0];
     }
   });
+  routine.Follow(
+      {.formula = Formula::kReduce, .operation = operation, .group = a.columns, .a = LanesOf(a)},
+      result);
   return result;
 }
 
