@@ -4,7 +4,7 @@ find_package(nlohmann_json REQUIRED)
 
 add_executable(ogive_cli
   arguments.cpp device_commands.cpp export_command.cpp file_commands.cpp judge_command.cpp
-  kernel_job.cpp log_command.cpp main.cpp output.cpp progress_bar.cpp sweep_command.cpp
+  judge_page.cpp kernel_job.cpp log_command.cpp main.cpp output.cpp progress_bar.cpp sweep_command.cpp
   tune_command.cpp verdict_output.cpp)
 set_target_properties(ogive_cli PROPERTIES OUTPUT_NAME ogive)
 target_link_libraries(ogive_cli PRIVATE ogive_export ogive_contest CLI11::CLI11 fmt::fmt

@@ -41,6 +41,7 @@ struct Arguments {
   std::string chip;
   std::string cann;
   std::string against;
+  std::string page;
   std::vector<std::string> defines;
   std::string note;
   std::string log;

@@ -4,10 +4,13 @@
 #include <future>
 
 #include "cli/commands.h"
+#include "cli/judge_page.h"
 #include "cli/progress_bar.h"
 #include "cli/verdict_output.h"
 #include "contest/rival.h"
 #include "tensorio/command_line.h"
+#include "tensorio/file.h"
+#include "tensorio/overwrite.h"
 
 namespace ogive::cli {
 namespace {
@@ -166,6 +169,12 @@ int JudgeCommand(const Arguments& arguments) {
     return kFine;
   }
   Recorder recorder(arguments, job);
+  std::optional<tensorio::OutputFile> page;
+  if (!arguments.page.empty()) {
+    RequireSafeOutput(arguments.page, tensorio::FileKind::kPage,
+                      {arguments.kernel, arguments.log.empty() ? kUsualLog : arguments.log});
+    page.emplace(arguments.page);
+  }
   std::optional<judge::Submission> rival_source;
   if (!arguments.against.empty()) rival_source.emplace(arguments.against);
 
@@ -239,6 +248,10 @@ int JudgeCommand(const Arguments& arguments) {
   }
   const int status = recorder.Finish(json, ExitStatusOf(verdicts));
   Print(arguments, json, text + printer.ToText(verdicts));
+  if (page) {
+    page->Write(JudgePage(job.submission.path(), json));
+    page->Commit();
+  }
   return status;
 }
 

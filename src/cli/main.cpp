@@ -206,6 +206,8 @@ void DeclareJudge(Command& command, Arguments& arguments) {
       command->add_flag("--listed", arguments.only_listed, "Try only the problem's listed cases");
   listed->excludes("--op")->excludes("--shape")->excludes("--longest");
   command.Add("--against", arguments.against, "PATH", "Compare times with another version");
+  command.Add("--page", arguments.page, "FILE.html",
+              "Write the verdicts as a page, which draws the wrong elements");
   command.KernelSettings("NAME=VALUE", "Define a macro of the kernel's; repeatable");
   CLI::Option* editor =
       command->add_flag("--compile-commands", arguments.writes_compile_commands,

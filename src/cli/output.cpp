@@ -51,6 +51,10 @@ Json Number(double value) {
   return std::isnan(value) ? "nan" : value > 0 ? "inf" : "-inf";
 }
 
+std::string ValidText(const std::string& text) {
+  return Json::parse(Json(text).dump(-1, ' ', false, Json::error_handler_t::replace));
+}
+
 Json ToJson(std::span<const Finding> findings) {
   Json list = Json::array();
   for (const Finding& finding : findings) {

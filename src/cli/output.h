@@ -22,6 +22,9 @@ void Warn(std::string_view message);
 // ", with mhz=900 cache=cold", or nothing.
 std::string SettingsText(const NamedValues& settings);
 
+// JSON, XML and HTML must be valid UTF-8, and a file's name need not be.
+std::string ValidText(const std::string& text);
+
 // JSON has no infinity or NaN; they become "inf", "-inf" and "nan".
 Json Number(double value);
 

@@ -22,11 +22,6 @@ void ThrowOnError(const std::vector<Finding>& findings) {
               text);
 }
 
-// XML, like JSON, must be valid UTF-8, and a file's name need not be.
-std::string ValidText(const std::string& text) {
-  return Json::parse(Json(text).dump(-1, ' ', false, Json::error_handler_t::replace));
-}
-
 }  // namespace
 
 int SweepCommand(const Arguments& arguments) {

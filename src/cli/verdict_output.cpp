@@ -70,7 +70,8 @@ Json ToJson(const judge::CaseResult& result, Rule depth) {
   const auto time = [&](auto part) { return result.time ? Json((*result.time).*part) : Json(); };
   const judge::Case& tried = result.tried;
   const bool is_wrong = result.in_contest || result.anywhere;
-  Json json = {{"shape", tried.shape},
+  Json json = {{"name", CaseText(tried)},
+               {"shape", tried.shape},
                {"dtype", judge::TypeName(tried.type)},
                {"cores", tried.cores == 0 ? Json() : Json(tried.cores)},
                {"listed", result.is_listed},
@@ -119,6 +120,8 @@ std::string VerdictPrinter::FailureText(const judge::CaseResult& failed,
   if (failure.element) text += fmt::format("  at {}\n", ElementText(*failure.element, true));
   if (const std::optional<Finding> finding = Explanation(failure))
     text += Indented(cli::ToText({&*finding, 1}), "  ");
+  if (failure.explanation && failure.traced != failed.tried)
+    text += fmt::format("  traced in {}, which shows more\n", CaseText(*failure.traced));
   if (failure.explanation) text += ascsim::Describe(*failure.explanation, "  ");
   if (!failure.printed.empty()) text += "  it printed:\n" + PrintedText(failure.printed);
   return text + (command_for_ ? "  repeat it: " + command_for_(failed.tried) + "\n" : "");
@@ -158,12 +161,16 @@ Json VerdictPrinter::ToJson(const judge::Verdicts& verdicts) const {
                              {"element", failure.element ? ElementJson(*failure.element) : Json()},
                              {"finding", finding ? cli::ToJson({&*finding, 1})[0] : Json()},
                              {"printed", failure.printed}};
-    if (failure.explanation) {
-      Json& explanation = json["failures"][key]["explanation"];
-      explanation = Json::parse(ascsim::ToJson(*failure.explanation));
-      explanation["map"] = ascsim::ToSvg(*failure.wrong);
+    Json& entry = json["failures"][key];
+    if (failure.wrong) {
+      const auto traced =
+          std::ranges::find(verdicts.cases, *failure.traced, &judge::CaseResult::tried);
+      entry["traced_case"] = cli::ToJson(*traced, verdicts.depth);
+      entry["map"] = ascsim::ToSvg(*failure.wrong);
     }
-    if (command_for_) json["failures"][key]["command"] = command_for_(failed->tried);
+    if (failure.explanation)
+      entry["explanation"] = Json::parse(ascsim::ToJson(*failure.explanation));
+    if (command_for_) entry["command"] = command_for_(failed->tried);
   }
   return json;
 }

@@ -66,6 +66,9 @@ std::string_view Mismatch(const InputFile& file, FileKind kind) {
                  : "a report of findings";
     case FileKind::kPlot:
       return start.starts_with('<') && Holds(start.substr(0, 1024), "<svg") ? "" : "an SVG plot";
+    case FileKind::kPage:
+      return Holds(start.substr(0, 1024), "<meta name=generator content=ogive>") ? ""
+                                                                                 : "a page of ours";
     case FileKind::kTrialLog:
       return IsTrialLog(start) ? "" : "a trial log in UTF-8";
     case FileKind::kProgram:

@@ -1,6 +1,7 @@
 """`ogive judge FOLDER`, on templates of our own in each of the contest's layouts."""
 
 import json
+import math
 import os
 import re
 import shutil
@@ -86,6 +87,21 @@ def test_the_share_that_may_miss_is_the_templates(ogive, fault):
         (False, False),
         (True, False),
     ]
+
+
+def test_the_page_draws_the_wrong_elements_and_keeps_text_as_text(ogive, fault):
+    fault(LEAKY, "IgnoresSlope")
+    entry = shutil.copytree(LEAKY, "<b>&")
+    flags = [entry, "--dtype", "f32", "--longest", 300, "--page"]
+    failure = ogive.json("judge", *flags, "page.html", status=1)["failures"]["passes_judge"]
+    assert math.prod(failure["case"]["shape"]) < 16 < math.prod(failure["traced_case"]["shape"])
+    suspect = failure["explanation"]["suspects"][0]
+    assert "LeakyRelu is 0.1875, and not 0.25" in suspect["text"]
+    page = Path("page.html").read_text()
+    assert failure["map"] in page
+    assert "LeakyRelu(wide, a, slope, count);" in page
+    assert ("&#60;b&#62;&#38;" in page, "<b>&" in page) == (True, False)
+    assert "not a page of ours" in ogive.refusal("judge", *flags, f"{entry}/main.asc")
 
 
 def test_the_sample_layout_keeps_a_weight_as_long_as_a_row(ogive):

@@ -186,7 +186,10 @@ struct Failure {
   std::vector<Finding> findings;
   std::string printed;                             // The start of what the user's code printed.
   std::function<void(const Operands&)> fill = {};  // Its inputs, while the Judge lives.
-  // From Judge::Explain: which elements of the first wrong output are wrong, and why.
+  int64_t outside = 0;                             // How many elements are.
+  // From Judge::Explain: which elements of the first wrong output are wrong, and why. A case of a
+  // few elements shows little, so a longer one that fails alike may be traced in its place.
+  std::optional<Case> traced = {};
   std::optional<WrongOutput> wrong = {};
   std::optional<Explanation> explanation = {};
 };
@@ -288,8 +291,8 @@ class Judge {
                Verdicts::Rule depth = Verdicts::Rule::kCorrect);
   // Adds, for each verdict that fails, a case that fails it and is as small as can be found.
   void Shrink(Verdicts& verdicts);
-  // Traces the wrong values of each verdict's smallest failing case to their lines, unless that
-  // case has an error finding or over 2^22 elements.
+  // Finds the wrong elements of each verdict's smallest failing case, up to 2^22 elements, and
+  // traces them to their lines unless an error finding has named the fault.
   void Explain(Verdicts& verdicts);
 
   // Runs the kernel on the caller's own data, in a process that lasts as long as the function and

@@ -28,8 +28,9 @@ std::optional<Failure> FailureOf(const Attempt& attempt, std::string reason) {
   const auto error = std::ranges::find_if(attempt.findings, IsError);
   if (error != attempt.findings.end()) reason = fmt::format("an error finding, [{}]", error->id);
   if (reason.empty()) return std::nullopt;
-  return Failure{reason, attempt.errors.first_outside, attempt.findings,
-                 attempt.printed.substr(0, worker::Worker::kMostPrinted), attempt.fill};
+  return Failure{reason,           attempt.errors.first_outside,
+                 attempt.findings, attempt.printed.substr(0, worker::Worker::kMostPrinted),
+                 attempt.fill,     attempt.errors.outside};
 }
 
 std::string OutsideText(const Errors& errors) {

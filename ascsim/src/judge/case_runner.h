@@ -47,8 +47,9 @@ class CaseRunner {
   // The same for these, in the first input.
   Attempt TryValues(const Case& tried, std::span<const SourceValue> values);
 
-  // Launches the failing case twice more, and fills in what is wrong and why.
-  void Explain(const Case& tried, Failure& failure);
+  // Launches a failing case twice more, with the inputs of `source`, and fills in what is wrong and
+  // why.
+  void Explain(const Case& tried, const Failure& source, Failure& failure);
 
   // Finds only which path the kernel takes, at little cost.
   Attempt TryWithoutValues(const Case& tried);

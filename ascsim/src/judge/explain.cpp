@@ -32,20 +32,17 @@ WrongOutput Summarised(Type type, const Shape& shape, const std::vector<WrongEle
 
 }  // namespace
 
-void CaseRunner::Explain(const Case& tried, Failure& failure) {
-  if (!failure.element || !failure.fill || failure.explanation ||
-      std::ranges::count(failure.findings, "error", &Finding::severity) > 0) {
-    return;
-  }
+void CaseRunner::Explain(const Case& tried, const Failure& source, Failure& failure) {
+  if (!source.element || !source.fill || failure.wrong) return;
   Operands got = problem_.operands(tried);
-  const size_t output = failure.element->output;
+  const size_t output = source.element->output;
   const op::Tensor tensor = *TensorsOf(got.outputs).at(output);
   const auto* type =
       std::ranges::find(kExplainedTypes, tensor.type, &std::pair<ge::DataType, Type>::first);
   if (type == std::end(kExplainedTypes) || CountOf(tensor.shape) > kLongestExplained) return;
 
   const Buffers inputs = Allocate(got.inputs);
-  failure.fill(got);
+  source.fill(got);
   Operands want = got;
   const Buffers expected = Allocate(want.outputs);
   problem_.reference(tried, want);
@@ -65,13 +62,15 @@ void CaseRunner::Explain(const Case& tried, Failure& failure) {
   Compare(got, want, output, problem_.tolerance(tried, output), {}, &wrong);
   if (wrong.empty()) return;
 
-  request.wrong = Summarised(type->second, tensor.shape, wrong);
+  failure.traced = tried;
+  failure.wrong = Summarised(type->second, tensor.shape, wrong);
+  if (checked.HasError()) return;
+  request.wrong = failure.wrong;
   request.wrong_output = output;
   request.session->check = false;
   request.session->time_limit_s *= kExplainingSlowdown;
   failure.explanation = Launch(request).reply.explanation;
   if (!failure.explanation) return;
-  failure.wrong = std::move(request.wrong);
   const auto relocate = [&](Remark& remark) {
     remark.file = kernel_.Relocated({"", "", remark.file, remark.line, ""}).file;
   };

@@ -39,6 +39,31 @@ void AddNewFindings(const std::vector<Finding>& found, std::vector<Finding>& kno
   }
 }
 
+// A pattern takes right elements beside the wrong ones, and a repair takes several wrong ones. This
+// is the smallest case that fails as `smallest` does and has enough of both, or else the most.
+const CaseResult& MostTelling(const Verdicts& verdicts, Verdicts::Rule rule,
+                              const CaseResult& smallest) {
+  constexpr int64_t kEnoughWrong = 16;
+  constexpr int64_t kEnoughElements = 256;
+  constexpr int64_t kLongestInPlaceOfSmallest = 1 << 15;
+  const auto worth = [&](const CaseResult& result) {
+    const int64_t count = CountOf(result.tried.shape);
+    const int64_t wrong = Verdicts::FailureBy(rule, result)->outside;
+    return std::tuple(std::min(wrong, kEnoughWrong), std::min(count, kEnoughElements), -count);
+  };
+  const std::string cause = CauseOf(*Verdicts::FailureBy(rule, smallest));
+  const CaseResult* best = &smallest;
+  for (const CaseResult& result : verdicts.cases) {
+    const std::optional<Failure>& failure = Verdicts::FailureBy(rule, result);
+    if (failure && CauseOf(*failure) == cause && result.tried.type == smallest.tried.type &&
+        result.path == smallest.path && CountOf(result.tried.shape) <= kLongestInPlaceOfSmallest &&
+        worth(result) > worth(*best)) {
+      best = &result;
+    }
+  }
+  return *best;
+}
+
 void AddWorst(const Attempt& attempt, ge::DataType type, std::map<ge::DataType, Element>& worst) {
   if (!attempt.errors.worst) return;
   KeepWorse(worst.emplace(type, *attempt.errors.worst).first->second, *attempt.errors.worst);
@@ -412,7 +437,9 @@ void Judge::Explain(Verdicts& verdicts) {
     if (failed == nullptr || rule > verdicts.depth || state_->runner.has_hung()) continue;
     CaseResult& result = verdicts.cases[failed - verdicts.cases.data()];
     const bool is_in_contest = &Verdicts::FailureBy(rule, result) == &result.in_contest;
-    state_->runner.Explain(result.tried, *(is_in_contest ? result.in_contest : result.anywhere));
+    const CaseResult& traced = MostTelling(verdicts, rule, result);
+    state_->runner.Explain(traced.tried, *Verdicts::FailureBy(rule, traced),
+                           *(is_in_contest ? result.in_contest : result.anywhere));
   }
 }
 

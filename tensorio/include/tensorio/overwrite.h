@@ -12,6 +12,7 @@ enum class FileKind : uint8_t {
   kTensor,        // In the format that the path's extension names.
   kReport,        // Findings, as JSON.
   kPlot,          // SVG.
+  kPage,          // HTML of our own.
   kTrialLog,      // JSON Lines.
   kProgram,       // Or an object or a library.
   kCompilerText,  // Preprocessed source, assembly or dependencies.
