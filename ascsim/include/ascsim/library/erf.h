@@ -1,4 +1,4 @@
-// The error function.
+// The error function and its complement.
 #pragma once
 
 #include "ascsim/library/call.h"
@@ -6,6 +6,7 @@
 namespace ascsim::library {
 
 void Erf(const Arguments& arguments, bool in_pieces);
+void Erfc(const Arguments& arguments);
 
 }  // namespace ascsim::library
 
@@ -19,5 +20,6 @@ inline constexpr ErfConfig defaultErfConfig;
 
 ASCSIM_FLOATING_CALL(Erf, (arguments, kConfig.algo != ErfAlgo::PADE_APPROXIMATION),
                      bool kReusesSource = false, const ErfConfig& kConfig = defaultErfConfig)
+ASCSIM_FLOATING_CALL(Erfc, (arguments), bool kReusesSource = false)
 
 }  // namespace AscendC

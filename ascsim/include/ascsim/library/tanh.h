@@ -1,4 +1,4 @@
-// The hyperbolic tangent.
+// The hyperbolic tangent, and the logistic function, which is the same curve shifted.
 #pragma once
 
 #include "ascsim/library/call.h"
@@ -6,6 +6,7 @@
 namespace ascsim::library {
 
 void Tanh(const Arguments& arguments, bool in_pieces);
+void Sigmoid(const Arguments& arguments);
 
 }  // namespace ascsim::library
 
@@ -19,5 +20,6 @@ inline constexpr TanhConfig DEFAULT_TANH_CONFIG;
 
 ASCSIM_FLOATING_CALL(Tanh, (arguments, kConfig.algo != TanhAlgo::INTRINSIC),
                      bool kReusesSource = false, const TanhConfig& kConfig = DEFAULT_TANH_CONFIG)
+ASCSIM_FLOATING_CALL(Sigmoid, (arguments), bool kReusesSource = false)
 
 }  // namespace AscendC

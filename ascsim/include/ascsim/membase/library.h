@@ -4,7 +4,6 @@
 
 #include "ascsim/library/arithmetic.h"
 #include "ascsim/library/erf.h"
-#include "ascsim/library/erfc.h"
 #include "ascsim/library/exponential.h"
 #include "ascsim/library/fill.h"
 #include "ascsim/library/gated.h"
@@ -15,7 +14,6 @@
 #include "ascsim/library/normalization.h"
 #include "ascsim/library/quantization.h"
 #include "ascsim/library/reductions.h"
-#include "ascsim/library/sigmoid.h"
 #include "ascsim/library/softmax.h"
 #include "ascsim/library/sorting.h"
 #include "ascsim/library/tanh.h"

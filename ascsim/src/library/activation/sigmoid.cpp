@@ -1,5 +1,4 @@
-#include "ascsim/library/sigmoid.h"
-
+#include "ascsim/library/tanh.h"
 #include "library/common/run.h"
 
 namespace ascsim::library {

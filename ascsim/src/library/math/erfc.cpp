@@ -1,5 +1,4 @@
-#include "ascsim/library/erfc.h"
-
+#include "ascsim/library/erf.h"
 #include "library/coefficients.h"
 #include "library/common/run.h"
 

@@ -1,104 +1,24 @@
-// The Matmul class on the core that calls it. A cube core does the work at once. A vector core
-// hands it to its block's cube core, with a copy of the problem as it then stands.
+// The calls of the Matmul class. Work goes to the cube core with a copy of the problem as it then
+// stands.
 #include "ascsim/matmul/object.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <deque>
 #include <exception>
-#include <functional>
-#include <memory>
 #include <utility>
 
-#include "calls/cube/fractals.h"
 #include "calls/cube/service.h"
-#include "calls/cube/state.h"
-#include "library/matmul/engine.h"
+#include "library/matmul/delivery.h"
 #include "library/matmul/schedule.h"
 
 namespace ascsim::matmul {
-
-struct State {
-  struct Product {
-    Problem problem;
-    Tile tile;
-  };
-  struct Result {
-    GlobalView place;
-    uint64_t bytes;
-  };
-
-  Problem problem;
-  bool has_tiling = false;
-  uint32_t channel = 0;
-  std::optional<GlobalView> workspace;
-
-  bool is_iterating = false;
-  std::vector<Tile> tiles;
-  size_t next_tile = 0;
-  std::optional<Sums> sums;  // On a cube core: of the last Iterate.
-  // On a vector core: the Iterates that the next GetTensorC adds up. The other vector core's work
-  // would overwrite L0C between two requests, so they go to the cube with it.
-  std::vector<Product> products;
-  bool computes_on_demand = false;  // After an asynchronous Iterate with no workspace.
-  std::deque<Result> coming;        // What an asynchronous call leaves in the workspace.
-};
-
-struct BlockState {
-  Engine engine;
-  std::deque<State> objects;
-  uint64_t last_serial = 0;
-  // Of objects whose operands both vector cores share: the requests that only one has made so far.
-  std::deque<std::function<void()>> unpaired[2];
-};
-
 namespace {
-
-using Job = std::function<void(Core& cube, Engine& engine)>;
-
-BlockState& BlockOf(const Core& core) {
-  std::shared_ptr<BlockState>& block = CubeStateOf(core).matmul;
-  if (!block) block = std::make_shared<BlockState>();
-  return *block;
-}
 
 Core& CoreOfMixedLaunch(SourceLine where) {
   Core& core = Core::Current();
   if (core.launch().mix.cube == 0) DeclareCores(1, 2, where);
   return core;
-}
-
-bool IsJoint(const Core& core, const State& state) {
-  const Description& description = *state.problem.description;
-  return description.a.is_shared && description.b.is_shared && core.launch().mix.vector == 2;
-}
-
-// Has the cube core run the job, and then reply to a vector core that asks for it.
-void Submit(Core& core, Call call, State& state, Job job, bool replies,
-            bool follows_vector_work = false) {
-  if (core.is_cube()) return job(core, BlockOf(core).engine);
-  const uint32_t client = CubeService::ClientOf(core);
-  const uint32_t channel = state.channel;
-  const bool is_joint = IsJoint(core, state);
-  CubeService& service = CubeService::Of(core);
-  service.Expect(core, channel);
-  const auto run = [=, job = std::move(job)](Core& cube) {
-    BlockState& block = BlockOf(cube);
-    const auto finish = [=, &cube, &block] {
-      // Of a pair of requests, the first vector core's says what to do.
-      if (!is_joint || client == 0) job(cube, block.engine);
-      if (replies) CubeService::Reply(cube, call, client, channel);
-    };
-    if (!is_joint) return finish();
-    block.unpaired[client].emplace_back(finish);
-    if (block.unpaired[1 - client].empty()) return;
-    for (auto& requests : block.unpaired) {
-      requests.front()();
-      requests.pop_front();
-    }
-  };
-  service.Post(core, call, run, follows_vector_work);
 }
 
 // The problem as it stands, checked, for a pass over its blocks.
@@ -132,19 +52,6 @@ void MultiplyAll(Core& cube, Call call, Engine& engine, const Problem& problem,
   }
 }
 
-uint32_t BytesOfC(const Problem& problem) { return problem.description->c.element.bits / 8; }
-
-// From the first element of C to the last, for this many rows and columns.
-uint64_t SpanOf(const Problem& problem, const Tile& shape, bool is_sequential) {
-  const CubeFormat format = problem.description->c.format;
-  const uint64_t width = PitchOfC(problem, shape, true);
-  const uint64_t height = is_sequential ? shape.rows : problem.tiling.M;
-  return BytesOfC(problem) *
-         (format == CubeFormat::ND || format == CubeFormat::ND_ALIGN
-              ? (shape.rows - 1) * PitchOfC(problem, shape, is_sequential) + width
-              : height * RoundUp(width, kFractalRows));
-}
-
 Tile WholeOf(const Problem& problem) {
   return {0,
           0,
@@ -152,80 +59,6 @@ Tile WholeOf(const Problem& problem) {
           0,
           static_cast<uint32_t>(problem.tiling.singleCoreM),
           static_cast<uint32_t>(problem.tiling.singleCoreN)};
-}
-
-void CopyToUnified(Core& core, Call call, const LocalView& dst, const GlobalView& src,
-                   CopyShape shape) {
-  shape.is_padded = true;
-  CopyBytes(call, dst, src, shape);
-  OrderPipes(core, call, PIPE_MTE2, PIPE_V);
-}
-
-// What of a result in the Unified Buffer is written: runs, `offset` bytes in.
-struct Written {
-  uint64_t offset;
-  CopyShape runs;
-};
-
-// Runs work(cube, engine, target), and sees its results to where `output` says.
-template <class Work>
-void Deliver(Core& core, Call call, State& state, const Output& output, Reply reply,
-             const Written& written, const Work& work) {
-  Target target{output, std::nullopt};
-  const bool is_unified =
-      output.place.is_local && SpaceOf(output.place.local.position) == Space::kUnified;
-  const bool is_staged = is_unified && !core.features().has_paths_to_unified;
-  if (is_staged && core.is_cube()) {
-    Fail(FindingId::kUnsupportedOnChip, call.where,
-         fmt::format("{} runs on the cube core, which cannot write the Unified Buffer on {}",
-                     call.name, core.chip().name),
-         "write to global memory, or call it from a vector core, without ASCENDC_CUBE_ONLY");
-  }
-  const CopyShape& runs = written.runs;
-  if (is_staged) {
-    target.place.is_local = false;
-    target.place.global = CubeService::Of(core).Borrow(
-        core, call, written.offset + runs.runs * (runs.run_bytes + runs.source_gap));
-    reply = Reply::kAwaited;
-  } else if (is_unified) {
-    target.client = core.is_cube() ? 0 : CubeService::ClientOf(core);
-    target.place.local.slot = -1;
-  } else if (output.place.is_local && !core.is_cube()) {
-    target.place.local = CubeService::Of(core).InL1(core, call, output.place.local);
-  }
-  const bool is_in_l1 = output.place.is_local && !is_unified;
-  const auto job = [=](Core& cube, Engine& engine) {
-    if (is_in_l1) OrderPipes(cube, call, PIPE_MTE1, PIPE_FIX);
-    work(cube, engine, target);
-    if (is_in_l1) OrderPipes(cube, call, PIPE_FIX, PIPE_MTE1);
-  };
-  Submit(core, call, state, job, reply != Reply::kNone, is_unified && !is_staged);
-  if (!core.is_cube() && reply == Reply::kAwaited)
-    CubeService::Of(core).AwaitReply(core, call, state.channel);
-  if (is_staged) {
-    CopyToUnified(core, call, output.place.local.Advanced(written.offset),
-                  Advanced(target.place.global, written.offset), runs);
-  }
-}
-
-Written WrittenBy(Call call, const Problem& problem, const Tile& tile, const Output& output) {
-  const uint64_t pitch = PitchOfC(problem, tile, output.is_sequential) * BytesOfC(problem);
-  const uint64_t row_bytes = PitchOfC(problem, tile, true) * BytesOfC(problem);
-  const CubeFormat format = problem.description->c.format;
-  const bool is_by_rows = format == CubeFormat::ND || format == CubeFormat::ND_ALIGN;
-  if (is_by_rows && !output.is_sequential && pitch % kBlockBytes == 0 &&
-      row_bytes % kBlockBytes == 0) {
-    const auto gap = static_cast<int64_t>(pitch - row_bytes);
-    return {tile.m * pitch * problem.tiling.baseM +
-                uint64_t{tile.n} * problem.tiling.baseN * BytesOfC(problem),
-            {1, tile.rows, row_bytes, gap, gap}};
-  }
-  if (output.place.is_local && !output.is_sequential && tile.m + tile.n > 0) {
-    NotModelled(
-        {"GetTensorC to its place in a C in the Unified Buffer whose rows are not whole blocks",
-         call.where});
-  }
-  return {0, {1, 1, SpanOf(problem, tile, output.is_sequential)}};
 }
 
 void StartAsynchronously(Core& core, Call call, State& state) {
@@ -258,27 +91,6 @@ State::Result TakeComing(Core& core, Call call, State& state) {
   const State::Result result = state.coming.front();
   state.coming.pop_front();
   return result;
-}
-
-// An operand in a vector core's own memory, as the cube core can reach it.
-void Share(Core& core, Call call, Input input, const Problem& problem, Matrix& matrix) {
-  CubeService& service = CubeService::Of(core);
-  if (SpaceOf(matrix.local.position) == Space::kL1) {
-    matrix.local = service.InL1(core, call, matrix.local);
-    return;
-  }
-  matrix.global = service.Stage(core, call, matrix.local);
-  matrix.is_local = false;
-  if (input != Input::kA && input != Input::kB) return;
-  // It holds just this core's part, whatever the whole shape is.
-  const bool is_left = input == Input::kA;
-  matrix.rows = is_left ? problem.tiling.singleCoreM : problem.tiling.singleCoreK;
-  matrix.columns = is_left ? problem.tiling.singleCoreK : problem.tiling.singleCoreN;
-  if (matrix.is_transposed) std::swap(matrix.rows, matrix.columns);
-  if (core.features().has_paths_to_unified) {
-    const MatrixType& type = is_left ? problem.description->a : problem.description->b;
-    matrix.columns = RoundUp(matrix.columns, ColumnsOfFractal(type.element.bits));
-  }
 }
 
 }  // namespace

@@ -32,7 +32,7 @@ void MergeRound(Call call, const Operand& dst, const Operand& src, uint32_t coun
     LocalView lists[kListsAtOnce];
     uint16_t lengths[kListsAtOnce] = {};
     uint16_t valid = 0;
-    for (uint32_t list = 0; list * run < pairs; ++list) {
+    for (uint32_t list = 0; list < kListsAtOnce && list * run < pairs; ++list) {
       lists[list] = PairsFrom(src, first + list * run).view;
       lengths[list] = std::min(run, pairs - list * run);
       valid |= 1U << list;
