@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cctype>
 #include <fstream>
 #include <optional>
@@ -45,6 +46,9 @@ std::set<std::string> WordsOfHeaders(const std::string& include_directory) {
     const std::string header = ReadFile(path);
     for (const Token& token : Tokenize(header)) {
       if (token.kind == Token::Kind::kWord) words.emplace(token.text);
+      if (token.kind != Token::Kind::kDirective) continue;
+      const std::vector<Token> parts = Tokenize(token.text.substr(token.text.find('#') + 1));
+      if (parts.size() > 1 && parts[0].Is("define")) words.emplace(parts[1].text);
     }
   }
   return words;
@@ -137,6 +141,26 @@ const vendor::ApiEntry* EntryFor(const std::string& name, const Diagnostic& erro
   return of_registers != nullptr && means_registers ? of_registers : entry;
 }
 
+// Whether one slip of the finger turns `meant` into `typed`. Names that differ in a digit are
+// usually both right.
+bool IsOneSlipFrom(std::string_view typed, std::string_view meant) {
+  if (std::max(typed.size(), meant.size()) < 5) return false;
+  while (!typed.empty() && !meant.empty() && typed.front() == meant.front())
+    typed.remove_prefix(1), meant.remove_prefix(1);
+  while (!typed.empty() && !meant.empty() && typed.back() == meant.back())
+    typed.remove_suffix(1), meant.remove_suffix(1);
+  if (typed.find_first_of("0123456789") != kNowhere) return false;
+  const bool is_swap =
+      typed.size() == 2 && meant.size() == 2 && typed[0] == meant[1] && typed[1] == meant[0];
+  return is_swap || (typed.size() <= 1 && meant.size() <= 1);
+}
+
+// Libraries that are built on Ascend C, and add nothing to its own namespace.
+bool HasOwnNamespace(const std::string& header) {
+  return std::ranges::any_of(std::array{"atvoss/", "catlass/", "tensor_api/", "blaze/", "pto/"},
+                             [&](const char* folder) { return header.find(folder) != kNowhere; });
+}
+
 std::string AsText(const Diagnostic& each) {
   return fmt::format("{}{}: {}{}\n{}",
                      each.file.empty() ? "" : fmt::format("{}:{}: ", each.file, each.line),
@@ -182,7 +206,10 @@ class Triage {
     if (error.id != FindingId::kCompileError) return false;
     if (const std::string header = VendorsHeader(error); !header.empty()) {
       lacks_header_ = true;
-      lacks_unlisted_names_ |= header.find("simt_api/") == kNowhere;
+      if (header.find("simt_api/") == kNowhere) {
+        lacks_unlisted_names_ = true;
+        lacks_names_of_ascend_c_ |= !HasOwnNamespace(header);
+      }
       return AddGap(error, header, header);
     }
     if (error.message == "variable-sized object may not be initialized") {
@@ -190,7 +217,7 @@ class Triage {
       return AddGap(error, "[]", "an initialiser for an array of variable length");
     }
     if (TestsKeyInPreprocessor(error)) {
-      lacks_unlisted_names_ = true;
+      lacks_unlisted_names_ = lacks_names_of_ascend_c_ = true;
       return AddGap(error, "TILING_KEY_VAR", "#if on the tiling key");
     }
     if (const std::optional<std::string> name = OverloadBySpace(error, fallout_)) {
@@ -225,6 +252,39 @@ class Triage {
     return lacks_header_ && vendor::FindApi("Simt::" + name) != nullptr;
   }
 
+  // Whether an unqualified name could come from a namespace that a missing header has.
+  bool OpensOtherNamespace() const {
+    for (const Diagnostic& error : result_.errors) {
+      for (const Statement& statement : fallout_.StatementsOf(error.file)) {
+        const std::vector<std::string>& tokens = statement.tokens;
+        const auto word = std::ranges::find(tokens, "namespace");
+        if (tokens.end() - word < 3) continue;
+        const std::string& last = tokens[tokens.size() - 2];
+        if (last != "AscendC" && last != "std") return true;
+      }
+    }
+    return false;
+  }
+
+  bool IsMisspelt(const std::string& name) const {
+    return std::ranges::any_of(our_words_, [&](const std::string& word) {
+      return word != name && IsOneSlipFrom(name, word) && vendor::FindApi(word) != nullptr;
+    });
+  }
+
+  // The table has not all the names of the larger libraries, so this goes by where a name is
+  // looked up, and by how theirs look.
+  bool MayBeUnlisted(const std::string& name, const Diagnostic& error) const {
+    if (!lacks_unlisted_names_) return false;
+    if (error.message.find(" in namespace ") != kNowhere) {
+      return lacks_names_of_ascend_c_ || error.message.find(" in namespace 'AscendC'") == kNowhere;
+    }
+    if (name[0] == '_' || name == UpperCase(name)) return true;
+    if (std::isupper(name[0] & 0xff) == 0 || IsMisspelt(name)) return false;
+    const bool is_scope = SourceLineOf(error).find(name + "::") != kNowhere;
+    return is_scope || lacks_names_of_ascend_c_ || OpensOtherNamespace();
+  }
+
   bool FollowsFromGap(const Diagnostic& error) {
     if (error.id == FindingId::kNotInRelease || error.id == FindingId::kUnsupportedOnChip)
       return false;
@@ -233,14 +293,11 @@ class Triage {
     const std::optional<std::string> name = NameAtFault(error, fallout_);
     const bool is_unknown =
         name && (UnknownName(error.message) || error.message == "expected namespace name");
-    // The table has not all the names of the larger libraries. Theirs look like this.
-    const bool may_be_theirs = name && lacks_unlisted_names_ &&
-                               (std::isupper((*name)[0] & 0xff) != 0 || (*name)[0] == '_' ||
-                                error.message.find(" in namespace ") != kNowhere);
     // The vendor's host headers repeat constants that ours have only for kernels.
     const bool is_constant =
         is_unknown && *name == UpperCase(*name) && vendor::FindApi(*name) != nullptr;
-    if (may_be_theirs || is_constant || (is_unknown && IsOfMissingHeader(*name))) {
+    if ((name && MayBeUnlisted(*name, error)) || is_constant ||
+        (is_unknown && IsOfMissingHeader(*name))) {
       fallout_.AddGap(error, *name);
       return true;
     }
@@ -262,6 +319,7 @@ class Triage {
   std::set<std::string> told_;
   bool lacks_header_ = false;
   bool lacks_unlisted_names_ = false;
+  bool lacks_names_of_ascend_c_ = false;  // Some of those may be in AscendC, or global.
 };
 
 }  // namespace

@@ -24,6 +24,13 @@ __global__ __vector__ void Kernel(GM_ADDR y) {
   Copied graph;
   MORE
 }"""
+OPENED = """#include "atvoss/util/dag.h"
+using namespace AscendC;
+using namespace Ops::Base;
+using Copied = Bind<Vec::CopyIn<float>, Placeholder::In0<float>>;
+__global__ __vector__ void Kernel(GM_ADDR y) {
+  MORE
+}"""
 OVERLOADS = """__aicore__ inline float First(__gm__ float* x) { return x[0]; }
 __aicore__ inline float First(__ubuf__ float* x) { return x[0]; }
 __global__ __vector__ void Kernel(GM_ADDR y) { First((__gm__ float*)y); }"""
@@ -42,9 +49,10 @@ def build(ascsim, text, status, more=""):
         (SIMT, "k.asc:2: error: simt_api/asc_simt.h"),
         (COMMUNICATION, "k.asc:2: error: Hccl"),
         (TEMPLATES, "k.asc:2: error: atvoss/util/dag.h"),
+        (OPENED, "k.asc:2: error: atvoss/util/dag.h"),
         (OVERLOADS, "k.asc:3: error: overloading First by address space"),
     ],
-    ids=["SIMT", "communication", "expression templates", "overloads"],
+    ids=["SIMT", "communication", "expression templates", "an open namespace", "overloads"],
 )
 def test_a_gap_is_named_and_is_no_compilers_error(ascsim, text, gap):
     printed = build(ascsim, text, 3)
@@ -58,10 +66,22 @@ def test_a_gap_is_named_and_is_no_compilers_error(ascsim, text, gap):
         (SIMT, "AscendC::NoSuchCall();", "k.asc:10: error: no member named 'NoSuchCall'"),
         (COMMUNICATION, "int count = 1", "k.asc:6: error: expected ';'"),
         (TEMPLATES, "y[cuont] = 0;", "k.asc:6: error: use of undeclared identifier 'cuont'"),
+        (TEMPLATES, "AscendC::NoSuchCall();", "k.asc:6: error: no member named 'NoSuchCall'"),
+        (TEMPLATES, "NoSuchType value;", "k.asc:6: error: unknown type name 'NoSuchType'"),
+        (OPENED, "TPiep pipe;", "k.asc:7: error: unknown type name 'TPiep'"),
         ('#include "lib/math/no_such_call.h"', "", "no_such_call.h' file not found"),
         (OVERLOADS.replace("__ubuf__", "__gm__"), "", "redefinition of 'First'"),
     ],
-    ids=["a call", "syntax", "a variable", "a header", "a true redefinition"],
+    ids=[
+        "a call",
+        "syntax",
+        "a variable",
+        "a call beside a library",
+        "a type beside a library",
+        "a slip in an open namespace",
+        "a header",
+        "a true redefinition",
+    ],
 )
 def test_a_mistake_beside_a_gap_is_the_authors(ascsim, text, mistake, words):
     assert words in build(ascsim, text, 1, mistake)
