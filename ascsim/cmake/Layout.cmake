@@ -39,6 +39,7 @@ configure_file(cmake/package/ascendc.cmake
 configure_file(cmake/package/set_env.sh.in ${built_home}/set_env.sh @ONLY)
 configure_file(cmake/package/setenv.bash ${built_home}/bin/setenv.bash COPYONLY)
 configure_file(cmake/package/bisheng.in ${built_home}/bin/bisheng @ONLY)
+configure_file(cmake/package/msopprof.in ${built_home}/bin/msopprof @ONLY)
 install(FILES ${built_home}/set_env.sh DESTINATION ${installed_home} COMPONENT ascsim)
 install(DIRECTORY ${built_home}/bin DESTINATION ${installed_home} USE_SOURCE_PERMISSIONS
         COMPONENT ascsim)

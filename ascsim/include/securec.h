@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cerrno>
+#include <cstdarg>
 #include <cstddef>
 #include <cstdio>
 #include <cstring>
@@ -37,6 +38,12 @@ inline errno_t strcat_s(char* to, size_t capacity, const char* from) {
 template <class... Values>
 int sprintf_s(char* to, size_t capacity, const char* format, Values... values) {
   const int length = std::snprintf(to, capacity, format, values...);
+  return length >= 0 && static_cast<size_t>(length) < capacity ? length : -1;
+}
+
+inline int vsnprintf_s(char* to, size_t capacity, size_t most, const char* format, va_list values) {
+  if (most < capacity) capacity = most + 1;
+  const int length = std::vsnprintf(to, capacity, format, values);
   return length >= 0 && static_cast<size_t>(length) < capacity ? length : -1;
 }
 

@@ -26,6 +26,8 @@ class Operator {
   size_t GetInputsSize() const { return 0; }
   TensorDesc GetInputDesc(uint32_t /*index*/) const { return {}; }
   TensorDesc GetOutputDesc(uint32_t /*index*/) const { return {}; }
+  TensorDesc GetInputDesc(const std::string& /*name*/) const { return {}; }
+  TensorDesc GetOutputDesc(const std::string& /*name*/) const { return {}; }
   TensorDesc GetInputDescByName(const char* /*name*/) const { return {}; }
   TensorDesc GetOutputDescByName(const char* /*name*/) const { return {}; }
   graphStatus GetName(AscendString& /*name*/) const { return GRAPH_FAILED; }
@@ -37,3 +39,16 @@ class Operator {
 };
 
 }  // namespace ge
+
+#define FUNC_CHECK_SUPPORTED "check_supported"
+#define FUNC_OP_SELECT_FORMAT "op_select_format"
+
+namespace optiling {
+
+// Tells the graph engine of such a function.
+struct OpCheckFuncHelper {
+  OpCheckFuncHelper(const char* /*kind*/, const char* /*op*/,
+                    ge::graphStatus (* /*function*/)(const ge::Operator&, ge::AscendString&)) {}
+};
+
+}  // namespace optiling

@@ -22,5 +22,8 @@
 #include "graph/utils/type_utils.h"
 #include "securec.h"
 
+#define FMK_FUNC_HOST_VISIBILITY
+#define FMK_FUNC_DEV_VISIBILITY
+
 // Host sources open this namespace, having included nothing that is in it.
 namespace AscendC {}

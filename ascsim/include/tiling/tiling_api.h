@@ -1,6 +1,7 @@
 // The host's side of the library calls: their scratch sizes and their tilings.
 #pragma once
 
+#include "ascsim/block_sizes.h"
 #include "ascsim/library/scratch_sizes.h"
 #include "ascsim/library/tilings.h"
 #include "ascsim/matmul/host_tiling.h"

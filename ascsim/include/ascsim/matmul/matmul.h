@@ -28,6 +28,10 @@ struct MatmulCallBackFunc {
   static constexpr ascsim::matmul::CopyIn CopyB1Ptr = kCopyB;
 };
 
+namespace Impl {
+inline constexpr int32_t QUEUE_DEPTH = 1;
+}
+
 namespace Impl::Detail {
 
 #define ASCSIM_POLICY(Name, kind)                                                   \

@@ -135,8 +135,9 @@ class Registration {
   }
   template <class Matmul, class Next, class... Rest>
   void Init(Matmul& object, Next& next, Rest&... rest) {
-    if constexpr (std::is_pointer_v<Next> || std::is_null_pointer_v<Next>) {
-      object.Init(next, nullptr, where_);
+    if constexpr (std::is_convertible_v<Next&, const void*>) {
+      const void* tiling = next;  // Some kernels pass it with no type.
+      object.Init(static_cast<const TCubeTiling*>(tiling), nullptr, where_);
       if constexpr (sizeof...(rest) > 0) Init(rest...);
     } else {
       Init(object);

@@ -5,6 +5,7 @@
 #include <type_traits>
 #include <utility>
 
+#include "ascsim/block_sizes.h"
 #include "ascsim/keywords.h"
 #include "ascsim/membase/operands.h"
 #include "ascsim/std.h"
@@ -19,7 +20,6 @@ namespace AscendC {
 using ::bfloat16_t;
 using ::half;
 
-inline constexpr uint16_t ONE_BLK_SIZE = 32;
 inline constexpr uint32_t ONE_BLOCK_SIZE = 32;
 inline constexpr int32_t ONE_REPEAT_BYTE_SIZE = 256;
 inline constexpr int32_t ONE_BYTE_BIT_SIZE = 8;
@@ -35,7 +35,6 @@ inline constexpr int32_t DEFAULT_C0_SIZE = 32;
 inline constexpr uint8_t DEFAULT_REPEAT_STRIDE = 8;
 inline constexpr uint8_t HALF_DEFAULT_REPEAT_STRIDE = 4;
 inline constexpr uint8_t ONE_FOURTH_DEFAULT_REPEAT_STRIDE = 2;
-inline constexpr int32_t BLOCK_CUBE = 16;
 inline constexpr uint64_t FULL_MASK = ~0ULL;
 inline constexpr uint32_t VECTOR_REG_WIDTH = 256;
 inline constexpr uint8_t B8_BYTE_SIZE = 1;

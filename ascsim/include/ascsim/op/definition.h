@@ -239,6 +239,8 @@ class OpAICoreDef {
   }
   using GraphQuery = ge::graphStatus (*)(const ge::Operator&, ge::AscendString&);
   OpAICoreDef& SetCheckSupport(GraphQuery /*function*/) { return *this; }
+  GraphQuery GetCheckSupport() const { return nullptr; }
+  GraphQuery GetOpSelectFormat() const { return nullptr; }
   OpAICoreDef& SetOpSelectFormat(GraphQuery /*function*/) { return *this; }
   OpAICoreDef& SetOpSupportInfo(GraphQuery /*function*/) { return *this; }
   OpAICoreDef& SetOpSpecInfo(GraphQuery /*function*/) { return *this; }

@@ -77,6 +77,13 @@ __gm__ uint8_t* GetSysWorkSpacePtr();
 #define __tiling_data_ptr__ __gm__
 #define GET_TILING_DATA_PTR_WITH_STRUCT(Struct, pointer, tiling) \
   __gm__ Struct* pointer = reinterpret_cast<__gm__ Struct*>(tiling)
-#define COPY_TILING_WITH_STRUCT(Struct, source, pointer) const auto* pointer = &(source)
-#define COPY_TILING_WITH_ARRAY(Element, count, source, pointer) const auto* pointer = &(source)
+#define COPY_TILING_WITH_STRUCT(Struct, source, pointer)              \
+  GET_TILING_DATA_WITH_STRUCT(Struct, ascsim_copy_##pointer, source); \
+  const Struct* pointer = &ascsim_copy_##pointer
+#define COPY_TILING_WITH_ARRAY(Element, count, source, pointer)                     \
+  struct AscsimArray##pointer {                                                     \
+    Element elements[count];                                                        \
+  };                                                                                \
+  GET_TILING_DATA_WITH_STRUCT(AscsimArray##pointer, ascsim_copy_##pointer, source); \
+  const Element(*pointer)[count] = &ascsim_copy_##pointer.elements
 // NOLINTEND(bugprone-macro-parentheses)

@@ -22,6 +22,8 @@ class TilingDef {
 
   void SaveToBuffer(void* buffer, size_t capacity) const;
   size_t GetDataSize() const;
+  // The vendor's setters then write to the buffer. Here it is filled when the object ends.
+  void SetDataPtr(void* buffer) { binding_.buffer = buffer; }
 
   const std::string& class_name() const { return class_name_; }
   const std::vector<Field>& fields() const { return fields_; }
@@ -31,6 +33,10 @@ class TilingDef {
 
  protected:
   explicit TilingDef(const char* class_name) : class_name_(class_name) {}
+
+  void SaveIfBound() const {
+    if (binding_.buffer != nullptr) SaveToBuffer(binding_.buffer, SIZE_MAX);
+  }
 
   template <class T>
   bool DeclareField(const char* name, const T* address, size_t count) {
@@ -53,6 +59,17 @@ class TilingDef {
     return (std::is_unsigned_v<T> ? "uint" : "int") + std::to_string(8 * sizeof(T)) + "_t";
   }
 
+  // A copy of the data is not bound, so a stale one never overwrites the buffer.
+  struct Binding {
+    Binding() = default;
+    Binding(const Binding& /*other*/) {}
+    // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): it changes nothing.
+    Binding& operator=(const Binding& /*other*/) { return *this; }
+
+    void* buffer = nullptr;
+  };
+
+  Binding binding_;
   std::string class_name_;
   std::vector<Field> fields_;
 };
@@ -63,7 +80,10 @@ class TilingDef {
 #define ASCSIM_BEGIN_TILING_CLASS(name, in_kernel) \
   class name : public optiling::TilingDef {        \
    public:                                         \
-    name() : TilingDef(in_kernel) {}
+    name() : TilingDef(in_kernel) {}               \
+    name(const name&) = default;                   \
+    name& operator=(const name&) = default;        \
+    ~name() { SaveIfBound(); }
 
 #define BEGIN_TILING_DATA_DEF(name) ASCSIM_BEGIN_TILING_CLASS(name, #name)
 // A library call's, whose plain struct is in kernel_tiling.h.

@@ -146,5 +146,7 @@ inline int CheckLogLevel(int /*module*/, int level) { return level >= DLOG_ERROR
 #define OP_LOGE_WITH_INVALID_INPUT_SHAPESIZE(source, index, size, right) \
   ASCSIM_EXPECTED("size", source, "input " + std::to_string(index), size, right)
 #define OP_LOGE_WITH_INVALID_INPUT(source, name) OP_LOGE(source, "%s is missing", std::string(name))
+#define OP_LOGE_FOR_INVALID_CONFIG_WITH_REASON(source, value, name, op, reason) \
+  ASCSIM_BECAUSE("value", source, name, value, reason)
 #define OP_LOGE_FOR_INVALID_ARGUMENT_WITH_REASON(source, name, reason) \
   OP_LOGE(source, "%s: %s", std::string(name), std::string(reason))
