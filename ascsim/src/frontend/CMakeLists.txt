@@ -3,7 +3,7 @@ set(llvm_passes code_split.cpp cube_build.cpp device_inlining.cpp instruction_co
                 pointer_accesses.cpp)
 add_library(ascsim_frontend MODULE ${llvm_passes}
   address_spaces.cpp body.cpp inserter.cpp kernel_list.cpp keywords.cpp marks.cpp narrow_values.cpp
-  plain_pointers.cpp plugin.cpp waiting_loops.cpp
+  on_chip_arrays.cpp plain_pointers.cpp plugin.cpp waiting_loops.cpp
   reporter.cpp rules/api.cpp rules/calls.cpp rules/kernels.cpp rules/language.cpp rules/pointers.cpp
   rules/rules.cpp rules/scalars.cpp rules/storage.cpp rules/vector_code.cpp)
 target_link_libraries(ascsim_frontend PRIVATE ascsim_vendor)

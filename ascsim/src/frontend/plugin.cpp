@@ -8,6 +8,7 @@
 #include "frontend/code_split.h"
 #include "frontend/kernel_list.h"
 #include "frontend/marks.h"
+#include "frontend/on_chip_arrays.h"
 #include "frontend/plain_pointers.h"
 #include "frontend/rules/rules.h"
 
@@ -121,6 +122,7 @@ class Consumer : public ASTConsumer {
     if (is_emitted && RunsOnDevice(function) && !compiler_.getDiagnostics().hasErrorOccurred()) {
       // A build for the CPU has one address space.
       if (!options_.only_warns) WatchPlainPointers(compiler_.getSema(), spaces_, function);
+      PlaceOnChipArrays(compiler_.getSema(), function, spaces_);
       AddMarks(compiler_.getSema(), function);
     }
   }

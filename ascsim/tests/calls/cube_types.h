@@ -76,6 +76,9 @@ __aicore__ inline LocalTensor<uint64_t> Scales(GM_ADDR memory) {
 // clang-format off
 SQUARE_ROW(OF(float, To<int32_t, int8_t>), (Fixpipe(y, OneFractal<T>(a, b), IN_SQUARE)), Dot(at, i));
 
+SQUARE_ROW_WITH(Setup().A({2}).B({3}).Prints("DumpTensor: desc=7, .*position=L0C, dump_size=2\n\\[48[.0]*, 48[.0]*\\]\n"), Float,
+                (DumpTensor(OneFractal<T>(a, b), 7, 2) OUT(T)), 48);
+
 // HF32 keeps 11 fraction bits on the 910B and 10 on the 950; this is halfway to the next value.
 SQUARE_ROW_WITH(Setup().A({1 + BY_CHIP(0x3p-12L, 0x3p-11L)}).B({1}), Float,
                 (SetHF32Mode(HF32Mode::ENABLE); SetMMLayoutTransform(true); Fixpipe(y, OneFractal<T>(a, b), IN_SQUARE); SetHF32Mode(false)),

@@ -90,7 +90,7 @@ template <class T>
 void InitOutput(GlobalTensor<T> dst, uint32_t count, T value = 0, ASCSIM_WHERE) {
   if (ascsim::IsCubeCore() || count == 0) return;
   // The vendor's does not wait for an earlier call's copy, which is harmless for one value.
-  const auto id = GetTPipePtr()->FetchEventID(HardEvent::MTE3_V);
+  const auto id = GetTPipePtr()->FetchEventID(HardEvent::MTE3_V, where);
   SetFlag<HardEvent::MTE3_V>(id, where);
   WaitFlag<HardEvent::MTE3_V>(id, where);
   ascsim::library::FillGlobal({"InitOutput", where}, dst.view(), ascsim::ScalarOperand(value), count);

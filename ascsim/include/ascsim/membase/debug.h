@@ -57,6 +57,10 @@ void Dump(Call call, const GlobalView& view, Type type, uint32_t label, uint32_t
 void Dump(Call call, const void* data, Type type, uint32_t label, uint32_t count);
 void DumpRegister(Call call, const void* data, Type type, uint32_t label, uint32_t count);
 
+// The floating types of 8 bits and less are shown as their bytes.
+template <class T>
+inline constexpr Type kDumpedAs = sizeof(T) == 1 && std::is_class_v<T> ? Type::kUint8 : TypeOf<T>();
+
 template <class... Arguments>
 [[noreturn]] void FailAssertionWith(SourceLine where, const char* condition,
                                     const char* format = "", const Arguments&... arguments) {
@@ -82,14 +86,14 @@ static void PRINTF(const char* format, const Arguments&... arguments) {
 template <class T, template <class> class Tensor>
 static void DumpTensor(const Tensor<T>& tensor, uint32_t label, uint32_t count, ASCSIM_WHERE) {
   if (!ASCSIM_DUMPS) return;
-  ascsim::Dump({"DumpTensor", where}, tensor.view(), ascsim::TypeOf<T>(), label, count, nullptr);
+  ascsim::Dump({"DumpTensor", where}, tensor.view(), ascsim::kDumpedAs<T>, label, count, nullptr);
 }
 
 template <class T, template <class> class Tensor>
 static void DumpTensor(const Tensor<T>& tensor, uint32_t label, uint32_t count,
                        const ShapeInfo& shape, ASCSIM_WHERE) {
   if (!ASCSIM_DUMPS) return;
-  ascsim::Dump({"DumpTensor", where}, tensor.view(), ascsim::TypeOf<T>(), label, count, &shape);
+  ascsim::Dump({"DumpTensor", where}, tensor.view(), ascsim::kDumpedAs<T>, label, count, &shape);
 }
 
 template <class T, template <class> class Tensor>

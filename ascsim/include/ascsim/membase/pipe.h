@@ -120,6 +120,21 @@ class TQueBind {
   void DeQue(LocalTensor<T>& tensor, ASCSIM_WHERE) {
     queue_.Dequeue({"DeQue", where}, &tensor.view());
   }
+  TBufHandle DeQue(ASCSIM_WHERE) {
+    return reinterpret_cast<TBufHandle>(DeQue<uint8_t>(where).GetPhyAddr());
+  }
+
+  // For a pool of the author's own, as in custom_pool.h. The handle carries the count.
+  void InitStartBufHandle(TBufHandle handle, uint8_t buffers, uint32_t /*bytes*/) {
+    *handle = buffers;
+  }
+  template <class CustomPool>
+  void InitBufHandle(CustomPool* pool, uint32_t index, TBufHandle handle, uint32_t address,
+                     uint32_t bytes, ASCSIM_WHERE) {
+    const ascsim::Call call{"InitBufHandle", where};
+    ascsim::Pool* rest = pool->ascsim_pool.From(call, index, address, bytes);
+    if (index == 0) queue_.Init(call, rest, *handle, bytes);
+  }
 
   bool VacantInQue() const { return queue_.HasRoom(); }
   bool HasTensorInQue() const { return queue_.queued() > 0; }
@@ -170,6 +185,15 @@ class TBuf {
   template <class T>
   void FreeTensor(const LocalTensor<T>& /*tensor*/) {}
 
+  void InitStartBufHandle(TBufHandle /*handle*/, uint8_t /*buffers*/, uint32_t /*bytes*/) {}
+  template <class CustomPool>
+  void InitBufHandle(CustomPool* pool, uint32_t /*index*/, TBufHandle /*handle*/, uint32_t address,
+                     uint32_t bytes, ASCSIM_WHERE) {
+    const ascsim::Call call{"InitBufHandle", where};
+    view_ = ascsim::InitPlainBuffer(call, pool->ascsim_pool.From(call, 0, address, bytes),
+                                    kPosition, bytes);
+  }
+
   ascsim::LocalView& view() { return view_; }
 
  private:
@@ -204,6 +228,12 @@ class BufferSource {
                    SourceLine where = Here()) {
     inner.pool_ =
         InitPool({"InitBufPool", where}, pool({"InitBufPool", where}), bytes, &shared.pool_);
+    return true;
+  }
+  template <class CustomPool, class = decltype(CustomPool::ascsim_pool)>
+  bool InitBufPool(CustomPool& inner, uint32_t bytes, SourceLine where = Here()) {
+    InitBufPool(inner.ascsim_pool, bytes, where);
+    inner.ascsim_pool.Rewind();
     return true;
   }
 

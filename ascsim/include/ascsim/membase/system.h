@@ -25,6 +25,8 @@ void SetMaskMode(Call call, bool counts);
 void SetMaskRegister(Call call, uint64_t high, uint64_t low);
 void SetMaskCounter(Call call, uint32_t count);
 void SetMaskLanes(Call call, int64_t lanes, size_t element_bytes);
+// How many elements the last GatherMask kept.
+int64_t GatheredCount(Call call);
 uint64_t ControlBits(int first, int last);
 void SetControlBits(Call call, int first, int last, uint64_t value);
 
@@ -97,6 +99,7 @@ class AscendCUtils {
   static int32_t GetBitSize(int32_t bytes) { return 8 * bytes; }
   static int32_t GetC0Size() { return 32; }
   static int32_t GetC0Count(int32_t element_bytes) { return GetC0Size() / element_bytes; }
+  static int64_t GetRsvdCnt(ASCSIM_WHERE) { return ascsim::GatheredCount({"GetRsvdCnt", where}); }
   static void ResetMask(ASCSIM_WHERE) { AscendC::ResetMask(where); }
 
   template <class T, bool kSetsMask = true>

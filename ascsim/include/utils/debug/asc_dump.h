@@ -18,6 +18,20 @@ static void asc_dump_ubuf(const T* data, uint32_t label, uint32_t count, ASCSIM_
   asc_dump(data, label, count, where);
 }
 
+// GetPhyAddr counts from one base, whichever buffer a tensor is in.
+#define ASCSIM_DUMP_IN(Name, position)                                                       \
+  template <class T>                                                                         \
+  static void Name(const T* data, uint32_t label, uint32_t count, ASCSIM_WHERE) {            \
+    const auto address =                                                                     \
+        static_cast<uint32_t>(reinterpret_cast<uintptr_t>(data) - ascsim::LocalAddress({})); \
+    const ascsim::LocalView view{address, 0, ascsim::LocalView::kUnknownLimit, -1,           \
+                                 AscendC::TPosition::position};                              \
+    AscendC::DumpTensor(AscendC::LocalTensor<T>(view), label, count, where);                 \
+  }
+ASCSIM_DUMP_IN(asc_dump_l1buf, A1)
+ASCSIM_DUMP_IN(asc_dump_cbuf, CO1)
+#undef ASCSIM_DUMP_IN
+
 #if ASCSIM_ARCH == 3510
 template <class T>
 static void asc_dump(const AscendC::Reg::RegTensor<T>& source, uint32_t label, uint32_t count,

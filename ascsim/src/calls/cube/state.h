@@ -28,6 +28,8 @@ struct CubeState {
   uint32_t image_boundary = 0;
   AscendC::LoadDataRepeatParamWithStride image_repeat;
 
+  uint64_t fractal_strides = 0;
+
   bool rounds_to_hf32 = false;
   bool hf32_ties_go_to_even = true;
   std::array<uint8_t, 4096> microscales[2] = {};  // Left and right.

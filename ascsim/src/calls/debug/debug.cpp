@@ -135,10 +135,13 @@ void FailAssertion(SourceLine where, const char* condition, Message message) {
 void Dump(Call call, const LocalView& view, Type type, uint32_t label, uint32_t count,
           const AscendC::ShapeInfo* shape) {
   Core& core = Core::Current();
-  const Access access = DenseAccess("the tensor", false, view.address, count * SizeOf(type));
+  const Space space = SpaceOf(view.position);
+  if (space != Space::kUnified && !core.Runs(call, Unit::kCube)) return;
+  const Access access = DenseAccess("the tensor", false, view.address, count * SizeOf(type), space);
   RequireAligned(core, call, access.operand, view, 1);
   RequireInBuffer(core, call, access, view);
-  PrintTensor(core, call, core.unified() + view.address, access, type, label, shape, "UB");
+  PrintTensor(core, call, core.Memory(space) + view.address, access, type, label, shape,
+              space == Space::kUnified ? "UB" : NameOf(space));
 }
 
 void Dump(Call call, const GlobalView& view, Type type, uint32_t label, uint32_t count,

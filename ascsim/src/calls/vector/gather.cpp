@@ -191,7 +191,7 @@ uint64_t GatherChosen(Call call, const Operand& dst, const LocalView& src,
                repeats * ((blocks + kBlocksInRepeat - 1) / kBlocksInRepeat),
                uint64_t{repeats} * lanes, VectorForm::kRepeat});
   std::copy(chosen.begin(), chosen.end(), core.unified() + dst.view.address);
-  return chosen.size() / size;
+  return core.registers().gathered = chosen.size() / size;
 }
 
 void CountUp(Call call, const Extent& extent, const Operand& dst, uint64_t first_value) {
