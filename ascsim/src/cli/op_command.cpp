@@ -85,12 +85,17 @@ std::string TypesText(const Types& inputs, const Types& outputs) {
 size_t ChooseVariant(const op::Declaration& declaration, const Types& inputs,
                      const Types& outputs) {
   RequireCount(declaration, declaration.inputs, inputs.size(), "--input");
-  RequireCount(declaration, declaration.outputs, outputs.size(), "--output");
-  if (const std::optional<size_t> variant = FindVariant(declaration, inputs, outputs))
+  RequireCount(declaration, op::ResultsOf(declaration), outputs.size(), "--output");
+  const bool has_outputs = !declaration.outputs.empty();
+  if (!has_outputs && std::ranges::count(outputs, ge::DT_UNDEFINED) != std::ssize(outputs)) {
+    throw std::invalid_argument(declaration.name +
+                                " changes its inputs in place, so --output-dtype has no effect");
+  }
+  if (const auto variant = FindVariant(declaration, inputs, has_outputs ? outputs : Types()))
     return *variant;
   std::string message = fmt::format("{} is not declared for {}; it takes", declaration.name,
                                     TypesText(inputs, outputs));
-  for (size_t variant = 0; variant < declaration.outputs[0].types.size(); ++variant) {
+  for (size_t variant = 0; variant < op::VariantsOf(declaration); ++variant) {
     const auto types_of = [&](const std::vector<op::Parameter>& parameters) {
       Types types;
       for (const op::Parameter& parameter : parameters) types.push_back(parameter.types[variant]);
@@ -99,6 +104,20 @@ size_t ChooseVariant(const op::Declaration& declaration, const Types& inputs,
     message += "\n  " + TypesText(types_of(declaration.inputs), types_of(declaration.outputs));
   }
   throw std::invalid_argument(message);
+}
+
+// An operator with no output changes its inputs, so each file of --output stands for one of them.
+void RequireFilesOfInputs(const op::Declaration& declaration, const OpRequest& request) {
+  bool fits = request.output_counts == request.input_counts && request.output_shapes.empty();
+  for (size_t file = 0; fits && file < request.inputs.size(); ++file) {
+    fits =
+        request.inputs[file] != OpRequest::kAbsent || request.outputs[file] == OpRequest::kAbsent;
+  }
+  if (fits) return;
+  throw std::invalid_argument(
+      declaration.name +
+      " changes its inputs in place: give --output a file, or none, for each of --input, and no "
+      "--output-shape");
 }
 
 // Completes `model`, and says so if the chip is not one that the project was written for.
@@ -158,6 +177,7 @@ int OpCommand(const OpFlags& flags, ModelFlags model) {
   };
   if (const int status = show(builder.BuildHost(asked))) return status;
   const size_t variant = ChooseVariant(builder.declaration(), inputs, outputs);
+  if (builder.declaration().outputs.empty()) RequireFilesOfInputs(builder.declaration(), request);
   const Chip& chip = ChooseChip(builder.declaration(), model);
   for (const std::string& note : builder.Notes(chip.architecture)) {
     fmt::print(stderr, "ascsim: note: {}\n", note);

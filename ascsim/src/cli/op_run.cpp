@@ -63,7 +63,7 @@ class Files {
       if (request_.outputs[file] == OpRequest::kAbsent) continue;
       const size_t index = ParameterOf(request_.output_counts, file).first;
       operands.outputs[index].tensors.push_back(
-          {built_.declaration.outputs.at(index).types.at(built_.variant),
+          {op::ResultsOf(built_.declaration).at(index).types.at(built_.variant),
            OutputShape(request_, file).value_or(std::vector<int64_t>())});
     }
     return operands;
@@ -86,8 +86,11 @@ class Files {
       if (request_.outputs[file] == OpRequest::kAbsent) continue;
       const auto [index, member] = ParameterOf(request_.output_counts, file);
       const op::Tensor& tensor = reply.outputs.at(index).tensors.at(member);
-      results[file] = {worker::TypeOf(tensor.type).element, tensor.shape,
-                       built_.declaration.outputs.at(index).name};
+      const worker::TensorType& type = worker::TypeOf(tensor.type);
+      results[file] = {type.element, tensor.shape,
+                       op::ResultsOf(built_.declaration).at(index).name};
+      // A file has no complex type, so the two parts make a last axis.
+      if (type.parts > 1) results[file].shape.push_back(type.parts);
       by_path[std::filesystem::weakly_canonical(request_.outputs[file])] = file;
     }
     // Writers take locks, so every command opens them in the same order.

@@ -249,6 +249,10 @@ void BuiltKernel::BuildHost() {
   builder_ = std::make_unique<toolchain::OpBuilder>(sources_.build_path(), flags_, kCompilerLimits);
   TakeFindings(builder_->BuildHost(architecture));
   if (!errors_.empty()) return;
+  if (builder_->declaration().outputs.empty()) {
+    throw Unavailable(builder_->declaration().name +
+                      " declares no output; `ascsim op` and aclnn can run such an operator");
+  }
   described_.description.declaration = builder_->declaration();
   for (const std::string& note : builder_->Notes(architecture)) {
     AddWarning(Relocated({"project-build", "warning", sources_.path(), 0, note}));

@@ -70,8 +70,7 @@ CheckResult CheckProject(const std::string& path, std::optional<Architecture> ar
     for (const std::string& note : builder.Notes(each)) {
       result.diagnostics += "ascsim: note: " + note + "\n";
     }
-    for (size_t variant = 0; variant < builder.declaration().outputs.at(0).types.size();
-         ++variant) {
+    for (size_t variant = 0; variant < op::VariantsOf(builder.declaration()); ++variant) {
       CompileResult more = builder.CheckKernel(variant, each);
       // Most lines are the same for every type.
       const auto is_known = [&](const Diagnostic& found) {

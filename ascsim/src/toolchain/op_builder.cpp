@@ -122,10 +122,6 @@ struct OpBuilder::State {
       if (reply.refusal == kBadUsage) throw std::invalid_argument(reply.message);
       if (reply.refusal != kNone) return FailedBuild({"", 0, reply.message});
       description = reply.description;
-      if (description.declaration.outputs.empty()) {
-        throw Unavailable(description.declaration.name +
-                          " declares no output, and such an operator is not modelled");
-      }
       return {};
     } catch (const worker::WorkerDied& death) {
       return FailedBuild(
@@ -255,7 +251,7 @@ std::optional<size_t> FindVariant(const op::Declaration& declaration,
                       });
   };
   std::optional<size_t> blocked;
-  for (size_t variant = 0; variant < declaration.outputs.at(0).types.size(); ++variant) {
+  for (size_t variant = 0; variant < op::VariantsOf(declaration); ++variant) {
     if (!fits(declaration.inputs, input_types, variant) ||
         !fits(declaration.outputs, output_types, variant)) {
       continue;

@@ -33,6 +33,7 @@ op::Call ProjectCall(const Request& request, const Operands& operands) {
     call.inputs.insert(call.inputs.end(), input.tensors.begin(), input.tensors.end());
     call.input_counts.push_back(input.tensors.size());
   }
+  if (Project(request.library).declaration().outputs.empty()) return call;
   for (const Operand& output : operands.outputs) {
     call.outputs.insert(call.outputs.end(), output.tensors.begin(), output.tensors.end());
     call.output_counts.push_back(output.tensors.size());
@@ -77,15 +78,16 @@ void CompleteOutputs(const Request& request, Operands& operands) {
   if (!request.is_project) return;
   const op::Operator& project = Project(request.library);
   const op::Call call = ProjectCall(request, operands);
+  const op::Declaration& declaration = project.declaration();
+  const bool infers_shapes = request.infers_shapes && !declaration.outputs.empty();
   std::vector<std::vector<int64_t>> shapes;
-  if (request.infers_shapes) shapes = project.InferShapes(call);
+  if (infers_shapes) shapes = project.InferShapes(call);
   size_t next_shape = 0;
   for (size_t index = 0; index < operands.outputs.size(); ++index) {
-    const op::Declaration& declaration = project.declaration();
-    const auto input = op::FindInput(declaration, declaration.outputs.at(index).name);
+    const auto input = op::FindInput(declaration, op::ResultsOf(declaration).at(index).name);
     std::vector<op::Tensor>& outputs = operands.outputs[index].tensors;
     for (size_t member = 0; member < outputs.size(); ++member) {
-      if (request.infers_shapes) outputs[member].shape = shapes[next_shape++];
+      if (infers_shapes) outputs[member].shape = shapes[next_shape++];
       if (input && *input < operands.inputs.size() &&
           member < operands.inputs[*input].tensors.size()) {
         outputs[member] = operands.inputs[*input].tensors[member];

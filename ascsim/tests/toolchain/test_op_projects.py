@@ -60,3 +60,24 @@ def test_no_output_is_written_without_values(ascsim, monkeypatch):
 
 def test_a_folder_that_is_no_project_is_refused(ascsim):
     assert "op_kernel" in ascsim("op", ".", "--output", "y.npy", status=2).stderr
+
+
+def run_on_two(ascsim, name, *outputs, status=0):
+    np.save(ascsim.folder / "a.npy", np.arange(64, dtype=np.float32))
+    np.save(ascsim.folder / "b.npy", np.full(64, 100, np.float32))
+    words = ["--op", name, "--cc=-O0", "--input", "a.npy", "b.npy", "--output", *outputs]
+    return ascsim("op", PROJECT.parent / "in_place", *words, status=status)
+
+
+def test_an_operator_with_no_output_gives_its_changed_inputs(ascsim):
+    run_on_two(ascsim, "Accumulate", "y.npy", "none")
+    np.testing.assert_array_equal(np.load(ascsim.folder / "y.npy"), np.arange(100, 164))
+    np.testing.assert_array_equal(np.load(ascsim.folder / "a.npy"), np.arange(64))
+    text = run_on_two(ascsim, "Accumulate", "[", "p.npy", "q.npy", "]", "none", status=2).stderr
+    assert "for each of --input" in text
+
+
+def test_a_complex_output_has_its_parts_on_a_last_axis(ascsim):
+    run_on_two(ascsim, "Pair", "y.npy")
+    y = np.load(ascsim.folder / "y.npy").view(np.complex64)
+    np.testing.assert_array_equal(y, np.arange(64).reshape(64, 1) + 100j)

@@ -14,6 +14,7 @@
 #include "host/aclnn/elements.h"
 #include "host/aclnn/operators.h"
 #include "host/aclnn/plan.h"
+#include "host/ophost/description.h"
 
 namespace ascsim::aclnn {
 namespace {
@@ -98,7 +99,7 @@ std::string TypesOf(const Operands& operands) {
 std::pair<op::Operator, size_t> ChooseKernel(const op::Declaration& declaration,
                                              const Arguments& arguments) {
   std::multimap<int, size_t, std::greater<>> by_fit;
-  for (size_t variant = 0; variant < declaration.outputs.at(0).types.size(); ++variant) {
+  for (size_t variant = 0; variant < op::VariantsOf(declaration); ++variant) {
     const int inputs = Fit(declaration.inputs, arguments.inputs, variant);
     const int outputs = Fit(declaration.outputs, arguments.outputs, variant);
     if (inputs > 0 && outputs > 0) by_fit.emplace(inputs + outputs, variant);

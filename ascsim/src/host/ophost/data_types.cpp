@@ -8,13 +8,21 @@ namespace ascsim::op {
 
 std::span<const TypeNames> AllTypes() {
   static constexpr TypeNames kTypes[] = {
-      {ge::DT_FLOAT, "float", "float32"},      {ge::DT_FLOAT16, "half", "float16"},
-      {ge::DT_BF16, "bfloat16_t", "bfloat16"}, {ge::DT_DOUBLE, "double", "float64"},
-      {ge::DT_BOOL, "bool", "bool"},           {ge::DT_INT8, "int8_t", "int8"},
-      {ge::DT_INT16, "int16_t", "int16"},      {ge::DT_INT32, "int32_t", "int32"},
-      {ge::DT_INT64, "int64_t", "int64"},      {ge::DT_UINT8, "uint8_t", "uint8"},
-      {ge::DT_UINT16, "uint16_t", "uint16"},   {ge::DT_UINT32, "uint32_t", "uint32"},
+      {ge::DT_FLOAT, "float", "float32"},
+      {ge::DT_FLOAT16, "half", "float16"},
+      {ge::DT_BF16, "bfloat16_t", "bfloat16"},
+      {ge::DT_DOUBLE, "double", "float64"},
+      {ge::DT_BOOL, "bool", "bool"},
+      {ge::DT_INT8, "int8_t", "int8"},
+      {ge::DT_INT16, "int16_t", "int16"},
+      {ge::DT_INT32, "int32_t", "int32"},
+      {ge::DT_INT64, "int64_t", "int64"},
+      {ge::DT_UINT8, "uint8_t", "uint8"},
+      {ge::DT_UINT16, "uint16_t", "uint16"},
+      {ge::DT_UINT32, "uint32_t", "uint32"},
       {ge::DT_UINT64, "uint64_t", "uint64"},
+      {ge::DT_COMPLEX32, "complex32", "complex32"},
+      {ge::DT_COMPLEX64, "complex64", "complex64"},
   };
   return kTypes;
 }

@@ -14,6 +14,16 @@ namespace ascsim::op {
 // Whether `chip` names this architecture's family, as ascend910b does, or one of its chips.
 bool IsChipOf(std::string chip, int architecture);
 
+// Where an operator's results are. One that declares no output changes its inputs.
+inline const std::vector<Parameter>& ResultsOf(const Declaration& declaration) {
+  return declaration.outputs.empty() ? declaration.inputs : declaration.outputs;
+}
+
+// How many combinations of types it declares.
+inline size_t VariantsOf(const Declaration& declaration) {
+  return ResultsOf(declaration).at(0).types.size();
+}
+
 struct KernelInstance {
   size_t variant = 0;
   uint64_t key = 0;

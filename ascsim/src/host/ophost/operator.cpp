@@ -200,7 +200,7 @@ void LaunchKernel(const Project& project, const BoundCall& call, void* stream) {
 }
 
 bool Launches(const Project& project, const Node& node) {
-  return project.definition->core.launches_when_empty ||
+  return project.definition->core.launches_when_empty || project.declaration.outputs.empty() ||
          std::ranges::any_of(node.outputs.tensors, &gert::Tensor::GetShapeSize);
 }
 

@@ -44,7 +44,8 @@ const ops::OpAICoreConfig* ConfigFor(const ops::OpDef::Record& definition, int a
     if (IsChipOf(name, architecture) && (found == nullptr || name == "ascend910b")) found = &config;
   }
   // Some operators declare their parameters nowhere else.
-  if (found == nullptr && definition.outputs.empty() && !definition.core.chips.empty()) {
+  if (found == nullptr && definition.inputs.empty() && definition.outputs.empty() &&
+      !definition.core.chips.empty()) {
     return &definition.core.chips[0].config;
   }
   return found;
@@ -81,6 +82,8 @@ void ListVariants(const std::vector<Record>& inputs, const std::vector<Record>& 
   std::vector<const Record*> records;
   for (const Record& input : inputs) records.push_back(&input);
   for (const Record& output : outputs) records.push_back(&output);
+
+  if (records.empty()) throw HostError(declaration.name + " declares no input and no output");
 
   size_t paired = 1;
   size_t free_combinations = 1;
@@ -187,7 +190,6 @@ Description DescribeLibrary(const std::string& library, const std::string& name,
   const Project project = LoadProject(library, name, architecture);
   const Registry& registry = *project.registry;
   Description description{project.declaration, KernelStructs(registry), "", {}};
-  if (project.declaration.outputs.empty()) return description;
   if (project.config != nullptr) {
     std::map<std::string, std::string> settings = project.config->settings;
     description.kernel_file = settings["opFile.value"];
@@ -197,7 +199,7 @@ Description DescribeLibrary(const std::string& library, const std::string& name,
   if (own_class != registry.tiling_classes.end()) {
     description.default_struct = own_class->second->class_name();
   }
-  for (size_t variant = 0; variant < project.declaration.outputs[0].types.size(); ++variant) {
+  for (size_t variant = 0; variant < VariantsOf(project.declaration); ++variant) {
     for (KernelInstance& instance : SelectedInstances(registry, project.declaration, variant)) {
       description.instances.push_back(std::move(instance));
     }
