@@ -20,6 +20,18 @@ namespace {
 
 constexpr size_t kNowhere = std::string_view::npos;
 
+// The vendor builds host code with GCC, which takes these.
+constexpr struct {
+  const char* message;  // Clang's.
+  const char* token;
+  const char* what;
+} kOnlyForGcc[] = {
+    {"variable-sized object may not be initialized", "[]",
+     "GCC's initialiser for an array of variable length"},
+    {"declaration conflicts with target of using declaration already in scope", "()",
+     "GCC's rule that lets a function hide a using-declaration"},
+};
+
 // The last part of the quoted name that starts at `quote`: Gelu from 'AscendC::Gelu'.
 std::string QuotedName(std::string_view message, size_t quote) {
   const std::string_view name =
@@ -212,9 +224,8 @@ class Triage {
       }
       return AddGap(error, header, header);
     }
-    if (error.message == "variable-sized object may not be initialized") {
-      // The vendor builds host code with GCC, which allows it.
-      return AddGap(error, "[]", "an initialiser for an array of variable length");
+    for (const auto& [message, token, what] : kOnlyForGcc) {
+      if (error.message == message) return AddGap(error, token, what);
     }
     if (TestsKeyInPreprocessor(error)) {
       lacks_unlisted_names_ = lacks_names_of_ascend_c_ = true;

@@ -118,9 +118,12 @@ std::string OpRepository::FindOperator(const std::string& name) const {
 
 std::vector<std::string> OpRepository::CommonSources() const {
   std::vector<std::string> sources;
-  if (IsDirectory(root_ + "/common/src")) sources = ListCode(root_ + "/common/src");
+  for (const std::string& folder : {root_ + "/common/src", families_[0] + "/common/op_host"}) {
+    if (IsDirectory(folder)) std::ranges::copy(ListCode(folder), std::back_inserter(sources));
+  }
   std::erase_if(sources, [&](const std::string& path) {
-    return !IsSourceFile(path) || path.starts_with(root_ + "/common/src/framework/");
+    return !IsSourceFile(path) || path.starts_with(root_ + "/common/src/framework/") ||
+           path.starts_with(families_[0] + "/common/op_host/op_api/");
   });
   return sources;
 }

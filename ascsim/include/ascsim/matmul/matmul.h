@@ -28,6 +28,10 @@ struct MatmulCallBackFunc {
   static constexpr ascsim::matmul::CopyIn CopyB1Ptr = kCopyB;
 };
 
+// Internal, and the vendor's own operators use them.
+constexpr uint16_t CeilDiv(uint16_t a, uint16_t b) { return (a + b - 1) / b; }
+constexpr uint16_t CeilAlign(uint16_t a, uint16_t b) { return CeilDiv(a, b) * b; }
+
 namespace Impl {
 inline constexpr int32_t QUEUE_DEPTH = 1;
 }

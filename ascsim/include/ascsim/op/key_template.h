@@ -33,9 +33,18 @@ using KeyFields = std::vector<KeyField>;
 // All ones if a value is not among those declared.
 uint64_t EncodeKey(const KeyFields& declared, const std::vector<uint64_t>& arguments);
 
-template <class... Values>
-std::vector<uint64_t> KeyArguments(Values... values) {
-  return {static_cast<uint64_t>(values)...};
+// A number or an enumerator of any type.
+struct KeyArgument {
+  template <class Value>
+  KeyArgument(Value argument) : value(static_cast<uint64_t>(argument)) {}
+  uint64_t value;
+};
+
+// A list in braces, since some callers end theirs with a comma.
+inline std::vector<uint64_t> KeyArguments(std::initializer_list<KeyArgument> arguments) {
+  std::vector<uint64_t> values;
+  for (const KeyArgument& argument : arguments) values.push_back(argument.value);
+  return values;
 }
 
 }  // namespace ascsim::op

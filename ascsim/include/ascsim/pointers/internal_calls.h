@@ -18,6 +18,9 @@ AscendC::GlobalTensor<T> GlobalTensorAt(T* pointer) {
 
 }  // namespace ascsim
 
+// The model has no instruction cache to prepare.
+#define PRELOAD(length) static_cast<void>(length)
+
 namespace AscendC {
 
 #define ASCSIM_ON_POINTERS(Name, Call, Dst, dst_tensor, Src, src_tensor)  \

@@ -63,7 +63,7 @@
 
 #define GET_TPL_TILING_KEY(...)                                     \
   ::ascsim::op::EncodeKey(::ascsim::op::LocalRegistry().key_fields, \
-                          ::ascsim::op::KeyArguments(__VA_ARGS__))
+                          ::ascsim::op::KeyArguments({__VA_ARGS__}))
 #define ASCENDC_TPL_SEL_PARAM(context, ...) (context)->SetTilingKey(GET_TPL_TILING_KEY(__VA_ARGS__))
 
 #endif
