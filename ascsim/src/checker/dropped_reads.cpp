@@ -31,6 +31,16 @@ const Access* LaneWiseDestination(const Instruction& instruction) {
 
 }  // namespace
 
+// A hole in the middle is not kept.
+void DroppedReads::Image::Overwrite(ByteRange bytes) {
+  const ByteRange gone = Shared(bytes, unified);
+  if (gone.size() == 0 || (gone.begin != unified.begin && gone.end != unified.end)) return;
+  const ByteRange rest = gone.begin == unified.begin ? ByteRange{gone.end, unified.end}
+                                                     : ByteRange{unified.begin, gone.begin};
+  global = InProportion(rest, unified, global);
+  unified = rest;
+}
+
 bool DroppedReads::Takes(const Instruction& instruction, const Access& read, const Moment& moment) {
   if (instruction.kind != InstructionKind::kCopy || instruction.polling != Polling::kNone ||
       core_.reporter.launch().blocks < 2) {
@@ -79,9 +89,8 @@ void DroppedReads::FollowLoads(const Instruction& instruction) {
     }
     for (const Access& access : instruction.accesses) {
       if (!access.is_write || access.space != Space::kUnified || !IsDense(access)) continue;
-      std::erase_if(load.images, [&](const Image& image) {
-        return Shared(HullOf(access), image.unified) == image.unified;
-      });
+      for (Image& image : load.images) image.Overwrite(HullOf(access));
+      std::erase_if(load.images, [](const Image& image) { return image.unified.size() == 0; });
     }
     for (const Image& image : made_) {
       const bool is_known = std::ranges::any_of(load.images, [&](const Image& other) {

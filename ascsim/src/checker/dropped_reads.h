@@ -27,6 +27,8 @@ class DroppedReads {
   struct Image {
     ByteRange unified;
     ByteRange global;
+
+    void Overwrite(ByteRange bytes);
   };
   struct Load {
     Site site;
