@@ -115,8 +115,7 @@ std::string VerdictPrinter::ElementText(const judge::Element& element, bool says
 
 std::string VerdictPrinter::FailureText(const judge::CaseResult& failed,
                                         const judge::Failure& failure) const {
-  std::string text =
-      fmt::format("  smallest failing case: {}: {}\n", CaseText(failed.tried), failure.reason);
+  std::string text;
   if (failure.element) text += fmt::format("  at {}\n", ElementText(*failure.element, true));
   if (const std::optional<Finding> finding = Explanation(failure))
     text += Indented(cli::ToText({&*finding, 1}), "  ");
@@ -190,9 +189,13 @@ std::string VerdictPrinter::ToText(const judge::Verdicts& verdicts) const {
                                                 : "NO; the contest would refuse a word in it");
     if (failed == nullptr) continue;
     const judge::Failure& failure = *judge::Verdicts::FailureBy(rule, *failed);
-    const std::string reason = FailureText(*failed, failure);
-    text += reason == previous ? "  for the same reason\n" : reason;
-    previous = reason;
+    const std::string details = FailureText(*failed, failure);
+    const std::string heading =
+        fmt::format("  smallest failing case: {}: {}", CaseText(failed->tried), failure.reason);
+    // A looser rule's heading goes on to say how many may miss.
+    const bool is_same = previous.starts_with(heading) && previous.ends_with("\n" + details);
+    previous = heading + "\n" + details;
+    text += is_same ? "  for the same reason\n" : previous;
     if (const std::optional<Finding> shown = Explanation(failure)) {
       std::erase_if(others, [&](const Finding& other) {
         return other.id == shown->id && other.file == shown->file && other.line == shown->line;

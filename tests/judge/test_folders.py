@@ -89,6 +89,36 @@ def test_the_share_that_may_miss_is_the_templates(ogive, fault):
     ]
 
 
+def test_a_case_that_fails_two_verdicts_is_explained_once(ogive, fault):
+    fault(LEAKY, "WrongAtOneLength")
+    said = ogive("judge", LEAKY, "--dtype", "f32", "--shape", 5003, status=1).stdout
+    assert (said.count("repeat it:"), said.count("for the same reason")) == (1, 1)
+
+
+CONJUGATE = """#include "kernel_operator.h"
+__global__ __vector__ void Conjugate(__gm__ float* x, __gm__ float* y, int64_t parts) {
+  for (int64_t at = 0; at < parts; ++at) y[at] = at % 2 == 0 ? x[at] : -x[at];
+}
+extern "C" void run_kernel(GM_ADDR x, const TensorGroupInfo& info, GM_ADDR y,
+                           const TensorGroupInfo&, int64_t, aclrtStream stream) {
+  int64_t parts = 2;
+  for (int64_t i = 0; i < info.tensors[0].numDims; ++i) parts *= info.tensors[0].shape[i];
+  if (info.tensors[0].dtype != 14) return;
+  Conjugate<<<1, nullptr, stream>>>((__gm__ float*)x, (__gm__ float*)y, parts);
+}
+"""
+
+
+def test_both_parts_of_a_complex_number_count_and_no_real_type_is_missed(ogive):
+    Path("kernel.asc").write_text(CONJUGATE)
+    Path("reference.py").write_text("def impl(x):\n    return x.conj()\n")
+    result = ogive.json("judge", ".", "--input", "3:c64", "--longest", 4)
+    assert verdicts(result) == [True] * 3
+    assert "untried" not in [finding["id"] for finding in result["findings"]]
+    Path("reference.py").write_text("def impl(x):\n    return x\n")
+    assert not ogive.json("judge", ".", "--input", "3:c64", "--listed", status=1)["passes_listed"]
+
+
 def test_the_page_draws_the_wrong_elements_and_keeps_text_as_text(ogive, fault):
     fault(LEAKY, "IgnoresSlope")
     entry = shutil.copytree(LEAKY, "<b>&")
@@ -118,6 +148,19 @@ def test_flags_supply_what_a_folder_lacks(ogive):
     assert "--attr gamma=" in ogive.refusal("judge", *flags, "--input", "3,5")
     result = ogive.json("judge", *flags, "--input", "3,5:f32:-1,1", "--input", 5)
     assert verdicts(result) == [True, None, None]
+
+
+def test_an_attribute_that_the_script_leaves_out_is_guessed_and_varied(ogive):
+    shutil.copytree(LEAKY, ".", dirs_exist_ok=True)
+    script = Path("scripts/gen_data.py")
+    script.write_text(script.read_text().replace(", slope=0.25", ""))
+    result = ogive.json("judge", ".", "--dtype", "f32", "--longest", 8)
+    assert verdicts(result) == [True] * 3
+    assert [finding["id"] for finding in result["findings"]] == ["guessed-attribute"]
+    assert any("slope=2" in case["name"] for case in result["cases"])
+    assert ogive.json("judge", ".", "--listed", "--attr", "slope=0.5")["findings"] == []
+    Path("scripts/Leaky.py").write_text("def impl(x, y, slope):\n    return slope[0]\n")
+    assert "--attr slope=VALUE" in ogive.refusal("judge", ".")
 
 
 def test_equal_axes_in_the_listed_case_do_not_fix_its_rank(ogive):

@@ -175,7 +175,8 @@ void AddClaimedTypes(const CaseRunner& runner, std::vector<Case>& starts,
         known.push_back(path);
         starts.push_back(guess);
       } else if ((guess.type == ge::DT_FLOAT || guess.type == ge::DT_FLOAT16) &&
-                 worker::TypeOf(starts[0].type).is_float) {
+                 worker::TypeOf(starts[0].type).is_float &&
+                 worker::TypeOf(starts[0].type).parts == 1) {
         notes.push_back({"untried", "warning", sources.path(), 0,
                          fmt::format("{0} is not tried, since run_kernel has no code for it and "
                                      "the folder does not list the problem's types\n"

@@ -389,10 +389,12 @@ Verdicts Judge::Try(const std::vector<Case>& cases, const Progress& progress,
   }
   const std::vector<Finding> words = ScanWords(*state_->submission.sources);
   verdicts.has_banned_word = std::ranges::count(words, "error", &Finding::severity) > 0;
-  std::vector<Finding> untried = state_->notes;
-  if (problem().warnings) std::ranges::copy(problem().warnings(), std::back_inserter(untried));
-  if (depth == Verdicts::Rule::kListed || !settings().types.empty()) untried.clear();
-  for (const auto& more : {warnings(), words, untried}) {
+  std::vector<Finding> notes = state_->notes;
+  if (problem().warnings) std::ranges::copy(problem().warnings(), std::back_inserter(notes));
+  if (depth == Verdicts::Rule::kListed || !settings().types.empty()) {
+    std::erase_if(notes, [](const Finding& note) { return note.id == "untried"; });
+  }
+  for (const auto& more : {warnings(), words, notes}) {
     verdicts.findings.insert(verdicts.findings.end(), more.begin(), more.end());
   }
   return verdicts;

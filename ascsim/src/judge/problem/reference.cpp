@@ -200,6 +200,7 @@ std::vector<StatedCase> Reference::Record(const std::string& script,
       for (const json& entry : each.at("inputs")) listed.inputs.push_back(input_of(entry, channel));
       listed.outputs = BoundedOutputs(each.at("outputs"), script);
       listed.attributes = each.at("attributes");
+      listed.guessed = each.at("guessed");
     }
   };
   Running().Ask({{"verb", "record"},

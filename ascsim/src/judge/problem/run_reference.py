@@ -17,7 +17,7 @@ import time
 import traceback
 import types
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 Message = dict[str, Any]
@@ -25,6 +25,7 @@ Answer = tuple[Message, list[Any]]
 Function = Callable[..., Any]
 
 MOST_FIXED_VALUES = 64
+VARIADIC = (inspect.Parameter.VAR_POSITIONAL, inspect.Parameter.VAR_KEYWORD)
 np: Any = None
 
 
@@ -146,6 +147,7 @@ class Draws:
 
 class Host:
     returned = ""  # What the reference last gave a script.
+    guessed: Sequence[str] = ()  # The parameters that the script's last call left out.
 
     def load(self, request: Message) -> Answer:
         self.path, self.name = request["path"], request["function"]
@@ -157,7 +159,7 @@ class Host:
             raise Refusal(f"defines no function {self.name}")
         parameters = []
         for name, parameter in inspect.signature(self.function).parameters.items():
-            if parameter.kind in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD):
+            if parameter.kind in VARIADIC:
                 continue
             default = "" if parameter.default is parameter.empty else as_json(parameter.default)
             choices = compared_with(tree, name)
@@ -174,11 +176,19 @@ class Host:
         draws = Draws()
         signature = inspect.signature(self.function)
         given = {name: json.loads(value) for name, value in request["attributes"]}
+        required = [
+            name
+            for name, each in signature.parameters.items()
+            if each.default is each.empty and each.kind not in VARIADIC
+        ]
 
         def watched(*arguments: Any, **keywords: Any) -> Any:
             bound = signature.bind_partial(*arguments, **keywords).arguments
             missing = {name: given[name] for name in given if name not in bound}
-            case: Message = {"inputs": [], "attributes": []}
+            # Some templates' scripts call their own reference without its attributes.
+            self.guessed = [name for name in required if name not in {*bound, *missing}]
+            missing.update(dict.fromkeys(self.guessed, 1))
+            case: Message = {"inputs": [], "attributes": [], "guessed": self.guessed}
             names = list(signature.parameters)
             named = [(names[min(at, len(names) - 1)], item) for at, item in enumerate(arguments)]
             for at, (name, value) in enumerate([*named, *keywords.items(), *missing.items()]):
@@ -281,6 +291,8 @@ def explain(error: BaseException, host: Host, request: Message) -> Message:
     text = f"{place} raised {type(error).__name__}: {str(error)[:2000]}"
     if request["verb"] == "record" and host.returned and not place.startswith(host.path):
         text += f"\n  after {host.path} returned {host.returned}"
+    for name in host.guessed if request["verb"] == "record" else ():
+        text += f"\n  the script gives no {name}, so 1 was tried; give it as --attr {name}=VALUE"
     return {"error": text}
 
 

@@ -98,6 +98,17 @@ bool Repeats(const op::Tensor& tensor) {
          std::memcmp(data, data + period, BytesOf(tensor) - period) == 0;
 }
 
+// A script may write 1 for 1.0, and the values that are tried near it should still have fractions.
+void TypeAttributes(Attributes& attributes, const op::Declaration& declaration) {
+  for (size_t at = 0; at < declaration.attribute_forms.size(); ++at) {
+    if (declaration.attribute_forms[at].type != op::AttributeType::kFloat) continue;
+    for (auto& [name, json] : attributes) {
+      const bool is_whole = json.find_first_not_of("-0123456789") == json.npos;
+      if (name == declaration.attributes[at] && is_whole) json += ".0";
+    }
+  }
+}
+
 }  // namespace
 
 StatedProblem::StatedProblem(Statement statement, std::shared_ptr<Reference> reference,
@@ -130,6 +141,7 @@ void StatedProblem::Adopt(const op::Declaration* declaration) {
     statement_.name = declaration->name;
   }
   for (StatedCase& listed : statement_.cases) {
+    if (declaration != nullptr) TypeAttributes(listed.attributes, *declaration);
     std::vector<ge::DataType> types = TypesOf(listed);
     types.resize(listed.inputs.size());
     const auto variant =
@@ -157,6 +169,10 @@ Reference::Result StatedProblem::Call(const std::vector<Operand>& inputs,
 
 void StatedProblem::CheckListed(size_t index, const op::Declaration* declaration) {
   StatedCase& listed = statement_.cases[index];
+  for (const std::string& name : listed.guessed) {
+    Warn(fmt::format("no value is given for {0}, so it is 1; --attr {0}=VALUE gives another", name),
+         "guessed-attribute");
+  }
   std::vector<Operand> inputs = Bare(listed.inputs);
   Buffers buffers = Allocate(inputs);
   FillInRange(listed, inputs);
@@ -462,9 +478,9 @@ std::vector<std::vector<double>> StatedProblem::Doubt(const Case& tried, const O
   return doubts;
 }
 
-void StatedProblem::Warn(const std::string& message) {
+void StatedProblem::Warn(const std::string& message, const char* id) {
   if (std::ranges::count(warnings_, message, &Finding::message) > 0) return;
-  warnings_.push_back({"untried", "warning", reference_->path(), 0, message});
+  warnings_.push_back({id, "warning", reference_->path(), 0, message});
 }
 
 }  // namespace ascsim::judge

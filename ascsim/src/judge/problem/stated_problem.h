@@ -39,7 +39,7 @@ class StatedProblem {
   Tolerance ToleranceOf(const Case& tried, size_t output);
   std::vector<std::vector<double>> Doubt(const Case& tried, const Operands& want);
 
-  void Warn(const std::string& message);
+  void Warn(const std::string& message, const char* id = "untried");
   const std::vector<Finding>& warnings() const { return warnings_; }
 
  private:

@@ -41,6 +41,7 @@ struct StatedCase {
   std::vector<StatedOperand> inputs;
   std::vector<StatedOperand> outputs;  // None: whatever the reference returns.
   Attributes attributes;
+  std::vector<std::string> guessed = {};  // The attributes that nothing states, which are 1.
 };
 
 struct Statement {
