@@ -103,7 +103,7 @@ class Explainer {
     } else if (examples_.empty()) {
       Conclude("unknown",
                "their values are not followed: the launch is too long, or they come of an atomic "
-               "copy or of the cube unit");
+               "copy, of the cube unit, or of bytes that were read as another type");
     } else {
       BlameValues();
     }

@@ -124,7 +124,7 @@ std::string NameOf(const LocalBuffer& buffer, SourceLines& sources) {
   if (names.empty()) return "";
   const std::string& name = names[buffer.call_on_line % names.size()];
   if (name.empty() || buffer.parts == 1) return name;
-  return fmt::format("{}'s buffer {}", name, buffer.part);
+  return fmt::format("{}{} buffer {}", name, name.ends_with('s') ? "'" : "'s", buffer.part);
 }
 
 std::string TitleOf(const LocalBuffer& buffer) {

@@ -107,7 +107,7 @@ std::string Lines(const Diagnosis& diagnosis, SourceLines& sources) {
       "<th class=number>Calls<th>Call<th>Place<th>Source";
   for (const CostlyLine& costly : diagnosis.costly_lines | std::views::take(kTableRows)) {
     html += fmt::format(
-        "<tr><td><span class='dot {0}'></span>{0}<td class=number>{1:.3f} us<td "
+        "<tr><td class=place><span class='dot {0}'></span>{0}<td class=number>{1:.3f} us<td "
         "class=number>{2}{3}",
         NameOf(costly.line->pipe), costly.per_core_us, costly.line->calls,
         SourceCells(*costly.line, sources));
@@ -154,7 +154,7 @@ std::string Section(const LaunchGroup& group, SourceLines& sources) {
   } else if (launch.timeline_is_cut) {
     html += "<p class=note>Earlier launches have used up the room for timelines.</p>\n";
   }
-  return html + Lines(diagnosis, sources) + Stalls(diagnosis, sources) + Buffers(launch) +
+  return html + Buffers(launch) + Lines(diagnosis, sources) + Stalls(diagnosis, sources) +
          "</section>\n";
 }
 
