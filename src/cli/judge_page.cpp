@@ -87,7 +87,7 @@ std::string ExplanationHtml(const Json& explanation) {
   html += fmt::format("</ul><h3>Why</h3><p>{}</p><table>{}</table>",
                       Html(explanation.at("summary")), RemarkRows(explanation.at("suspects")));
   const Json& history = explanation.at("history");
-  if (history.at("core") == "") return html;
+  if (Html(history.at("core")).empty()) return html;
   return html +
          fmt::format("<h3>Element {}, which {} stored in iteration {}</h3><table>{}{}{}</table>",
                      Html(history.at("index")), Html(history.at("core")),
@@ -110,8 +110,8 @@ std::string FailureHtml(const Json& failure) {
                         failure.at("map").get<std::string>());
   }
   if (failure.contains("explanation")) html += ExplanationHtml(failure.at("explanation"));
-  if (failure.at("printed") != "")
-    html += "<h3>It printed</h3><pre>" + Html(failure.at("printed")) + "</pre>";
+  const std::string printed = Html(failure.at("printed"));
+  if (!printed.empty()) html += "<h3>It printed</h3><pre>" + printed + "</pre>";
   return html + "<h3>Repeat it</h3><pre>" + Html(failure.at("command")) + "</pre>";
 }
 

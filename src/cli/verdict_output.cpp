@@ -194,7 +194,7 @@ std::string VerdictPrinter::ToText(const judge::Verdicts& verdicts) const {
         fmt::format("  smallest failing case: {}: {}", CaseText(failed->tried), failure.reason);
     // A looser rule's heading goes on to say how many may miss.
     const bool is_same = previous.starts_with(heading) && previous.ends_with("\n" + details);
-    previous = heading + "\n" + details;
+    previous = fmt::format("{}\n{}", heading, details);
     text += is_same ? "  for the same reason\n" : previous;
     if (const std::optional<Finding> shown = Explanation(failure)) {
       std::erase_if(others, [&](const Finding& other) {

@@ -265,14 +265,14 @@ class ScalarCopy {
     if (test == nullptr || !loop.isLoopExiting(test)) return;
     const unsigned tests =
         analyses_.getResult<ScalarEvolutionAnalysis>(*copy_).getSmallConstantTripCount(&loop, test);
-    const unsigned trips = test == loop.getLoopLatch() || tests == 0 ? tests : tests - 1;
+    const unsigned iterations = test == loop.getLoopLatch() || tests == 0 ? tests : tests - 1;
     const auto asked = getOptionalIntLoopAttribute(&loop, "llvm.loop.unroll.count");
     const bool is_whole =
-        trips > 0 && (asked ? static_cast<unsigned>(*asked) >= trips
-                            : getBooleanLoopAttribute(&loop, "llvm.loop.unroll.enable") ||
-                                  getBooleanLoopAttribute(&loop, "llvm.loop.unroll.full") ||
-                                  trips * SizeOf(loop) <= kUnrolledSize);
-    const unsigned factor = is_whole ? trips : asked ? std::max(1, *asked) : 1;
+        iterations > 0 && (asked ? static_cast<unsigned>(*asked) >= iterations
+                                 : getBooleanLoopAttribute(&loop, "llvm.loop.unroll.enable") ||
+                                       getBooleanLoopAttribute(&loop, "llvm.loop.unroll.full") ||
+                                       iterations * SizeOf(loop) <= kUnrolledSize);
+    const unsigned factor = is_whole ? iterations : asked ? std::max(1, *asked) : 1;
     for (const BasicBlock* block : loop.blocks()) {
       copies_[block] = std::min(std::max(1.0, 1.0 * copies_.lookup(block)) * factor, 1e6);
     }

@@ -8,6 +8,7 @@
 #include <thread>
 
 #include "judge/sources.h"
+#include "system/errors.h"
 #include "toolchain/compile_options.h"
 #include "toolchain/installation.h"
 #include "toolchain/op_builder.h"

@@ -15,8 +15,8 @@ namespace {
 
 constexpr int kPoison = 0xFF;  // NaN in each floating type, like fresh memory.
 
-// One trip of the loop that runs `loop`, whose values keep their ids. What comes from outside it is
-// loaded, and what `is_needed_later` is stored.
+// One iteration of the loop that runs `loop`, whose values keep their ids. What comes from outside
+// it is loaded, and what `is_needed_later` is stored.
 std::vector<RegisterOp> LoopBody(std::span<const Step> loop,
                                  const std::vector<bool>& is_needed_later) {
   std::vector<RegisterOp> body;
@@ -43,15 +43,16 @@ std::vector<RegisterOp> TraceOf(std::span<const Step> steps, const std::vector<b
   std::vector<RegisterOp> trace;
   uint32_t earlier_values = 0;
   while (!steps.empty()) {
-    const uint32_t trips = steps.front().work.repeats;
+    const uint32_t iterations = steps.front().work.repeats;
     size_t length = 1;
-    while (length < steps.size() && steps[length].work.repeats == trips) ++length;
+    while (length < steps.size() && steps[length].work.repeats == iterations) ++length;
     std::vector<bool> is_needed_later = is_result;
     for (const Step& later : steps.subspan(length)) {
       for (const uint32_t source : later.sources) is_needed_later[source] = true;
     }
     const std::vector<RegisterOp> body = LoopBody(steps.first(length), is_needed_later);
-    for (uint32_t trip = 0; trip < trips; ++trip, earlier_values += is_result.size()) {
+    for (uint32_t iteration = 0; iteration < iterations;
+         ++iteration, earlier_values += is_result.size()) {
       uint32_t site = 0;
       for (RegisterOp op : body) {
         for (uint32_t& value : op.results) value += value == 0 ? 0 : earlier_values;
