@@ -38,11 +38,11 @@ __global__ __vector__ void QueueKernel(GM_ADDR x, GM_ADDR y, Split split) {
   }
 }
 
-// Starts one core for each `grain` elements, up to all of them.
+// Starts one core for each `least_per_core` elements, up to all of them.
 template <typename Formula>
-void LaunchWithQueues(const Call& call, uint32_t tile, uint32_t grain) {
+void LaunchWithQueues(const Call& call, uint32_t tile, uint32_t least_per_core) {
   using T = typename Formula::Element;
-  const Split split = SplitEvenly<T>(call.Length(), tile, grain, call.cores);
+  const Split split = SplitEvenly<T>(call.Length(), tile, least_per_core, call.cores);
   QueueKernel<Formula><<<split.cores, nullptr, call.stream>>>(call.x, call.y, split);
 }
 

@@ -56,12 +56,14 @@ struct Split {
   uint32_t cores;
 };
 
-// Gives each core at least `grain` elements, in whole 512-byte lines, so no two cores share a line.
+// Gives each core at least `least_per_core` elements, in whole 512-byte lines, so no two cores
+// share a line.
 template <typename T>
-Split SplitEvenly(uint64_t length, uint32_t tile, uint64_t grain, uint64_t available_cores) {
+Split SplitEvenly(uint64_t length, uint32_t tile, uint64_t least_per_core,
+                  uint64_t available_cores) {
   const auto divide_up = [](uint64_t a, uint64_t b) { return a == 0 ? 1 : (a + b - 1) / b; };
   constexpr uint64_t kLine = 512 / sizeof(T);
-  const uint64_t wanted = divide_up(length, grain);
+  const uint64_t wanted = divide_up(length, least_per_core);
   const uint64_t cores = wanted < available_cores ? wanted : available_cores;
   const uint64_t share = divide_up(divide_up(length, cores), kLine) * kLine;
   return {length, share, tile, static_cast<uint32_t>(divide_up(length, share))};

@@ -56,7 +56,7 @@ __simd_callee__ inline void ExtraSteps(Reg::RegTensor<float>& t, Reg::RegTensor<
 enum class Steps { kGelu, kExtra, kBoth };
 
 template <Steps kSteps>
-__simd_callee__ inline void Trip(__ubuf__ float* to, __ubuf__ float* from, Reg::MaskReg mask) {
+__simd_callee__ inline void Iteration(__ubuf__ float* to, __ubuf__ float* from, Reg::MaskReg mask) {
   Reg::RegTensor<float> x;
   Reg::RegTensor<float> t;
   Reg::LoadAlign(x, from);
@@ -67,15 +67,15 @@ __simd_callee__ inline void Trip(__ubuf__ float* to, __ubuf__ float* from, Reg::
 
 template <Steps kSteps, bool kUnrolled>
 __simd_callee__ inline void Loop(__ubuf__ float* to, __ubuf__ float* from, uint32_t count) {
-  const auto trips = static_cast<uint16_t>((count + kLanes - 1) / kLanes);
+  const auto iterations = static_cast<uint16_t>((count + kLanes - 1) / kLanes);
   if constexpr (kUnrolled) {
 #pragma unroll 6
-    for (uint16_t i = 0; i < trips; ++i) {
-      Trip<kSteps>(to + i * kLanes, from + i * kLanes, Reg::UpdateMask<float>(count));
+    for (uint16_t i = 0; i < iterations; ++i) {
+      Iteration<kSteps>(to + i * kLanes, from + i * kLanes, Reg::UpdateMask<float>(count));
     }
   } else {
-    for (uint16_t i = 0; i < trips; ++i) {
-      Trip<kSteps>(to + i * kLanes, from + i * kLanes, Reg::UpdateMask<float>(count));
+    for (uint16_t i = 0; i < iterations; ++i) {
+      Iteration<kSteps>(to + i * kLanes, from + i * kLanes, Reg::UpdateMask<float>(count));
     }
   }
 }
@@ -85,13 +85,13 @@ __simd_vf__ inline void OneLoop(__ubuf__ float* y, __ubuf__ float* x, uint32_t c
   Loop<kSteps, kUnrolled>(y, x, count);
 }
 
-// Twice the trips, each on half a register.
+// Twice the iterations, each on half a register.
 __simd_vf__ inline void HalfEmptyLoop(__ubuf__ float* y, __ubuf__ float* x, uint32_t count) {
   constexpr uint32_t kUsed = kLanes / 2;
-  const auto trips = static_cast<uint16_t>(count / kUsed);
-  for (uint16_t i = 0; i < trips; ++i) {
-    Trip<Steps::kBoth>(y + i * kUsed, x + i * kUsed,
-                       Reg::CreateMask<float, Reg::MaskPattern::VL32>());
+  const auto iterations = static_cast<uint16_t>(count / kUsed);
+  for (uint16_t i = 0; i < iterations; ++i) {
+    Iteration<Steps::kBoth>(y + i * kUsed, x + i * kUsed,
+                            Reg::CreateMask<float, Reg::MaskPattern::VL32>());
   }
 }
 

@@ -14,8 +14,8 @@ __simd_vf__ inline void ForkedLoop(__ubuf__ float* to, __ubuf__ float* from, uin
   Reg::RegTensor<float> x;
   Reg::RegTensor<float> t;
   Reg::RegTensor<float> linear;
-  const auto trips = static_cast<uint16_t>((count + kLanes - 1) / kLanes);
-  for (uint16_t i = 0; i < trips; ++i) {
+  const auto iterations = static_cast<uint16_t>((count + kLanes - 1) / kLanes);
+  for (uint16_t i = 0; i < iterations; ++i) {
     Reg::MaskReg mask = Reg::UpdateMask<float>(count);
     Reg::LoadAlign(x, from + i * kLanes);
     Reg::Mul(t, x, x, mask);

@@ -63,7 +63,7 @@ def test_scalar_code_costs_what_an_optimiser_leaves_of_it_whatever_the_flags(tim
     launches = [("hash", 1, 0), ("hash", 1, 18000), ("layered_hash", 1, 18000), ("row_sums", 1, 4)]
     unoptimised = times(launches, "--cache", "cold")
     idle, plain, layered, _ = unoptimised
-    # Five instructions a trip, of which at most two issue in a cycle.
+    # Five instructions an iteration, of which at most two issue in a cycle.
     assert 2.5 <= (plain - idle) * 1800 / 18000 <= 10
     assert layered == plain
     assert times(launches, "--cache", "cold", flags=("-O3", "-g0")) == unoptimised
