@@ -6,6 +6,7 @@ import re
 import shutil
 import subprocess
 import sys
+import tarfile
 from pathlib import Path
 
 import pytest
@@ -64,17 +65,23 @@ def repository(tmp_path_factory):
     return folder
 
 
-@pytest.fixture(scope="module", params=["wheel", "git"])
-def installed(request, repository, tmp_path_factory):
-    environment = Environment(tmp_path_factory.mktemp(request.param))
-    requirement = f"git+{repository.as_uri()}"
-    if request.param == "wheel":
-        # `build` makes the wheel from a source archive, and so checks that too.
-        environment("pip", "install", "build")
-        environment("python", "-m", "build", "--outdir", "dist", repository)
-        (requirement,) = environment.folder.glob("dist/*.whl")
-    environment("pip", "install", requirement)
+@pytest.fixture(scope="module")
+def installed(repository, tmp_path_factory):
+    """The two steps of `pip install git+URL`, apart, so that the one build tests a wheel too."""
+    environment = Environment(tmp_path_factory.mktemp("installed"))
+    environment("pip", "wheel", "--no-deps", "--wheel-dir", "dist", f"git+{repository.as_uri()}")
+    (wheel,) = environment.folder.glob("dist/*.whl")
+    environment("pip", "install", wheel)
     return environment
+
+
+def test_the_source_archive_has_every_file(installed, repository):
+    installed("pip", "install", "build")
+    installed("python", "-m", "build", "--sdist", "--outdir", "dist", repository)
+    (path,) = installed.folder.glob("dist/*.tar.gz")
+    with tarfile.open(path) as archive:
+        packed = {name.partition("/")[2] for name in archive.getnames()}
+    assert set(run("git", "ls-files", cwd=repository).splitlines()) <= packed
 
 
 def test_the_main_job(installed):
