@@ -117,7 +117,7 @@ std::optional<size_t> FindCalleeStart(const std::vector<Token>& tokens, size_t e
     const bool scope = tokens[start - 1].Is(":") && tokens[start - 2].Is(":");
     if (scope || (tokens[start - 1].Is(">") && tokens[start - 2].Is("-"))) {
       start -= 2;
-      if (!IsName(tokens[start - 1]) && !tokens[start - 1].Is(">")) return start;
+      if (start == 0 || (!IsName(tokens[start - 1]) && !tokens[start - 1].Is(">"))) return start;
     } else if (tokens[start - 1].Is(".")) {
       --start;
     } else {
