@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Runs the C++ tests of the CPU library under AddressSanitizer and UndefinedBehaviorSanitizer, and those
-# that use threads under ThreadSanitizer. --all adds the sweeps and ascsim's, which take too long for CI.
+# that use threads under ThreadSanitizer. --all adds the sweeps, which take too long for CI.
+# ascsim's are in test_ascsim_alone.sh.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 export CCACHE_BASEDIR=$PWD CCACHE_NOHASHDIR=1
@@ -25,7 +26,3 @@ check() {
 export TSAN_OPTIONS=die_after_fork=0
 check asan . tensorio tests/core tests/cpu tests/contract
 check tsan '^Process\.|Threads' tests/cpu tests/contract
-if [[ ${1:-} == --all ]]; then
-  check asan . ascsim
-  check tsan . ascsim/tests/runtime
-fi
