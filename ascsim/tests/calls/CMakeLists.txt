@@ -11,3 +11,7 @@ foreach(arch chip IN ZIP_LISTS architectures chips)
   # One test, since a row takes less time than a process takes to start.
   add_test(NAME dav-${arch}.calls COMMAND ascsim_calls_${arch} --gtest_brief=1)
 endforeach()
+
+find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
+add_test(NAME Calls.EachFormHasARow
+         COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/find_untested_calls.py ${ASCSIM_CLANG})

@@ -106,6 +106,11 @@ SQUARE_ROW_WITH(Setup().A({1, 0, -1}), OF(To<half, int8_t>),
                  SetFixPipeConfig(In<uint64_t>(TPosition::C2PIPE2GM)); SetFixpipeNz2ndFlag(1, 0, 0);
                  DataCopy(y, OneFractal<int32_t>(a, b), DataCopyCO12DstParams(16, 16, 16, 16, VDEQF16, 1, false, true))),
                 at.Converted(fmaxl(0, ldexpl(Dot(at, i), i % 16 - 7)), "RINT"));
+SQUARE_ROW_WITH(Setup().A({1, 0, -1}), OF(To<half, int8_t>),
+                (const auto table = In<uint64_t>(TPosition::C2PIPE2GM); DataCopy(table, Scales(memory), DataCopyParams(1, BY_CHIP(1, 2), 0, 0));
+                 SetFixPipeConfig(table[16], table); SetFixpipeNz2ndFlag(1, 0, 0);
+                 DataCopy(y, OneFractal<int32_t>(a, b), DataCopyCO12DstParams(16, 16, 16, 16, VDEQF16, 0, false, true))),
+                at.Converted(ldexpl(Dot(at, i), i % 16 - 7), "RINT"));
 SQUARE_ROW(OF(int8_t),
            (SetFixpipePreQuantFlag(kQuarterPlus3);
             DataCopy(y, OneFractal<int32_t>(a, b), DataCopyCO12DstParams(16, 16, 8, 16, REQ8, 0, false, false))),
@@ -128,6 +133,14 @@ SQUARE_ROW(OF(To<float, half>),
                 LoadData3DParamsV2<U>(kNoPads, 0, 0, 16, 16, 16, 0, 0, 1, 1, 3, 1, 1, 1, false, false, U(0))) THEN
             Mmad(L0C(T), L0A(U), L0B(U), PRODUCT(16)) OUT(T)),
            i / 16 % 4 == 0 ? 5 * Sum(b + i % 16 * 16, 16) : Dot(at, i - 16));
+// The same image under a filter that is 1 x 1. The extents of k and m are packed in one word.
+SQUARE_ROW(OF(To<float, half>),
+           (LoadBoth(b, b); LoadData(L1(U, 0), a, LoadData2DParams(0, 1, 1, 0, 0, false, 0)) THEN
+            SetFmatrix(4, 4, kNoPads, FmatrixMode::FMATRIX_LEFT);
+            BY_CHIP((SetLoadDataBoundary(0), SetLoadDataRepeat({0, 1, 0})), SetLoadDataRepeatWithStride({0, 1, 0, 1}));
+            LoadData3DParamsV2Pro image; image.channelSize = 16; image.extConfig = 16 << 16 | 16;
+            LoadData(L0A(U), L1(U, 0), image) THEN Mmad(L0C(T), L0A(U), L0B(U), PRODUCT(16)) OUT(T)),
+           Dot(at, i));
 
 #if CHIP == 910
 SQUARE_ROW_WITH(Setup().A(Ramp(-100, 7, 29)).B(Ramp(90, -11, 17)), OF(To<int32_t, int8_t>),
@@ -155,6 +168,35 @@ SQUARE_ROW_WITH(Setup().A({0x33}).B({0x33}), OF(To<float, uint8_t>),
                  LoadData(L0B(V), L1(V, 1), L1(fp8_e8m0_t, 2), LoadData2DParamsV2(0, 0, 1, 1, 1, 1, false, 0), LoadData2DMxParams(0, 0, 1, 1, 1, 1)) THEN
                  MmadMx(L0C(T), L0A(V), L0B(V), PRODUCT(64)) OUT(T)),
                 32 * 2.25 * (4 + 16));
+SQUARE_ROW_WITH(Setup().A({0x33}).B({0x33}), OF(To<float, uint8_t>),
+                (using V = fp4x2_e2m1_t; LoadBoth(AS(V)); Fill(L1(uint16_t, 2), {1, 1, 0, 0x8180}); Fill(L1(T, 3), {1, 2, 0, T(7)}) THEN
+                 LoadData(L0A(V), L1(V, 0), L1(fp8_e8m0_t, 2), LoadData2DParamsV2(0, 0, 1, 1, 1, 1, false, 0), LoadData2DMxParams(0, 0, 1, 1, 1, 1));
+                 LoadData(L0B(V), L1(V, 1), L1(fp8_e8m0_t, 2), LoadData2DParamsV2(0, 0, 1, 1, 1, 1, false, 0), LoadData2DMxParams(0, 0, 1, 1, 1, 1));
+                 DataCopy(In<T>(TPosition::C2), L1(T, 3), DataCopyParams(1, 2, 0, 0)) THEN
+                 MmadMx(L0C(T), L0A(V), L0B(V), In<T>(TPosition::C2), MmadParams(16, 16, 64, 0, false, false)) OUT(T)),
+                32 * 2.25 * (4 + 16) + 7);
+SQUARE_ROW_WITH(Setup().A({1, 0, -1}), OF(To<half, int8_t>),
+                (auto scales = Scales(memory); FixpipeParamsArch3510<CO2Layout::ROW_MAJOR> params(16, 16, 16, 16); params.quantPre = VDEQF16;
+                 Fixpipe(y, OneFractal<int32_t>(a, b), scales, params)),
+                at.Converted(ldexpl(Dot(at, i), i % 16 - 7), "RINT"));
+// b's second fractal replaces a's first.
+SQUARE_ROW(OF(To<float, half>),
+           (LoadBoth(a, b); LoadData(L1(U, 0), b, LoadData2DParamsV2(0, 1, 1, 1, 1, 1, false, 0)) THEN
+            LoadData(L0A(U), L1(U, 0), LoadData2DParamsV2(0, 0, 1, 1, 1, 1, false, 0)) THEN
+            Mmad(L0C(T), L0A(U), L0B(U), PRODUCT(16)) OUT(T)),
+           Dot(at, i, 16, [&at](const Real* x, int n) { return x == at.a ? at.b[256 + n] : x[n]; }));
+SQUARE_ROW(OF(To<float, half>),
+           (LoadBoth(a, b); LoadDataWithTranspose(L0B(U), L1(U, 1), LoadData2dTransposeParamsV2(0, 1, 0, 0, 0, 0)) THEN
+            Mmad(L0C(T), L0A(U), L0B(U), PRODUCT(16)) OUT(T)),
+           Dot(at, i, 16, [&at](const Real* x, int n) { return x[x == at.a ? n : n % 16 * 16 + n / 16]; }));
+// A vector core brings a to L1.
+KERNEL_ROW(__mix__(1, 2), Setup(), OF(To<float, half>),
+           (if ASCEND_IS_AIV { if (GetSubBlockIdx() == 0) { DataCopy(Local<U>(kA), a, 256) THEN DataCopy(L1(U, 2), Local<U>(kA), Nd2NzParams(1, 16, 16, 0, 16, 16, 1, 0)); }
+                               CrossCoreSetFlag<2, PIPE_MTE3>(0); }
+            if ASCEND_IS_AIC { LoadBoth(b, b); CrossCoreWaitFlag<2, PIPE_MTE1>(0);
+                               LoadData(L0A(U), L1(U, 2), LoadData2DParamsV2(0, 0, 1, 1, 1, 1, false, 0)) THEN
+                               Mmad(L0C(T), L0A(U), L0B(U), PRODUCT(16)) OUT(T); }),
+           at.Below(256, Dot(at, i)));
 // In by columns, and out by columns.
 SQUARE_ROW(OF(To<float, half>),
            (LoadBoth(a, b); DataCopy(L1(U, 0), a, Dn2NzParams(1, 16, 16, 0, 16, 16, 1, 0)) THEN

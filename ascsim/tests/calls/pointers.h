@@ -113,6 +113,10 @@ GLOBAL_ROW(Float, (OOMCheckAddrRange(a.GetPhyAddr(), 64); __ubuf__ T* x = Pointe
 POINTER_ROW(Half, (__ubuf__ T* to[16]; __ubuf__ T* from[16]; for (int row = 0; row < 16; ++row) { to[row] = py + 16 * row; from[row] = pa + 16 * row; }
                    TransDataTo5HDImpl(to, from, TransDataTo5HDParams())),
             at.Below(256, a[i % 16 * 16 + i / 16]));
+POINTER_ROW(Half, (uint64_t to[16], from[16]; for (int row = 0; row < 16; ++row) { to[row] = uint64_t(py + 16 * row); from[row] = uint64_t(pa + 16 * row); }
+                   TransDataTo5HDImpl<T>(to, from, TransDataTo5HDParams())),
+            at.Below(256, a[i % 16 * 16 + i / 16]));
+POINTER_ROW(Float, (DuplicateImpl(py, 7, 5, 2, 1, 2)), at.Where(i < 32 && i % 16 < 5, 7));
 GLOBAL_ROW(Float, (TPipe pipe; TQueBind<TPosition::VECIN, TPosition::VECOUT, 1, &kQueueConfig> queue; pipe.InitBuffer(queue, 1, 256);
                    auto x = queue.AllocTensor<T>(); DataCopy(x, a, 64); queue.EnQue(x); x = queue.DeQue<T>(); DataCopy(y, x, 64); queue.FreeTensor(x)),
            at.Below(64, a[i]));
@@ -138,8 +142,8 @@ POINTER_ROW(OF(To<uint8_t, float>), (vcmpvs_gt(py, pa, 0, 1, 1, 1, 8, 8)), at.Bi
 POINTER_ROW(Float, (vcmax(py, pa, 1, 1, 1, 8, Order_t::VALUE_INDEX)), at.Starts({a[ArgMax(a, 64)], at.FromBits(ArgMax(a, 64))}));
 POINTER_ROW(Float, (Muls(scratch.template ReinterpretCast<int32_t>(), Local<int32_t>(kIndices), 4, 64); PipeBarrier<PIPE_V>();
                     vgather(py, Pointer<uint32_t>(kScratch), static_cast<uint32_t>(a.GetPhyAddr()), 8, 1)), at.Below(64, a[Index(i)]));
-POINTER_ROW(Ints, (set_mask_count(); set_vector_mask(0, 10); vreducev2(py + 8, pa, pa, 1, 1, 2, 8, 0); set_mask_norm(); ResetMask(); Note(y, get_rsvd_cnt(), GetRsvdCnt())),
-            at.Where(i < 2 || (i >= 8 && i < 13), i < 2 ? 5 : a[i < 8 ? 0 : 2 * i - 15]));
+POINTER_ROW(Ints, (set_mask_count(); set_vector_mask(0, 10); vreducev2(py + 8, pa, pa, 1, 1, 2, 8, 0); set_mask_norm(); ResetMask(); Note(y, get_rsvd_cnt(), GetRsvdCnt(), AscendCUtils::GetRsvdCnt())),
+            at.Where(i < 3 || (i >= 8 && i < 13), i < 3 ? 5 : a[i < 8 ? 0 : 2 * i - 15]));
 ROW(Float, (ReduceSum(scratch, a, scratch, 10); const int64_t bits = GetAccVal(); y.template ReinterpretCast<int32_t>().SetValue(0, bits)), at.Starts({Sum(a, 10)}));
 #else
 REGISTER_ROW(Floats, (asc_sub(y, a, b, all); asc_mul_scalar(y, y, 2, all); asc_relu(y, y, all)), fmaxl(2 * (a[i] - b[i]), 0));

@@ -22,6 +22,8 @@ ROW(Floats, (ReduceSum(y, a, scratch, 9, 2, 16)), at.Starts({Sum(a, 9) + Sum(a +
 ROW(Floats, (ALL_LANES; ReduceSum(y, a, scratch, mask, 3, 8)), at.Starts({Sum(a, 3 * lanes)}));
 ROW(Floats, (ReduceSum(scratch, a, b, 300); y.SetValue(0, GetReduceRepeatSumSpr<T>()); y.SetValue(1, GetAccVal<T>())),
     at.Starts({Sum(a, 300), Sum(a, 300)}));
+ROW(OF(To<uint32_t, float>), (ReduceSum(b, a, Local<U>(kScratch), 1); y.SetValue(0, GetReduceRepeatSumSpr())),
+    at.Starts({Real(__builtin_bit_cast(uint32_t, float(a[0])))}));
 ROW_WITH(kPeaks, Extremes, (ReduceMax(y, a, scratch, 300, true)), at.Starts({200, at.FromBits(170)}));
 ROW_WITH(kPeaks, Extremes, (ReduceMin(y, a, scratch, 300, true)), at.Starts({0, at.FromBits(141)}));
 ROW_WITH(kPeaks, Floats, (ReduceMax(y, a, scratch, 100)), at.Starts({8, Anything()}));

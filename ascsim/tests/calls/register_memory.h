@@ -132,10 +132,14 @@ __simd_vf__ inline void KeepThirds(__ubuf__ int32_t* y, __ubuf__ int32_t* a) {
   }
   Reg::StoreUnAlignPost(y, out);
 }
-ROW(Ints, (asc_vf_call<KeepThirds>(Pointer<T>(kY), Pointer<T>(kA)); PipeBarrier<PIPE_ALL>();
+ROW(Ints, (VF_CALL<KeepThirds>(Pointer<T>(kY), Pointer<T>(kA)); PipeBarrier<PIPE_ALL>();
            Note(y[44], GetSpr<SpecialPurposeReg::AR>()); ClearSpr<SpecialPurposeReg::AR>();
            Note(y[45], GetSpr<SpecialPurposeReg::AR>())),
     at.Below(46, i < 44 ? a[i / 22 * 64 + i % 22 * 3] : i == 44 ? 44 * 4 : 0));
+__simd_vf__ inline void ForgetCount() { Reg::ClearSpr<SpecialPurposeReg::AR>(); }
+ROW(Ints, (VF_CALL<KeepThirds>(Pointer<T>(kB), Pointer<T>(kA)); VF_CALL<ForgetCount>(); PipeBarrier<PIPE_ALL>();
+           Note(y, GetSpr<SpecialPurposeReg::AR>())),
+    at.Starts({0}));
 
 // By index.
 REGISTER_ROW(OF(float, int32_t), (Reg::Gather(y, pa, indices, thirds)), i % 3 == 0 ? a[Index(i)] : 0);

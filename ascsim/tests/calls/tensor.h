@@ -32,6 +32,14 @@ GLOBAL_ROW(Ints, (LocalMemAllocator<Hardware::UB> allocator;
                        fourth.GetPhyAddr() - first.GetPhyAddr(), allocator.GetCurAddr())),
            at.Starts({32, 24, 192, 224}));
 
+GLOBAL_ROW(Ints, (const uint32_t sizes[] = {2, 3}; a.SetShapeInfo({2, sizes}); Note(y, a.GetShapeInfo().shapeDim, a.GetShapeInfo().shape[1])),
+           at.Starts({2, 3}));
+ROW(Ints, (Note(y, 5); DataCacheCleanAndInvalid<T, CacheLine::SINGLE_CACHE_LINE, DcciDst::CACHELINE_UB>(y)), at.Starts({5}));
+// A TBuf takes a queue's calls, which order nothing.
+GLOBAL_ROW(Float, (TPipe pipe; TBuf<> buffer; pipe.InitBuffer(buffer, 64); DataCopy(buffer.AllocTensor<T>(), a, 16);
+                   buffer.EnQue(buffer.Get<T>()); PipeBarrier<PIPE_ALL>();
+                   const auto copied = buffer.DeQue<T>(); DataCopy(y, copied, 16); buffer.FreeTensor(copied)),
+           at.Below(16, a[i]));
 GLOBAL_ROW(Ints, (const uint32_t sizes[] = {2, 3, 5}; Note(y, GetShapeSize(ShapeInfo(3, sizes)))), at.Starts({30}));
 GLOBAL_ROW(Ints, (Note(y, DivCeil(9, 4), DivCeil(8, 4), AlignUp(9, 4), Ceil(9, 4), CeilDivision(9, 4), CeilDivision(9, 0))),
            at.Starts({3, 2, 12, 3, 3, 0}));
