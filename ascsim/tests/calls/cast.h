@@ -30,13 +30,13 @@ CASTS(kTies, OF(To<float, half>, To<float, bfloat16_t>, To<half, int8_t>, To<hal
 CASTS(kFloatTies, OF(To<float, int32_t>), 0, 5);
 CASTS(kFloatTies, OF(To<float, int64_t>), 1, 5);
 FORMS(Setup(), OF(To<half, float>, To<float, half>), Cast, (y, a, RoundMode::CAST_NONE), UNARY_STRIDES, false, a);
-ROW(OF(To<half, int32_t>), (SetDeqScale(half(0.25f)); Cast(y, a, RoundMode::CAST_NONE, 70)), at.Below(70, a[i] / 4));
+ROW(OF(To<half, int32_t>), (SetDeqScale(half(0.25f)); Cast(y, a, RoundMode::CAST_NONE, 70)), BELOW(70, a[i] / 4));
 
 // int4b_t, low nibble first.
 ROW_WITH(Setup().A({1, -2, 20, -20}), OF(To<uint8_t, half>),
-         (Cast(y.template ReinterpretCast<int4b_t>(), a, RoundMode::CAST_RINT, 128)), at.Below(64, i % 2 ? 0x87 : 0xE1));
+         (Cast(y.template ReinterpretCast<int4b_t>(), a, RoundMode::CAST_RINT, 128)), BELOW(64, i % 2 ? 0x87 : 0xE1));
 ROW_WITH(Setup().A({0xE1}), OF(To<half, uint8_t>),
-         (Cast(y, a.template ReinterpretCast<int4b_t>(), RoundMode::CAST_NONE, 128)), at.Below(128, i % 2 ? -2 : 1));
+         (Cast(y, a.template ReinterpretCast<int4b_t>(), RoundMode::CAST_NONE, 128)), BELOW(128, i % 2 ? -2 : 1));
 
 // Scalars.
 ROW_WITH(Setup().B({-2.5}), OF(To<int32_t, float>),

@@ -78,9 +78,8 @@ __aicore__ inline LocalTensor<float> Multiply(TPipe& pipe, GlobalTensor<T> a, Gl
   return l0c.DeQue<float>();
 }
 
-#define CUBE_ROW(Listed, statements, ...)                                \
-  KERNEL_ROW(__cube__, Setup(), Listed, (TPipe pipe; UNWRAP statements), \
-             at.Below(kM* kN, __VA_ARGS__))
+#define CUBE_ROW(Listed, statements, ...) \
+  KERNEL_ROW(__cube__, Setup(), Listed, (TPipe pipe; UNWRAP statements), BELOW(kM* kN, __VA_ARGS__))
 #define IN_ROWS FixpipeParamsV220(kN, kM, 32, kN, false)
 #define BY_ROW Product(at, i / kN, i % kN)
 

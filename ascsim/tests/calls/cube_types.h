@@ -65,7 +65,7 @@ __aicore__ inline LocalTensor<uint64_t> Scales(GM_ADDR memory) {
 }
 
 #define SQUARE_ROW_WITH(setup, Listed, statements, ...) \
-  KERNEL_ROW(__cube__, setup, Listed, statements, at.Below(256, __VA_ARGS__))
+  KERNEL_ROW(__cube__, setup, Listed, statements, BELOW(256, __VA_ARGS__))
 #define SQUARE_ROW(...) SQUARE_ROW_WITH(Setup(), __VA_ARGS__)
 #define IN_SQUARE FixpipeParamsV220(16, 16, 16, 16, false)
 #define SQUARE_AS(mode, scale) FixpipeParamsV220(16, 16, 16, 16, false, mode, scale, 1, 0, 0, 0)
@@ -196,7 +196,7 @@ KERNEL_ROW(__mix__(1, 2), Setup(), OF(To<float, half>),
             if ASCEND_IS_AIC { LoadBoth(b, b); CrossCoreWaitFlag<2, PIPE_MTE1>(0);
                                LoadData(L0A(U), L1(U, 2), LoadData2DParamsV2(0, 0, 1, 1, 1, 1, false, 0)) THEN
                                Mmad(L0C(T), L0A(U), L0B(U), PRODUCT(16)) OUT(T); }),
-           at.Below(256, Dot(at, i)));
+           BELOW(256, Dot(at, i)));
 // In by columns, and out by columns.
 SQUARE_ROW(OF(To<float, half>),
            (LoadBoth(a, b); DataCopy(L1(U, 0), a, Dn2NzParams(1, 16, 16, 0, 16, 16, 1, 0)) THEN

@@ -9,7 +9,7 @@ using Formula = Want (*)(Real a, Real b, Real d);
 
 // The count is three more than a repeat.
 inline Want Counted(const At& at, Formula formula, bool has_scalar) {
-  return at.Below(at.lanes + 3, formula(at.a[at.i], at.b[has_scalar ? 0 : at.i], at.d[at.i]));
+  return BELOW(at.lanes + 3, formula(at.a[at.i], at.b[has_scalar ? 0 : at.i], at.d[at.i]));
 }
 
 // Two repeats. In blocks, those of y are 9 apart, those of a 16 and those of b 0; a skips every
@@ -26,7 +26,7 @@ inline Want Repeated(const At& at, Formula formula, bool has_scalar, bool has_ho
   const bool is_active =
       has_holes ? (kHoles[lane / 64] >> lane % 64 & 1) != 0 : lane < at.lanes - 3;
   const Real a = at.a[(16 * repeat + lane / block * 2) * block + lane % block];
-  return at.Where(is_active, formula(a, at.b[has_scalar ? 0 : lane], at.d[at.i]));
+  return WHERE(is_active, formula(a, at.b[has_scalar ? 0 : lane], at.d[at.i]));
 }
 
 // `operands` are those before the count or the mask.
@@ -104,10 +104,10 @@ WITH_SCALAR(Accumulated, Axpy, a * b + d);
 WITH_SCALAR(Shifted, ShiftLeft, a * 8);
 WITH_SCALAR(Shifted, ShiftRight, floorl(a / 8));
 ROW(OF(int16_t, int32_t), (ShiftRight(y, a, T(2), lanes, 1, {1, 1, 8, 8}, true)),
-    at.Below(lanes, floorl(a[i] / 4 + 0.5)));
+    BELOW(lanes, floorl(a[i] / 4 + 0.5)));
 ROW_WITH(Setup().A({0xFFF8}), OF(uint16_t), (ShiftRight(y, a, T(1), 1)), at.Starts({0x7FFC}));
 
-ROW(Wide, (Duplicate(y, s, lanes + 3)), at.Below(lanes + 3, b[0]));
+ROW(Wide, (Duplicate(y, s, lanes + 3)), BELOW(lanes + 3, b[0]));
 ROW(Wide, (Duplicate(y, s, lanes - 3, 2, 1, 9)), Repeated(at, FORMULA(b), true, false));
 ROW(Wide, (HOLES; Duplicate(y, s, holes, 2, 1, 9)), Repeated(at, FORMULA(b), true, true));
 ROW(Wide, (Copy(y, a, lanes - 3, 2, CopyRepeatParams(1, 2, 9, 16))), Repeated(at, FORMULA(a), false, false));
@@ -124,18 +124,18 @@ ROW(Shorts, (y = a | b), Whole(a[i]) | Whole(b[i]));
 // Masks that are set once, for later calls.
 #define SQUARE Mul<T, false>(y, a, a, MASK_PLACEHOLDER, 1, {1, 1, 1, 8, 8, 8})
 ROW(Floats, (SetMaskCount(); SetVectorMask<T, MaskMode::COUNTER>(130); SQUARE; SetMaskNorm(); ResetMask()),
-    at.Below(130, a[i] * a[i]));
-ROW(Floats, (SetVectorMask<T>(5); SQUARE; ResetMask()), at.Below(5, a[i] * a[i]));
-ROW(Half, (SetVectorMask<T>(2, 5); SQUARE; ResetMask()), at.Where(i == 0 || i == 2 || i == 65, a[i] * a[i]));
+    BELOW(130, a[i] * a[i]));
+ROW(Floats, (SetVectorMask<T>(5); SQUARE; ResetMask()), BELOW(5, a[i] * a[i]));
+ROW(Half, (SetVectorMask<T>(2, 5); SQUARE; ResetMask()), WHERE(i == 0 || i == 2 || i == 65, a[i] * a[i]));
 // Three blocks and 16 lanes; the second mask is not set.
 ROW(Float, (AscendCUtils::SetMask<T>(3 * AscendCUtils::GetC0Count(4) + AscendCUtils::GetBitSize(2));
             AscendCUtils::SetMask<T, false>(AscendCUtils::GetC0Size()); SQUARE; AscendCUtils::ResetMask()),
-    at.Below(40, a[i] * a[i]));
-ROW(Floats, (SetVectorMask<T>(5); ResetMask(); SQUARE), at.Below(lanes, a[i] * a[i]));
+    BELOW(40, a[i] * a[i]));
+ROW(Floats, (SetVectorMask<T>(5); ResetMask(); SQUARE), BELOW(lanes, a[i] * a[i]));
 // Copy alone keeps its repeats in counter mode, and counts within each.
 ROW(Float, (SetMaskCount(); SetVectorMask<T, MaskMode::COUNTER>(80);
             Copy<T, false>(y, a, MASK_PLACEHOLDER, 2, {1, 2, 16, 1}); SetMaskNorm(); ResetMask()),
-    at.Where(i < 256 && i % 128 < 80, a[i / 128 * 8 + i % 128 / 8 * 16 + i % 8]));
+    WHERE(i < 256 && i % 128 < 80, a[i / 128 * 8 + i % 128 / 8 * 16 + i % 8]));
 
 #if CHIP == 950
 using Outer = Longs::With<int8_t, uint8_t>;  // These have only the count form.
@@ -174,7 +174,7 @@ constexpr BinaryConfig kScalarFirst = {0};
 FORMS(Setup(), Floats, Subs, (y, s, a), UNARY_STRIDES, true, b - a);
 FORMS(Setup(), Floats, Divs, (y, s, a), UNARY_STRIDES, true, Ulps(b / a, 1));
 FORMS(Setup(), Floats, Subs, (y, a, b), UNARY_STRIDES, true, a - b);
-ROW(Floats, (Subs<BinaryDefaultType, true, kScalarFirst>(y, b, a, 9)), at.Below(9, b[0] - a[i]));
-ROW(Every, (Duplicate(y, a, 9)), at.Below(9, a[0]));
+ROW(Floats, (Subs<BinaryDefaultType, true, kScalarFirst>(y, b, a, 9)), BELOW(9, b[0] - a[i]));
+ROW(Every, (Duplicate(y, a, 9)), BELOW(9, a[0]));
 #endif
 // clang-format on

@@ -15,8 +15,8 @@ inline const Setup kFromMinus8To8 = Setup().A(Ramp(-500.0 / 64, 1.0 / 64, 1001))
 // The bounds are absolute below 1, and relative above.
 inline Want Close(const At& at, int count, Real (*truth)(Real), Real for_float, Real for_half) {
   const Real value = truth(at.a[at.i]);
-  return at.Below(
-      count, Within(value, fmaxl(1, fabsl(value)) * (at.out.bytes == 4 ? for_float : for_half)));
+  return BELOW(count,
+               Within(value, fmaxl(1, fabsl(value)) * (at.out.bytes == 4 ? for_float : for_half)));
 }
 
 // A TPipe that owns the arrays, so that a call can take its scratch from above them.
@@ -46,7 +46,7 @@ COUNTED_OR_WHOLE(Floats, (Erf), erfl, 5e-7, 3e-4);
 COUNTED_OR_WHOLE(Floats, (Erfc), erfcl, 1e-6, 5e-4);
 COUNTED_OR_WHOLE(Floats, (Tanh), tanhl, 5e-7, 3e-4);
 COUNTED_OR_WHOLE(Floats, (Sigmoid), Logistic, 5e-7, 1e-3);
-#define XOR(statements, count) ROW(Shorts, statements, at.Below(count, int(a[i]) ^ int(b[i])))
+#define XOR(statements, count) ROW(Shorts, statements, BELOW(count, int(a[i]) ^ int(b[i])))
 XOR((Xor(y, a, b, SCRATCH, 1001)), 1001);
 XOR((PIPE; Xor(y, a, b, 1001)), 1001);
 XOR((auto least = SCRATCH; least.SetSize(256); Xor(y, a, b, least)), 4096);

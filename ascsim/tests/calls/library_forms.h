@@ -12,12 +12,12 @@ __aicore__ inline LocalTensor<T> Part(LocalTensor<T> y, int number) {
 }
 
 #define Y(number) Part(y, number)
-#define IN_PARTS(setup, Listed, parts, statements, ...)                                   \
-  ROW_WITH(setup, Listed, (PIPE; a.SetSize(64); b.SetSize(64); UNWRAP statements),        \
-           at.Below(64 * parts, Near(at, [=, i = i % 64, a = a, b = b, d = d]() -> Real { \
-                      static_cast<void>(a), static_cast<void>(b), static_cast<void>(d);   \
-                      return __VA_ARGS__;                                                 \
-                    }())))
+#define IN_PARTS(setup, Listed, parts, statements, ...)                                \
+  ROW_WITH(setup, Listed, (PIPE; a.SetSize(64); b.SetSize(64); UNWRAP statements),     \
+           BELOW(64 * parts, Near(at, [=, i = i % 64, a = a, b = b, d = d]() -> Real { \
+                   static_cast<void>(a), static_cast<void>(b), static_cast<void>(d);   \
+                   return __VA_ARGS__;                                                 \
+                 }())))
 #define WITH_COUNT(setup, Name, sources, ...) \
   IN_PARTS(setup, Float, 2,                   \
            (Name(Y(0), UNWRAP sources, SCRATCH, 64); Name(Y(1), UNWRAP sources, 64)), __VA_ARGS__)
@@ -60,23 +60,23 @@ IN_PARTS(kFromOne, Float, 1, (Log(Y(0), a)), logl(a[i]));
 IN_PARTS(Setup(), Float, 1, (ClampMin(y, a, T(2), 64)), fmaxl(a[i], 2));
 IN_PARTS(Setup(), Float, 1, (ClampMax(y, a, SCRATCH, T(2), 64)), fminl(a[i], 2));
 
-ROW(Float, (PIPE; AscendC::Sum(y, a, {3, 208, 201})), at.Below(3, calls::Sum(a + i % 3 * 208, 201)));
-ROW(Float, (PIPE; Mean(y, a, {3, 208, 201})), at.Below(3, Near(at, calls::Sum(a + i % 3 * 208, 201) / 201)));
-ROW(OF(int16_t), (PIPE; ReduceXorSum(y, a, b, 2)), at.Below(1, (int(a[0]) ^ int(b[0])) + (int(a[1]) ^ int(b[1]))));
-ROW(Float, (PIPE; CumSum(y, b, a, {5, 32})), at.Below(160, calls::Sum(a + i / 32 * 32, i % 32 + 1)));
-ROW(Float, (SHAPE(to, 3, 32); SHAPE(from, 1, 32); auto spare = SCRATCH; BroadCast<T, 2, 0>(y, a, to, from, spare)), at.Below(96, a[i % 32]));
-ROW(Float, (UnPad(y, a, UnPadParams(0, 3), SCRATCH, {4, 16})), at.Below(52, a[i / 13 * 16 + i % 13]));
-ROW(Half, (ConfusionTranspose(y, a, SCRATCH, TransposeType::TRANSPOSE_ND2ND_ONLY, {0, 16, 48})), at.Below(768, a[i % 16 * 48 + i / 16]));
-ROW_WITH(kSomeFlags, OF(To<float, uint8_t>), (Select(y, T(9), y, b, SCRATCH, {3, 32, 32})), at.Where(i < 96 && b[i] == 0, 9));
-ROW_WITH(kSomeFlags, OF(To<float, uint8_t>), (SelectWithBytesMask(y, y, T(9), b, SCRATCH, {3, 32, 32})), at.Where(i < 96 && b[i] != 0, 9));
-ROW(Float, (PIPE; DropOut(y, a, Local<uint8_t>(kBits), 0.25F, {3, 32, 4})), at.Below(96, Bit(i) ? 4 * a[i] : 0));
+ROW(Float, (PIPE; AscendC::Sum(y, a, {3, 208, 201})), BELOW(3, calls::Sum(a + i % 3 * 208, 201)));
+ROW(Float, (PIPE; Mean(y, a, {3, 208, 201})), BELOW(3, Near(at, calls::Sum(a + i % 3 * 208, 201) / 201)));
+ROW(OF(int16_t), (PIPE; ReduceXorSum(y, a, b, 2)), BELOW(1, (int(a[0]) ^ int(b[0])) + (int(a[1]) ^ int(b[1]))));
+ROW(Float, (PIPE; CumSum(y, b, a, {5, 32})), BELOW(160, calls::Sum(a + i / 32 * 32, i % 32 + 1)));
+ROW(Float, (SHAPE(to, 3, 32); SHAPE(from, 1, 32); auto spare = SCRATCH; BroadCast<T, 2, 0>(y, a, to, from, spare)), BELOW(96, a[i % 32]));
+ROW(Float, (UnPad(y, a, UnPadParams(0, 3), SCRATCH, {4, 16})), BELOW(52, a[i / 13 * 16 + i % 13]));
+ROW(Half, (ConfusionTranspose(y, a, SCRATCH, TransposeType::TRANSPOSE_ND2ND_ONLY, {0, 16, 48})), BELOW(768, a[i % 16 * 48 + i / 16]));
+ROW_WITH(kSomeFlags, OF(To<float, uint8_t>), (Select(y, T(9), y, b, SCRATCH, {3, 32, 32})), WHERE(i < 96 && b[i] == 0, 9));
+ROW_WITH(kSomeFlags, OF(To<float, uint8_t>), (SelectWithBytesMask(y, y, T(9), b, SCRATCH, {3, 32, 32})), WHERE(i < 96 && b[i] != 0, 9));
+ROW(Float, (PIPE; DropOut(y, a, Local<uint8_t>(kBits), 0.25F, {3, 32, 4})), BELOW(96, Bit(i) ? 4 * a[i] : 0));
 
 LAYER(Float, (SimpleSoftMax(y, twos, twos, a, SCRATCH, {}, shape)), 96, expl(a[i] - 2) / 2);
 LAYER(Float, (SoftmaxFlash(y, p, q, a, b, twos, twos, SCRATCH, {}, true, shape)), 96, expl(a[i] - FlashMax(a, i / 32)) / FlashSum(a, i / 32));
 LAYER(Float, (SoftmaxFlashV2(y, p, q, a, b, p, q, SCRATCH, {}, shape)), 96, expl(a[i] - RowOf(a, i / 32).max()));
 LAYER(Float, (SoftmaxFlashV2<T, true, false, false, false, kDenseSums>(a, y, p, q, a, b, twos, twos, SCRATCH, {}, shape)), 3, RowOf(a, i).max());
 // Where each eighth of a row has the row's mean, nothing shifts.
-ROW_WITH(Setup().A({1, 3, -4, 0}), OF(To<float, half>), (auto p = Local<T>(kIndices); SoftmaxFlashV3<U, T>(b, p, p[8], y, a, b, p, p, p, SCRATCH, {}, {1, 512, 1, 512, 1, 8, 0.5})), at.Below(8, 3));
+ROW_WITH(Setup().A({1, 3, -4, 0}), OF(To<float, half>), (auto p = Local<T>(kIndices); SoftmaxFlashV3<U, T>(b, p, p[8], y, a, b, p, p, p, SCRATCH, {}, {1, 512, 1, 512, 1, 8, 0.5})), BELOW(8, 3));
 LAYER(Float, (SoftmaxGrad(y, b, a, SCRATCH, {}, false, shape)), 96, (b[i] - RowOf(a, i / 32).Dot(b + i / 32 * 32)) * a[i]);
 LAYER(Float, (SoftmaxGradFront(y, b, a, SCRATCH, {}, shape)), BLOCKS, RowOf(a, IN_BLOCK).Dot(b + IN_BLOCK * 32));
 LAYER(Float, (LayerNormSeparateTiling planned; planned.oneTmpSize = 96; LayerNorm<T, T, false, kNoBeta>(y, p, q, a, b, twos, 0.5F, SCRATCH, {3, 29, 32}, planned)), 96, i % 32 < 29 ? RowOf(a, i / 32).Standard(i % 32) * b[i % 32] : d[i]);
@@ -127,18 +127,18 @@ WITH_COUNT(kSmall, Rint, (a), rintl(a[i]));
 WITH_COUNT(Setup(), Fma, (a, b, b), a[i] * b[i] + b[i]);
 WITH_COUNT(kEdges, IsNan, (a), std::isnan(a[i]));
 WITH_COUNT(kEdges, IsInf, (a), std::isinf(a[i]));
-ROW(Float, (PIPE; Sort(y, a, 100)), at.Below(100, a[Ranked(a, 100, i, false)]));
-ROW(OF(To<uint32_t, float>), (Sort(b, y, a, SCRATCH, 100)), at.Below(100, Ranked(a, 100, i, false)));
-ROW(OF(To<int64_t, half>), (PIPE; Sort(b, y, a, Local<T>(kD), 100)), at.Below(100, d[Ranked(a, 100, i, false)]));
+ROW(Float, (PIPE; Sort(y, a, 100)), BELOW(100, a[Ranked(a, 100, i, false)]));
+ROW(OF(To<uint32_t, float>), (Sort(b, y, a, SCRATCH, 100)), BELOW(100, Ranked(a, 100, i, false)));
+ROW(OF(To<int64_t, half>), (PIPE; Sort(b, y, a, Local<T>(kD), 100)), BELOW(100, d[Ranked(a, 100, i, false)]));
 
 constexpr AscendDeQuantConfig kScaleAlone = {false};
 constexpr AscendAntiQuantConfig kOffsetToo = {true, false};
 constexpr AscendDeQuantPolicy kSumsByToken = AscendDeQuantPolicy::PER_TOKEN;
 constexpr AscendAntiQuantPolicy kBytesByToken = AscendAntiQuantPolicy::PER_TOKEN;
-ROW(ToInt8, (Quantize<kFloorByToken>(y, a, SCRATCH, b, U(0.75), {3, 32})), at.Below(96, a[i] * b[i / 32]));
-ROW(ToInt8, (AscendQuant<T, U, U, false, kWithoutOffset, kByGroup>(y, a, SCRATCH, b, b, {3, 64, 192, 32})), at.Below(192, a[i] * b[i / 32]));
-ROW(Float, (Dequantize<kByGroupsOfRows>(y, a, b, 0, SCRATCH, {40, 8, 32})), at.Below(320, a[i] * b[i / 256 * 8 + i % 8]));
-ROW(WIDENED, (FACTORS; AntiQuantize<kByChannel>(y, a, factors, factors[32], SCRATCH, {3, 32})), at.Below(96, (a[i] + d[32 + i % 32]) * d[i % 32]));
+ROW(ToInt8, (Quantize<kFloorByToken>(y, a, SCRATCH, b, U(0.75), {3, 32})), BELOW(96, a[i] * b[i / 32]));
+ROW(ToInt8, (AscendQuant<T, U, U, false, kWithoutOffset, kByGroup>(y, a, SCRATCH, b, b, {3, 64, 192, 32})), BELOW(192, a[i] * b[i / 32]));
+ROW(Float, (Dequantize<kByGroupsOfRows>(y, a, b, 0, SCRATCH, {40, 8, 32})), BELOW(320, a[i] * b[i / 256 * 8 + i % 8]));
+ROW(WIDENED, (FACTORS; AntiQuantize<kByChannel>(y, a, factors, factors[32], SCRATCH, {3, 32})), BELOW(96, (a[i] + d[32 + i % 32]) * d[i % 32]));
 IN_PARTS(Setup(), OF(To<float, int32_t>), 2,
          (FACTORS; AscendDequant<T, U, T, kScaleAlone, kSumsByToken>(Y(0), a, factors, factors, SCRATCH, {2, 32, 64});
           AscendDequant<T, U, T, kScaleAlone, kSumsByToken>(Y(1), a, factors, factors, {2, 32, 64})),

@@ -94,7 +94,7 @@ LAYER(Floats, (SoftmaxFlashV2(y, p, q, a, b, p, q, {}, shape)), 96, expl(a[i] - 
 LAYER(Floats, (SoftmaxFlashV2<T, true>(a, y, q, a, b, twos, twos, {}, shape)), BLOCKS, FlashSum(a, IN_BLOCK));
 LAYER(Float, (SoftmaxFlashV2<T, true, false, false, false, kDenseSums>(a, y, p, q, a, b, twos, twos, {}, shape)), 3, RowOf(a, i).max());
 // With an alpha of 1/2, each eighth of a row gains its own mean and loses the row's.
-ROW_WITH(kSmall, OF(To<float, half>), (PIPE; auto p = Local<T>(kIndices); SoftmaxFlashV3<U, T>(b, p, p[8], y, a, b, p, p, p, {}, {1, 512, 1, 512, 1, 8, 0.5})), at.Below(8, Near(at, [a = a] { Real top = -INFINITY; for (int j = 0; j < 512; ++j) top = fmaxl(top, a[j] + calls::Sum(a + j / 64 * 64, 64) / 64 - calls::Sum(a, 512) / 512); return top; }())));
+ROW_WITH(kSmall, OF(To<float, half>), (PIPE; auto p = Local<T>(kIndices); SoftmaxFlashV3<U, T>(b, p, p[8], y, a, b, p, p, p, {}, {1, 512, 1, 512, 1, 8, 0.5})), BELOW(8, Near(at, [a = a] { Real top = -INFINITY; for (int j = 0; j < 512; ++j) top = fmaxl(top, a[j] + calls::Sum(a + j / 64 * 64, 64) / 64 - calls::Sum(a, 512) / 512); return top; }())));
 LAYER(Floats, (SoftmaxGrad(y, b, a, {}, false, shape)), 96, (b[i] - RowOf(a, i / 32).Dot(b + i / 32 * 32)) * a[i]);
 LAYER(Floats, (SoftmaxGradFront(y, b, a, {}, shape)), BLOCKS, RowOf(a, IN_BLOCK).Dot(b + IN_BLOCK * 32));
 LAYER(Float, (Duplicate(twos[8], 1.0F, 8); if (!AdjustSoftMaxRes(y, twos, 0x3F800000, 7.0F, shape) || AdjustSoftMaxRes(y, twos, 0, 9.0F, shape)) Duplicate(y, 0.0F, 8)), 64, i < 32 ? d[i] : 7);
@@ -118,12 +118,12 @@ LAYER(Float, (WelfordFinalize(y, p, a, twos, {4, 16, 4, 8, 3, 8, 1.0F / 16, 1.0F
 REFUSED("ub-overflow", Float, (LayerNorm(y, b, b[8], a, a, a, SCRATCH, 0.5F, Hidden<LayerNormTiling>())));
 
 using ToInt8 = OF(To<int8_t, half>, To<int8_t, float>);
-ROW(ToInt8, (AscendQuant(y, a, SCRATCH, 12.5F, 1.0F, 100)), at.Below(100, at.Converted(a[i] * 12.5 + 1, "RINT")));
-ROW(ToInt8, (PIPE; AscendQuant(y, a, b, b, 32, 32, 96)), at.Below(96, at.Converted((a[i] + 1) * b[i % 32], "RINT")));
-ROW(OF(To<float, int32_t>, To<bfloat16_t, int32_t>), (AscendDequant(y, a, 0.5F, SCRATCH, {3, 16, 13})), at.Where(i < 48 && i % 16 < 13, a[i] / 2));
-ROW(OF(To<float, int32_t>), (PIPE; AscendDequant(y, a, Local<T>(kD), {1, 24, 8})), at.Below(24, a[i] * d[i % 8]));
-ROW(OF(To<half, int8_t>, To<bfloat16_t, int8_t>), (auto factors = Local<T>(kD); a.SetSize(128); AscendAntiQuant<U, T, false>(y, a, factors, factors[64], SCRATCH, 4, {2, 32, 2, 32})), at.Below(128, (a[i] + d[i / 64 * 32 + i % 32]) * d[64 + i / 64 * 32 + i % 32]));
-ROW(OF(To<half, int8_t>), (a.SetSize(128); AscendAntiQuant<U, T, true>(y, a, T(1), T(3), 32)), at.Below(128, (a[i] + 1) * 3));
+ROW(ToInt8, (AscendQuant(y, a, SCRATCH, 12.5F, 1.0F, 100)), BELOW(100, at.Converted(a[i] * 12.5 + 1, "RINT")));
+ROW(ToInt8, (PIPE; AscendQuant(y, a, b, b, 32, 32, 96)), BELOW(96, at.Converted((a[i] + 1) * b[i % 32], "RINT")));
+ROW(OF(To<float, int32_t>, To<bfloat16_t, int32_t>), (AscendDequant(y, a, 0.5F, SCRATCH, {3, 16, 13})), WHERE(i < 48 && i % 16 < 13, a[i] / 2));
+ROW(OF(To<float, int32_t>), (PIPE; AscendDequant(y, a, Local<T>(kD), {1, 24, 8})), BELOW(24, a[i] * d[i % 8]));
+ROW(OF(To<half, int8_t>, To<bfloat16_t, int8_t>), (auto factors = Local<T>(kD); a.SetSize(128); AscendAntiQuant<U, T, false>(y, a, factors, factors[64], SCRATCH, 4, {2, 32, 2, 32})), BELOW(128, (a[i] + d[i / 64 * 32 + i % 32]) * d[64 + i / 64 * 32 + i % 32]));
+ROW(OF(To<half, int8_t>), (a.SetSize(128); AscendAntiQuant<U, T, true>(y, a, T(1), T(3), 32)), BELOW(128, (a[i] + 1) * 3));
 
 #if CHIP == 910
 REFUSED("ub-overflow", Float, (SoftMax(y, a, ScratchOf(384), {}, {3, 32, 3, 29})));
@@ -133,9 +133,9 @@ constexpr DequantizeConfig kByGroupsOfRows = {DequantizePolicy::PER_GROUP, false
 constexpr AntiQuantizeConfig kByChannel = {AntiQuantizePolicy::PER_CHANNEL, true};
 constexpr AscendQuantConfig kWithoutOffset = {false, 1};
 constexpr AscendQuantPolicy kByGroup = AscendQuantPolicy::PER_GROUP;
-ROW(ToInt8, (Quantize<kFloorByToken>(y, a, b, U(0.75), {3, 32})), at.Below(96, a[i] * b[i / 32]));
-ROW(ToInt8, (AscendQuant<T, U, U, false, kWithoutOffset, kByGroup>(y, a, b, b, {3, 64, 192, 32})), at.Below(192, a[i] * b[i / 32]));
-ROW(Float, (Dequantize<kByGroupsOfRows>(y, a, b, 0, {40, 8, 32})), at.Below(320, a[i] * b[i / 256 * 8 + i % 8]));
-ROW(OF(To<half, int8_t>), (auto factors = Local<T>(kD); AntiQuantize<kByChannel>(y, a, factors, factors[32], {3, 32})), at.Below(96, (a[i] + d[32 + i % 32]) * d[i % 32]));
+ROW(ToInt8, (Quantize<kFloorByToken>(y, a, b, U(0.75), {3, 32})), BELOW(96, a[i] * b[i / 32]));
+ROW(ToInt8, (AscendQuant<T, U, U, false, kWithoutOffset, kByGroup>(y, a, b, b, {3, 64, 192, 32})), BELOW(192, a[i] * b[i / 32]));
+ROW(Float, (Dequantize<kByGroupsOfRows>(y, a, b, 0, {40, 8, 32})), BELOW(320, a[i] * b[i / 256 * 8 + i % 8]));
+ROW(OF(To<half, int8_t>), (auto factors = Local<T>(kD); AntiQuantize<kByChannel>(y, a, factors, factors[32], {3, 32})), BELOW(96, (a[i] + d[32 + i % 32]) * d[i % 32]));
 #endif
 // clang-format on

@@ -18,9 +18,9 @@ inline Want Near(const At& at, Real value) {
 }
 
 #define NEAR(setup, Listed, statements, ...) \
-  ROW_WITH(setup, Listed, statements, at.Below(110, Near(at, __VA_ARGS__)))
+  ROW_WITH(setup, Listed, statements, BELOW(110, Near(at, __VA_ARGS__)))
 #define EXACT(setup, Listed, statements, ...) \
-  ROW_WITH(setup, Listed, statements, at.Below(110, __VA_ARGS__))
+  ROW_WITH(setup, Listed, statements, BELOW(110, __VA_ARGS__))
 // The launch ends, with nothing copied out.
 #define REFUSED(id, Listed, statements) ROW_WITH(Setup().Finds(id), Listed, statements, d[i])
 __aicore__ inline LocalTensor<uint8_t> ScratchOf(uint32_t bytes) {
@@ -82,7 +82,7 @@ REFUSED("unsupported-on-chip", Ints, (Sin(y, a, SCRATCH, 110)));
 
 #if CHIP == 910
 ROW(Float, (Sin(b, a, y.template ReinterpretCast<uint8_t>(), 8)), i % 672 < 8 && i < 2016 ? NAN : d[i]);
-ROW(Float, (Sin<T, true>(b, y, SCRATCH, 8)), at.Below(8, NAN));
+ROW(Float, (Sin<T, true>(b, y, SCRATCH, 8)), BELOW(8, NAN));
 REFUSED("ub-overflow", Float, (Sin(y, a, ScratchOf(256), 110)));
 REFUSED("ub-overflow", Float, (Sin(y, a, 110)));
 ROW_WITH(Setup().Finds("overlap"), Float, (Sin(b, a, a.template ReinterpretCast<uint8_t>(), 8)), d[i]);

@@ -38,26 +38,26 @@ __aicore__ inline uint64_t NextAddress(Source& source) {
 using Pool = TBufPool<TPosition::VECCALC>;
 
 // clang-format off
-GLOBAL_ROW(Float, (TPipe pipe; Doubled(pipe, y, a)), at.Below(256, 2 * a[i]));
+GLOBAL_ROW(Float, (TPipe pipe; Doubled(pipe, y, a)), BELOW(256, 2 * a[i]));
 GLOBAL_ROW(Float, (TPipe pipe; Pool pool; pipe.InitBufPool(pool, 1024); Doubled(pool, y, a); pool.Reset();
                    Doubled(pool, y[256], b)),
-           at.Below(512, 2 * (i < 256 ? a : b)[i % 256]));
+           BELOW(512, 2 * (i < 256 ? a : b)[i % 256]));
 GLOBAL_ROW(Float, (TPipe first; Doubled(first, y, a); first.Destroy();
                    TPipe second; Doubled(second, y[256], b); PipeBarrier<PIPE_ALL>(); second.DestroyWithoutPipeAll();
                    second.Init(); Doubled(second, y[512], a)),
-           at.Below(768, 2 * (i / 256 == 1 ? b : a)[i % 256]));
+           BELOW(768, 2 * (i / 256 == 1 ? b : a)[i % 256]));
 GLOBAL_ROW(Float, (TPipe pipe; TQueBind<TPosition::VECIN, TPosition::VECOUT, 1> queue; pipe.InitBuffer(queue, 1, 256);
                    auto x = queue.AllocTensor<T>(); DataCopy(x, a, 64);
                    queue.EnQue<TPosition::GM, TPosition::VECIN>(x);
                    x = queue.DeQue<TPosition::GM, TPosition::VECIN, T>(); Abs(x, x, 64);
                    queue.EnQue<TPosition::VECOUT, TPosition::GM>(x);
                    x = queue.DeQue<TPosition::VECOUT, TPosition::GM, T>(); DataCopy(y, x, 64); queue.FreeTensor(x)),
-           at.Below(64, fabsl(a[i])));
+           BELOW(64, fabsl(a[i])));
 // With a depth of 0, the tensor is named in each call.
 GLOBAL_ROW(Float, (TPipe pipe; TQue<TPosition::VECIN, 0> queue; pipe.InitBuffer(queue, 1, 256); LocalTensor<T> x;
                    queue.AllocTensor<T>(x); DataCopy(x, a, 64); queue.EnQue(x); queue.DeQue<T>(x); Abs(x, x, 64);
                    PipeBarrier<PIPE_ALL>(); DataCopy(y, x, 64); PipeBarrier<PIPE_ALL>(); queue.FreeTensor(x)),
-           at.Below(64, fabsl(a[i])));
+           BELOW(64, fabsl(a[i])));
 
 #define STATE queue.VacantInQue(), queue.HasTensorInQue(), queue.GetTensorCountInQue(), queue.HasIdleBuffer()
 GLOBAL_ROW(Ints, (TPipe pipe; TQue<TPosition::VECIN, 1> queue; pipe.InitBuffer(queue, 1, 40); Note(y, STATE);

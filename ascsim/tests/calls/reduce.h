@@ -32,31 +32,31 @@ ROW_WITH(kPeaks, Floats, (ALL_LANES; ReduceMin(y, a, scratch, mask, 3, 8, true))
 
 #define OF_REPEAT(n) a + (n) * lanes, 20
 #define REPEATS 20, 3, 1, 1, 8
-ROW(Floats, (ReduceRepeat<ReduceType::SUM>(y, a, REPEATS)), at.Below(3, Sum(OF_REPEAT(i % 3))));
-ROW(Floats, (WholeReduceSum(y, a, REPEATS)), at.Below(3, Sum(OF_REPEAT(i % 3))));
+ROW(Floats, (ReduceRepeat<ReduceType::SUM>(y, a, REPEATS)), BELOW(3, Sum(OF_REPEAT(i % 3))));
+ROW(Floats, (WholeReduceSum(y, a, REPEATS)), BELOW(3, Sum(OF_REPEAT(i % 3))));
 ROW(Floats, (ALL_LANES; WholeReduceSum(y, a, mask, 2, 2, 1, 16)), at.Starts({Sum(a, lanes), d[1], Sum(a + 2 * lanes, lanes)}));
-ROW(Floats, (RepeatReduceSum(y, a, 3, 20, 0, 1, 1, 8)), at.Below(3, Sum(OF_REPEAT(i % 3))));
+ROW(Floats, (RepeatReduceSum(y, a, 3, 20, 0, 1, 1, 8)), BELOW(3, Sum(OF_REPEAT(i % 3))));
 ROW(Extremes, (ReduceRepeat<ReduceType::MAX>(y, a, REPEATS)),
-    at.Below(6, i % 2 ? at.FromBits(ArgMax(OF_REPEAT(i % 6 / 2))) : Largest(OF_REPEAT(i % 6 / 2))));
+    BELOW(6, i % 2 ? at.FromBits(ArgMax(OF_REPEAT(i % 6 / 2))) : Largest(OF_REPEAT(i % 6 / 2))));
 ROW(Extremes, (ReduceRepeat<ReduceType::MIN>(y, a, REPEATS, ReduceOrder::ORDER_INDEX_VALUE)),
-    at.Below(6, i % 2 ? Smallest(OF_REPEAT(i % 6 / 2)) : at.FromBits(ArgMin(OF_REPEAT(i % 6 / 2)))));
-ROW(Floats, (WholeReduceMax(y, a, REPEATS, ReduceOrder::ORDER_ONLY_VALUE)), at.Below(3, Largest(OF_REPEAT(i % 3))));
-ROW(Float, (WholeReduceMin(y, a, REPEATS, ReduceOrder::ORDER_ONLY_INDEX)), at.Below(3, at.FromBits(ArgMin(OF_REPEAT(i % 3)))));
+    BELOW(6, i % 2 ? Smallest(OF_REPEAT(i % 6 / 2)) : at.FromBits(ArgMin(OF_REPEAT(i % 6 / 2)))));
+ROW(Floats, (WholeReduceMax(y, a, REPEATS, ReduceOrder::ORDER_ONLY_VALUE)), BELOW(3, Largest(OF_REPEAT(i % 3))));
+ROW(Float, (WholeReduceMin(y, a, REPEATS, ReduceOrder::ORDER_ONLY_INDEX)), BELOW(3, at.FromBits(ArgMin(OF_REPEAT(i % 3)))));
 
 #define OF_BLOCK a + i % 16 * GROUP, GROUP
-ROW(Floats, (ReduceDataBlock<ReduceType::SUM>(y, a, lanes, 2, 1, 1, 8)), at.Below(16, Sum(OF_BLOCK)));
-ROW(Floats, (ALL_LANES; ReduceDataBlock<ReduceType::MAX>(y, a, mask, 2, 1, 1, 8)), at.Below(16, Largest(OF_BLOCK)));
-ROW(Floats, (ReduceDataBlock<ReduceType::MIN>(y, a, lanes, 2, 1, 1, 8)), at.Below(16, Smallest(OF_BLOCK)));
-ROW(Floats, (BlockReduceSum(y, a, 1, lanes, 1, 2, 8)), at.Below(8, Sum(a + i % 8 * 2 * GROUP, GROUP)));
-ROW(Floats, (BlockReduceMax(y, a, 2, lanes, 1, 1, 8)), at.Below(16, Largest(OF_BLOCK)));
-ROW(Floats, (ALL_LANES; BlockReduceMin(y, a, 2, mask, 1, 1, 8)), at.Below(16, Smallest(OF_BLOCK)));
+ROW(Floats, (ReduceDataBlock<ReduceType::SUM>(y, a, lanes, 2, 1, 1, 8)), BELOW(16, Sum(OF_BLOCK)));
+ROW(Floats, (ALL_LANES; ReduceDataBlock<ReduceType::MAX>(y, a, mask, 2, 1, 1, 8)), BELOW(16, Largest(OF_BLOCK)));
+ROW(Floats, (ReduceDataBlock<ReduceType::MIN>(y, a, lanes, 2, 1, 1, 8)), BELOW(16, Smallest(OF_BLOCK)));
+ROW(Floats, (BlockReduceSum(y, a, 1, lanes, 1, 2, 8)), BELOW(8, Sum(a + i % 8 * 2 * GROUP, GROUP)));
+ROW(Floats, (BlockReduceMax(y, a, 2, lanes, 1, 1, 8)), BELOW(16, Largest(OF_BLOCK)));
+ROW(Floats, (ALL_LANES; BlockReduceMin(y, a, 2, mask, 1, 1, 8)), BELOW(16, Smallest(OF_BLOCK)));
 
-ROW(Floats, (ReducePairElem<ReduceType::SUM>(y, a, lanes, 2, 1, 1, 8)), at.Below(lanes, Sum(a + 2 * i, 2)));
-ROW(Floats, (ALL_LANES; PairReduceSum(y, a, 2, mask, 1, 1, 8)), at.Below(lanes, Sum(a + 2 * i, 2)));
+ROW(Floats, (ReducePairElem<ReduceType::SUM>(y, a, lanes, 2, 1, 1, 8)), BELOW(lanes, Sum(a + 2 * i, 2)));
+ROW(Floats, (ALL_LANES; PairReduceSum(y, a, 2, mask, 1, 1, 8)), BELOW(lanes, Sum(a + 2 * i, 2)));
 
 #if CHIP == 950
 ROW(OF(To<int32_t, int16_t>, To<uint32_t, uint16_t>, int32_t, uint32_t), (ReduceRepeat<ReduceType::SUM>(y, a, REPEATS)),
-    at.Below(3, Sum(a + i % 3 * 256 / in.bytes, 20)));
+    BELOW(3, Sum(a + i % 3 * 256 / in.bytes, 20)));
 #else
 #define EXTREME_AND_INDEX(Get) T value, index; Get(value, index); y.SetValue(0, value); y.SetValue(1, index)
 ROW_WITH(kPeaks, Floats, (WholeReduceMax(scratch, a, lanes, 3, 1, 1, 8); EXTREME_AND_INDEX(GetReduceRepeatMaxMinSpr)),

@@ -11,7 +11,7 @@
   LANES_WITH(Setup().B({3}), Listed, Name, (y, a, s), __VA_ARGS__)
 #define MERGED(Name, ...)                                                          \
   REGISTER_ROW(Wide, (Reg::Name<T, Reg::MaskMergeMode::MERGING>(y, a, b, thirds)), \
-               at.Where(i % 3 == 0, __VA_ARGS__))
+               WHERE(i % 3 == 0, __VA_ARGS__))
 
 using Signed = Types<int8_t, int16_t, int32_t, int64_t>;
 using SignedOrFloats = Signed::With<half, float>;
@@ -163,5 +163,5 @@ NARROWED(0b11, 0x2345);
 // Two registers hold 64 elements of 64 bits.
 FUNCTION_ROW(Longs, (Reg::RegTensor<T, Reg::RegTraitNumTwo> u, v; Reg::MaskReg m = Reg::CreateMask<T, Reg::MaskPattern::ALL, Reg::RegTraitNumTwo>();
                      Reg::LoadAlign(u, pa); Reg::LoadAlign(v, pb); Reg::Sub(u, u, v, m); Reg::StoreAlign(py, u, m)),
-             at.Below(64, a[i] - b[i]));
+             BELOW(64, a[i] - b[i]));
 // clang-format on

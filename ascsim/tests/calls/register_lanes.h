@@ -25,12 +25,12 @@ inline Real CountOf(const Real* values, int least, int most) {
 // clang-format off
 REGISTER_ROW(Every, (Reg::Duplicate(y, s)), b[0]);
 REGISTER_ROW(Wide, (Reg::Duplicate(y, s, thirds)), i % 3 == 0 ? b[0] : 0);
-REGISTER_ROW(Wide, (Reg::Duplicate<T, Reg::MaskMergeMode::MERGING>(y, s, thirds)), at.Where(i % 3 == 0, b[0]));
+REGISTER_ROW(Wide, (Reg::Duplicate<T, Reg::MaskMergeMode::MERGING>(y, s, thirds)), WHERE(i % 3 == 0, b[0]));
 REGISTER_ROW(Wide, (Reg::Duplicate(y, a, thirds)), i % 3 == 0 ? a[0] : 0);
 REGISTER_ROW(Wide, (Reg::Duplicate<T, Reg::HighLowPart::HIGHEST>(y, a, all)), a[lanes - 1]);
 REGISTER_ROW(Every, (Reg::Move(y, a)), a[i]);
-REGISTER_ROW(Every, (Reg::Move(y, a, thirds)), at.Where(i % 3 == 0, a[i]));
-REGISTER_ROW(Floats, (Reg::Copy(y, a, thirds)), at.Where(i % 3 == 0, a[i]));
+REGISTER_ROW(Every, (Reg::Move(y, a, thirds)), WHERE(i % 3 == 0, a[i]));
+REGISTER_ROW(Floats, (Reg::Copy(y, a, thirds)), WHERE(i % 3 == 0, a[i]));
 REGISTER_ROW(Arithmetic, (Reg::Arange(y, s)), b[0] + i);
 REGISTER_ROW(Arithmetic, (Reg::Arange<T, Reg::IndexOrder::DECREASE_ORDER>(y, s)), b[0] + lanes - 1 - i);
 

@@ -33,10 +33,10 @@ MASK_PATTERN(M4, lane % 4 == 0);
 MASK_PATTERN(H, lane < 64);
 MASK_PATTERN(Q, lane < 32);
 FUNCTION_ROW(Wide, (uint32_t count = lanes + 2;
-                    for (uint16_t trip = 0; trip < 3; ++trip) {
-                      Reg::MaskReg m = Reg::UpdateMask<T>(count); Reg::StoreAlign(py + trip * lanes, a, m);
+                    for (uint16_t iteration = 0; iteration < 3; ++iteration) {
+                      Reg::MaskReg m = Reg::UpdateMask<T>(count); Reg::StoreAlign(py + iteration * lanes, a, m);
                     }),
-             at.Below(lanes + 2, a[i % lanes]));
+             BELOW(lanes + 2, a[i % lanes]));
 MASK_ROW(uint32_t, (Reg::MaskGenWithRegTensor<U, 1>(m, indices)), Index(2 + bit / 128) >> bit / 4 % 32 & 1);
 
 MASK_LOGIC(And, MaskAnd, (m, thirds, fourths, low), bit < 128 && bit % 12 == 0);
@@ -61,5 +61,5 @@ __simd_vf__ inline void CopiedUnderVectorMask(__ubuf__ T* y, __ubuf__ T* a) {
   Reg::StoreAlign(y, x, mask);
 }
 ROW(Floats, (SetVectorMask<T>(0, 0b1010); VF_CALL<CopiedUnderVectorMask<T>>(Pointer<T>(kY), Pointer<T>(kA)); ResetMask()),
-    at.Where(i == 1 || i == 3, a[i]));
+    WHERE(i == 1 || i == 3, a[i]));
 // clang-format on

@@ -59,20 +59,20 @@ __aicore__ inline void MergeFour(LocalTensor<T> y, LocalTensor<T> a, bool stops_
 #define SCRATCH_BYTES Local<uint8_t>(kScratch)
 
 // clang-format off
-ROW(OF(half, int16_t, uint16_t), (Transpose(y, a)), at.Below(256, a[i % 16 * 16 + i / 16]));
+ROW(OF(half, int16_t, uint16_t), (Transpose(y, a)), BELOW(256, a[i % 16 * 16 + i / 16]));
 ROW(OF(uint16_t), (Transpose(y, a, SCRATCH_BYTES, TransposeParamsExt(1, 1, 16, 16, TransposeType::TRANSPOSE_ND2ND_B16))),
-    at.Below(256, a[i % 16 * 16 + i / 16]));
+    BELOW(256, a[i % 16 * 16 + i / 16]));
 ROW(OF(int8_t, half, float), (Transpose(y, a, SCRATCH_BYTES, {2, 3, 4, 8, TransposeType::TRANSPOSE_NCHW2NHWC})),
-    at.Below(192, a[i / 96 * 96 + i % 3 * 32 + i % 96 / 3]));
+    BELOW(192, a[i / 96 * 96 + i % 3 * 32 + i % 96 / 3]));
 ROW(OF(int8_t, half, float), (Transpose(y, a, SCRATCH_BYTES, {2, 3, 4, 8, TransposeType::TRANSPOSE_NHWC2NCHW})),
-    at.Below(192, a[i / 96 * 96 + i % 32 * 3 + i % 96 / 32]));
+    BELOW(192, a[i / 96 * 96 + i % 32 * 3 + i % 96 / 32]));
 
-ROW(Half, (TransDataTo5HD(Rows<T>(y).tensors, Rows<T>(a).tensors, ONCE)), at.Below(256, a[i % 16 * 16 + i / 16]));
+ROW(Half, (TransDataTo5HD(Rows<T>(y).tensors, Rows<T>(a).tensors, ONCE)), BELOW(256, a[i % 16 * 16 + i / 16]));
 ROW(Half, (Rows<T> to(y), from(a); TransDataTo5HD<T>(to.addresses, from.addresses, {false, false, 2, 16, 16})),
-    at.Below(512, a[i / 256 * 256 + i % 16 * 16 + i % 256 / 16]));
-ROW(Float, (TransDataTo5HD<T>(Rows<T>(y).Stored(0), Rows<T>(a).Stored(16), ONCE)), at.Below(128, a[i % 16 * 8 + i / 16]));
+    BELOW(512, a[i / 256 * 256 + i % 16 * 16 + i % 256 / 16]));
+ROW(Float, (TransDataTo5HD<T>(Rows<T>(y).Stored(0), Rows<T>(a).Stored(16), ONCE)), BELOW(128, a[i % 16 * 8 + i / 16]));
 ROW(Bytes, (TransDataTo5HD(Rows<T>(y).tensors, Rows<T>(a).tensors, {false, true, 1, 0, 0})),
-    at.Where(i < 512 && i % 32 < 16, a[i % 32 * 32 + 16 + i / 32]));
+    WHERE(i < 512 && i % 32 < 16, a[i % 32 * 32 + 16 + i / 32]));
 
 ROW_WITH(kShuffled, Floats, (Sort32(y, a, Local<uint32_t>(kIndices), 2)), Sorted(at, 32, 64));
 ROW_WITH(kShuffled, Floats, (MergeFour(y, a, false)), Sorted(at, 128, 128));
@@ -83,8 +83,8 @@ ROW_WITH(Setup().A(Ramp(128, -1, 128)), OF(To<int32_t, float>),
          at.Starts({32, 0, 0, 0}));
 
 #if CHIP == 950
-ROW(Every, (Interleave(y, y[160], a, b, 160)), at.Below(320, (i % 2 ? b : a)[i / 2]));
-ROW(Every, (DeInterleave(y, y[160], a, b, 160)), at.Below(320, (i % 160 < 80 ? a : b)[i % 80 * 2 + i / 160]));
-ROW(Every, (DeInterleave(y, y[160], a, 320)), at.Below(320, a[i % 160 * 2 + i / 160]));
+ROW(Every, (Interleave(y, y[160], a, b, 160)), BELOW(320, (i % 2 ? b : a)[i / 2]));
+ROW(Every, (DeInterleave(y, y[160], a, b, 160)), BELOW(320, (i % 160 < 80 ? a : b)[i % 80 * 2 + i / 160]));
+ROW(Every, (DeInterleave(y, y[160], a, 320)), BELOW(320, a[i % 160 * 2 + i / 160]));
 #endif
 // clang-format on

@@ -76,7 +76,7 @@ struct Array {
   }
 
   std::vector<uint8_t> bytes = std::vector<uint8_t>(kRegionBytes);
-  // Longer than the region, since an expectation is worked out even where it is not used.
+  // Longer than the region, since a row that sums or strides may start near its end.
   std::vector<Real> values = std::vector<Real>(size_t{4} * kRegionBytes);
 };
 

@@ -71,8 +71,6 @@ struct At {
 
   // The output starts with these, and keeps the rest of d.
   Want Starts(std::initializer_list<Want> values) const;
-  Want Below(int count, Want value) const { return i < count ? value : d[i]; }
-  Want Where(bool is_written, Want value) const { return is_written ? value : d[i]; }
   // An index, which reductions and sorts store as bits of the output's type.
   Real FromBits(uint64_t bits) const;
   // As a cast with the rounding mode of that name gives it; integers saturate.
@@ -87,6 +85,11 @@ struct At {
     return static_cast<Real>(byte);
   }
 };
+
+// The output holds the value where it is written, and keeps d elsewhere. As macros, these leave the
+// value alone there, where its indices may lie outside the arrays.
+#define WHERE(is_written, ...) ((is_written) ? Want(__VA_ARGS__) : Want(at.d[at.i]))
+#define BELOW(count, ...) WHERE(at.i < (count), __VA_ARGS__)
 
 Real Sum(const Real* values, int count, int step = 1);
 // Of the first of the largest, and of the smallest.

@@ -21,7 +21,7 @@ GLOBAL_ROW_WITH(Setup().Blocks(3), Float,
                  DataCopy(x, core == 2 ? between : a[core * 16], core == 2 ? 32 : 16); PipeBarrier<PIPE_ALL>();
                  DataCopy(core == 2 ? y : between[core * 16], x, core == 2 ? 32 : 16);
                  if (core < 2) barrier.Arrive(core)),
-                at.Below(32, a[i]));
+                BELOW(32, a[i]));
 KERNEL_ROW(__mix__(1, 2), Setup(), Ints,
            (if ASCEND_IS_AIC { NotifyEvent<PIPE_FIX>(3); } else { WaitEvent(3); if (GetSubBlockIdx() == 1) Note(y, 7); }), at.Starts({7}));
 
@@ -29,7 +29,7 @@ KERNEL_ROW(__mix__(1, 2), Setup(), Ints,
 ROW(Half, (y.SetValue(0, Limits<T>::Max()); y.SetValue(1, Limits<T>::Lowest()); y.SetValue(2, Limits<T>::Min()); y.SetValue(3, Limits<T>::DeNormMin());
            y.SetValue(4, Limits<T>::NegativeInfinity()); y.SetValue(5, Limits<T>::QuietNaN()); y.SetValue(6, Limits<T>::SignalingNaN())),
     at.Starts({65504, -65504, 0x1p-14L, 0x1p-24L, -INFINITY, NAN, NAN}));
-ROW(Types<int16_t>, (Limits<T>::Max(y, 16); Limits<T>::Lowest(y[16], 4)), at.Below(20, i < 16 ? 32767 : -32768));
+ROW(Types<int16_t>, (Limits<T>::Max(y, 16); Limits<T>::Lowest(y[16], 4)), BELOW(20, i < 16 ? 32767 : -32768));
 GLOBAL_ROW(Ints, (SetCtrlSpr<60, 60>(0); SetCtrlSpr<48, 48>(1); ResetCtrlSpr<60, 60>(); ResetCtrlSpr<48, 48>();
                   Note(y, GetCtrlSpr<60, 60>(), GetCtrlSpr<48, 48>(), Limits<float>::Infinity() > Limits<float>::Max()); SetCtrlSpr<48, 48>(1)),
            at.Starts({1, 0, 1}));

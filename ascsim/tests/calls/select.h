@@ -36,26 +36,26 @@ COMPARISON(Ordered, (ALL_LANES; CompareScalar(y, a, s, CMPMODE::LT, mask, 2, {1,
 COMPARISON(ToBytes<half>, (Compare(a, b, CMPMODE::GT, 128, DENSE); GetCmpMask(y)), 128, a[j] > b[j]);
 
 using Selected = BY_CHIP(Floats, Every);
-ROW(Selected, (Select(y, BITS, a, b, SELMODE::VSEL_TENSOR_TENSOR_MODE, 300)), at.Below(300, Bit(i) ? a[i] : b[i]));
-ROW(Selected, (Select(y, BITS, a, s, SELMODE::VSEL_TENSOR_SCALAR_MODE, 300)), at.Below(300, Bit(i) ? a[i] : b[0]));
-ROW(Floats, (Select(y, BITS, a, b, SELMODE::VSEL_CMPMASK_SPR, 300)), at.Below(300, Bit(i % lanes) ? a[i] : b[i]));
+ROW(Selected, (Select(y, BITS, a, b, SELMODE::VSEL_TENSOR_TENSOR_MODE, 300)), BELOW(300, Bit(i) ? a[i] : b[i]));
+ROW(Selected, (Select(y, BITS, a, s, SELMODE::VSEL_TENSOR_SCALAR_MODE, 300)), BELOW(300, Bit(i) ? a[i] : b[0]));
+ROW(Floats, (Select(y, BITS, a, b, SELMODE::VSEL_CMPMASK_SPR, 300)), BELOW(300, Bit(i % lanes) ? a[i] : b[i]));
 ROW(Floats, (Select(y, BITS, a, b, SELMODE::VSEL_TENSOR_TENSOR_MODE, 9, 2, DENSE)),
-    at.Where(i < 2 * lanes && i % lanes < 9, Bit(i) ? a[i] : b[i]));
+    WHERE(i < 2 * lanes && i % lanes < 9, Bit(i) ? a[i] : b[i]));
 ROW(Floats, (ALL_LANES; Select(y, BITS, a, s, SELMODE::VSEL_TENSOR_SCALAR_MODE, mask, 2, DENSE)),
-    at.Below(2 * lanes, Bit(i) ? a[i] : b[0]));
+    BELOW(2 * lanes, Bit(i) ? a[i] : b[0]));
 
 // The compare register holds the bits, the scalar, or the address of the bits.
 ROW(Floats, (SetCmpMask(BITS); SetVectorMask<T>(lanes); Select<T, SELMODE::VSEL_CMPMASK_SPR>(y, a, b, 2, DENSE)),
-    at.Below(2 * lanes, Bit(i % lanes) ? a[i] : b[i]));
+    BELOW(2 * lanes, Bit(i % lanes) ? a[i] : b[i]));
 ROW(Floats, (SetCmpMask(b); SetVectorMask<T>(lanes); Select(y, BITS, a, 2, DENSE)),
-    at.Below(2 * lanes, Bit(i) ? a[i] : b[0]));
+    BELOW(2 * lanes, Bit(i) ? a[i] : b[0]));
 ROW(Floats, (Local<uint64_t>(kScratch).SetValue(0, BITS.GetPhyAddr()); SetCmpMask(Local<uint64_t>(kScratch));
              SetVectorMask<T>(lanes); Select<T, SELMODE::VSEL_TENSOR_TENSOR_MODE>(y, a, b, 2, DENSE)),
-    at.Below(2 * lanes, Bit(i) ? a[i] : b[i]));
+    BELOW(2 * lanes, Bit(i) ? a[i] : b[i]));
 
 #if CHIP == 950
 COMPARISON(Ordered, (Compares(y, s, a, CMPMODE::LT, 256)), 256, b[0] < a[j]);
 COMPARISON(Ordered, (Compares(y, a, b, CMPMODE::LT, 256)), 256, a[j] < b[0]);
-ROW(Floats, (Select(y, BITS, s, a, SELMODE::VSEL_TENSOR_SCALAR_MODE, 300)), at.Below(300, Bit(i) ? b[0] : a[i]));
+ROW(Floats, (Select(y, BITS, s, a, SELMODE::VSEL_TENSOR_SCALAR_MODE, 300)), BELOW(300, Bit(i) ? b[0] : a[i]));
 #endif
 // clang-format on

@@ -8,7 +8,7 @@
   GLOBAL_ROW(Float,                                                                          \
              (const auto x = Local<T>(kA); DataCopy(x, a, 64); UNWRAP loaded; Abs(x, x, 64); \
               UNWRAP computed; DataCopy(y, x, 64)),                                          \
-             at.Below(64, fabsl(a[i])))
+             BELOW(64, fabsl(a[i])))
 
 // Core `from` stores 64 elements of a. After `meet`, core `to` copies them to the next 64 of y.
 #define HANDED_OVER(cores, blocks, from, to, meet)                                               \
@@ -16,7 +16,7 @@
       cores, Setup().Blocks(blocks), Float,                                                      \
       (const auto x = Local<T>(kA); const int64_t core = g_coreType == AIV ? GetBlockIdx() : -1; \
        if (core == from) Relay(y, x, a); UNWRAP meet; if (core == to) Relay(y[64], x, y)),       \
-      at.Below(128, a[i % 64]))
+      BELOW(128, a[i % 64]))
 
 __aicore__ inline void Relay(GlobalTensor<float> to, LocalTensor<float> x,
                              GlobalTensor<float> from) {
@@ -69,7 +69,7 @@ GLOBAL_ROW(Ints, (SetSysWorkspace(memory); Note(y, GetUserWorkspace(memory) - me
 GLOBAL_ROW(Float, (const auto x = Local<T>(kA); const MutexID id = AllocMutexID();
                    Mutex::Lock<PIPE_MTE2>(id); DataCopy(x, a, 64); Mutex::Unlock<PIPE_MTE2>(id);
                    Mutex::Lock<PIPE_MTE3>(id); DataCopy(y, x, 64); Mutex::Unlock<PIPE_MTE3>(id); ReleaseMutexID(id)),
-           at.Below(64, a[i]));
+           BELOW(64, a[i]));
 GLOBAL_ROW(Ints, (Note(y, GetVecLen(), GetUBSizeInBytes(), GetRuntimeUBSize())), at.Starts({256, 248 << 10, 248 << 10}));
 #endif
 // clang-format on

@@ -1,7 +1,7 @@
 // The kinds of row. Each takes the types to run with, (statements) for the device, and the value
 // that element `i` of the output must have, as an expression of what `At` holds:
 //
-//   ROW(Floats, (Sqrt(y, a, 10)), at.Below(10, Ulps(sqrtl(a[i]), 1)));
+//   ROW(Floats, (Sqrt(y, a, 10)), BELOW(10, Ulps(sqrtl(a[i]), 1)));
 //
 // T is the output's type and U that of the inputs. The forms that end in _WITH take a Setup first.
 // CHIP is 910 or 950, since the host's pass over a source has no __NPU_ARCH__.
@@ -212,7 +212,7 @@ struct TypesOf<void(Each...)> : Types<Each...> {};
 // The same, with the register y as the result.
 #define REGISTER_ROW_WITH(setup, Listed, statements, ...)                            \
   FUNCTION_ROW_WITH(setup, Listed, (UNWRAP statements; Reg::StoreAlign(py, y, all)), \
-                    at.Below(256 / out.bytes, __VA_ARGS__))
+                    BELOW(256 / out.bytes, __VA_ARGS__))
 #define REGISTER_ROW(...) REGISTER_ROW_WITH(Setup(), __VA_ARGS__)
 
 // The same, with the mask `m` as the result. The expectation says whether its `bit` is set.

@@ -12,11 +12,11 @@ ROW(Ints, (Note(y, a.GetSize(), a.GetLength(), a[8].GetSize(), a.template Reinte
                 a.GetPosition() == static_cast<int32_t>(TPosition::VECCALC))),
     at.Starts({2048, 8192, 2040, 4096, 12, 8192, 1}));
 ROW(Ints, (a.SetSize(16); b.SetBufferLen(96); Note(y, a.GetSize(), b.GetSize())), at.Starts({16, 24}));
-ROW(Ints, (LocalTensor<T> part; part.SetAddrWithOffset(a, 8); DataCopy(y, part, 8)), at.Below(8, a[8 + i]));
+ROW(Ints, (LocalTensor<T> part; part.SetAddrWithOffset(a, 8); DataCopy(y, part, 8)), BELOW(8, a[8 + i]));
 ROW(Ints, (TBuffAddr address; address.bufferAddr = kB * kRegionBytes; address.dataLen = 32;
            address.logicPos = static_cast<uint8_t>(TPosition::VECCALC);
            LocalTensor<T> placed; placed.SetAddr(address); DataCopy(y, placed, 8)),
-    at.Below(8, b[i]));
+    BELOW(8, b[i]));
 GLOBAL_ROW(Ints, (a.SetL2CacheHint(CacheMode::CACHE_MODE_DISABLE);
                   Note(y, a.GetSize(), a.GetPhyAddr(3) - a.GetPhyAddr(), *a.GetPhyAddr(3),
                        a.template ReinterpretCast<uint32_t>().GetValue(2));
@@ -39,7 +39,7 @@ ROW(Ints, (Note(y, 5); DataCacheCleanAndInvalid<T, CacheLine::SINGLE_CACHE_LINE,
 GLOBAL_ROW(Float, (TPipe pipe; TBuf<> buffer; pipe.InitBuffer(buffer, 64); DataCopy(buffer.AllocTensor<T>(), a, 16);
                    buffer.EnQue(buffer.Get<T>()); PipeBarrier<PIPE_ALL>();
                    const auto copied = buffer.DeQue<T>(); DataCopy(y, copied, 16); buffer.FreeTensor(copied)),
-           at.Below(16, a[i]));
+           BELOW(16, a[i]));
 GLOBAL_ROW(Ints, (const uint32_t sizes[] = {2, 3, 5}; Note(y, GetShapeSize(ShapeInfo(3, sizes)))), at.Starts({30}));
 GLOBAL_ROW(Ints, (Note(y, DivCeil(9, 4), DivCeil(8, 4), AlignUp(9, 4), Ceil(9, 4), CeilDivision(9, 4), CeilDivision(9, 0))),
            at.Starts({3, 2, 12, 3, 3, 0}));
