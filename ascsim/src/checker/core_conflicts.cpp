@@ -47,7 +47,7 @@ constexpr uint32_t Opponents(Touch touch) {
   return 0;
 }
 
-constexpr bool Clash(Touch a, Touch b) {
+constexpr bool MayRace(Touch a, Touch b) {
   return (Opponents(a) & SetOf({b})) != 0 || (Opponents(b) & SetOf({a})) != 0;
 }
 
@@ -68,7 +68,7 @@ class ConflictSweep {
     const auto has_ended = [&](const Run& before) { return before.bytes.end <= run.bytes.begin; };
     for (size_t other = 0; other < kTouchCount; ++other) {
       std::vector<Run>& open = open_[other];
-      if (open.empty() || !Clash(touch, static_cast<Touch>(other))) continue;
+      if (open.empty() || !MayRace(touch, static_cast<Touch>(other))) continue;
       std::erase_if(open, has_ended);
       for (const Run& before : open) Compare(before, run);
     }

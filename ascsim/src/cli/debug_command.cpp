@@ -15,11 +15,11 @@ int DebugCommand(const DebugFlags& flags, const ModelFlags& model,
   if (FindOnPath("gdb").empty()) throw Unavailable("gdb is missing; run: apt-get install gdb");
   const TemporaryDirectory scratch;
   std::string& name = program.front();
-  if (Extension(name) == ".asc" || Extension(name) == ".cpp") {
+  if (fs::path(name).extension() == ".asc" || fs::path(name).extension() == ".cpp") {
     const std::string chip(FindChip(model.chip.empty() ? "910b" : model.chip).name);
     std::vector<std::string> arguments = {AbsolutePath(name), "-g", "--npu-soc=" + chip};
     arguments.insert(arguments.end(), flags.compiler_flags.begin(), flags.compiler_flags.end());
-    name = scratch / ReplaceExtension(FileName(name), "");
+    name = scratch / fs::path(name).stem().string();
     arguments.insert(arguments.end(), {"-o", name});
     if (const int status = ShowResult(toolchain::Compile(arguments))) return status;
   } else if (!flags.compiler_flags.empty()) {

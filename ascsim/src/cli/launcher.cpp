@@ -21,8 +21,6 @@
 namespace ascsim::cli {
 namespace {
 
-namespace fs = std::filesystem;
-
 void WriteReport(const ModelFlags& flags, const RunRecord& record,
                  const std::optional<std::string>& error) {
   if (!flags.report.empty()) WriteFile(flags.report, ReportJson(record, error));

@@ -51,7 +51,7 @@ void WritePackage(const package::Package& made, const std::string& api) {
           "{}{} is not from `ascsim package`, so it is not replaced; choose another folder",
           include, name));
     }
-    CreateDirectories(ParentPath(include + name));
+    CreateDirectories(fs::path(include + name).parent_path());
     RequireWritable(include + name);
   }
   CreateDirectories(api + "/lib");

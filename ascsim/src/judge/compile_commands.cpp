@@ -117,8 +117,9 @@ void AddProject(const Sources& sources, const std::string& folder, Database& dat
 }  // namespace
 
 std::string Submission::WriteCompileCommands(const Settings& settings) const {
-  const std::string folder =
-      sources->is_project() ? AbsolutePath(path()) : ParentPath(AbsolutePath(path()));
+  const std::string folder = sources->is_project()
+                                 ? AbsolutePath(path())
+                                 : fs::path(AbsolutePath(path())).parent_path().string();
   std::string output = folder + "/compile_commands.json";
   if (std::filesystem::exists(output) && ReadFile(output).find(kEditorMacro) == std::string::npos) {
     throw std::invalid_argument(output + " is not from this command, so it is not replaced");

@@ -11,8 +11,6 @@
 
 namespace ascsim::judge {
 
-namespace fs = std::filesystem;
-
 void RestoreSources(const NamedValues& files, const std::string& folder) {
   for (const auto& [name, bytes] : files) {
     const fs::path relative = name;

@@ -174,7 +174,7 @@ class Packager {
 
   void AddInterface(const op::Declaration& declaration) {
     const auto is_written = [&](const std::string& path) {
-      return FileName(path) == HeaderNameOf(declaration.name, "aclnn");
+      return fs::path(path).filename() == HeaderNameOf(declaration.name, "aclnn");
     };
     const std::string first_call = declaration.name + "GetWorkspaceSize";
     const bool is_inner = written_.Mentions("aclnnInner" + first_call);
@@ -198,7 +198,7 @@ class Packager {
     for (const std::string& path : written_.public_headers()) {
       std::string text = ReadSource(path);
       if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
-      AddHeader(FileName(path), kHeaderMark + text);
+      AddHeader(fs::path(path).filename().string(), kHeaderMark + text);
     }
   }
 
@@ -236,7 +236,7 @@ class Packager {
       // The project's own are found beside its sources, and must not be read twice.
       if (!name.starts_with("aclnnInner")) continue;
       const std::string path = fmt::format("{}/{}", folder, name);
-      CreateDirectories(ParentPath(path));
+      CreateDirectories(fs::path(path).parent_path());
       WriteFile(path, text);
     }
     const Flags includes = Joined({written_.IncludeFlags(), {"-idirafter", folder}});

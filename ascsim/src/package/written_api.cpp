@@ -26,10 +26,11 @@ WrittenApi::WrittenApi(std::string project) : project_(std::move(project)) {
   for (const char* folder : {"/op_api", "/op_host/op_api"}) {
     if (!IsDirectory(project_ + folder)) continue;
     for (const std::string& path : toolchain::ListCode(project_ + folder)) {
-      if (ParentPath(path) != project_ + folder) continue;  // A package may have been put here.
+      // A package may have been put here.
+      if (fs::path(path).parent_path() != project_ + folder) continue;
       if (toolchain::IsSourceFile(path)) {
         sources_.push_back(path);
-      } else if (FileName(path).starts_with("aclnn_")) {
+      } else if (fs::path(path).filename().string().starts_with("aclnn_")) {
         public_headers_.push_back(path);
       }
     }

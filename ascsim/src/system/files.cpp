@@ -22,8 +22,6 @@
 namespace ascsim {
 namespace {
 
-namespace fs = std::filesystem;
-
 [[noreturn]] void Fail(const char* action, const std::string& path, int error) {
   const std::string message = fmt::format("cannot {} {}: {}", action, path, std::strerror(error));
   if (IsShortage(error)) throw Unavailable(message);
@@ -74,7 +72,8 @@ void WriteFile(const std::string& path, std::string_view content) {
 void RequireWritable(const std::string& path) {
   if (IsDirectory(path)) Fail("write", path, EISDIR);
   if (access(path.c_str(), W_OK) == 0) return;
-  if (access(ParentPath(AbsolutePath(path)).c_str(), W_OK) != 0) Fail("write", path, errno);
+  if (access(fs::path(AbsolutePath(path)).parent_path().c_str(), W_OK) != 0)
+    Fail("write", path, errno);
 }
 
 bool IsDirectory(const std::string& path) {
@@ -99,16 +98,6 @@ std::string AbsolutePath(const std::string& path) {
   return absolute;
 }
 
-std::string ParentPath(const std::string& path) { return fs::path(path).parent_path().string(); }
-
-std::string FileName(const std::string& path) { return fs::path(path).filename().string(); }
-
-std::string Extension(const std::string& path) { return fs::path(path).extension().string(); }
-
-std::string ReplaceExtension(const std::string& path, std::string_view extension) {
-  return fs::path(path).replace_extension(extension).string();
-}
-
 std::vector<std::string> ListFiles(const std::string& directory) {
   std::vector<std::string> files;
   std::error_code error;
@@ -127,7 +116,7 @@ TemporaryDirectory::TemporaryDirectory() {
   const LeftoversLock leftovers;
   if (mkdtemp(path_.data()) == nullptr) {
     throw Unavailable(fmt::format("cannot create a temporary folder in {}: {}; see TMPDIR",
-                                  ParentPath(path_), std::strerror(errno)));
+                                  fs::path(path_).parent_path().string(), std::strerror(errno)));
   }
   leftovers->folders.insert(path_);
 }

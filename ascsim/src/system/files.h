@@ -1,10 +1,13 @@
 #pragma once
 
+#include <filesystem>
 #include <string>
 #include <string_view>
 #include <vector>
 
 namespace ascsim {
+
+namespace fs = std::filesystem;
 
 // These name the file and the cause, in Unavailable if the machine has run short of something, and
 // else in std::invalid_argument.
@@ -20,10 +23,6 @@ bool IsDirectory(const std::string& path);
 bool IsFile(const std::string& path);
 void CreateDirectories(const std::string& path);
 std::string AbsolutePath(const std::string& path);
-std::string ParentPath(const std::string& path);
-std::string FileName(const std::string& path);
-std::string Extension(const std::string& path);  // With its dot.
-std::string ReplaceExtension(const std::string& path, std::string_view extension);
 
 // Every regular file below `directory`, sorted.
 std::vector<std::string> ListFiles(const std::string& directory);

@@ -95,7 +95,7 @@ void FindHostPrograms(CompileOptions& options) {
   if (options.architecture || options.goal == Goal::kHeaders) return;
   for (CompileOptions::Input& input : options.inputs) {
     if (input.language != Language::kAscendC || !IsFile(input.text) ||
-        !IsAny(Extension(input.text), {".cpp", ".cc", ".cxx"})) {
+        !IsAny(fs::path(input.text).extension().string(), {".cpp", ".cc", ".cxx"})) {
       continue;
     }
     const std::string text = ReadFile(input.text);
@@ -178,7 +178,7 @@ class Parser {
 
   // Older projects keep kernels in .cpp files, so those are Ascend C too.
   static Language LanguageOf(const std::string& path) {
-    const std::string extension = Extension(path);
+    const std::string extension = fs::path(path).extension();
     if (IsAny(extension, {".asc", ".cce", ".cpp", ".cc", ".cxx"})) return Language::kAscendC;
     return extension == ".c" ? Language::kC : Language::kForLinker;
   }

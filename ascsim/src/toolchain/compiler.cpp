@@ -97,8 +97,8 @@ class Driver {
 
   std::string OutputFor(const Input& source) const {
     if (!options_.output.empty()) return options_.output;
-    return "./" +
-           ReplaceExtension(FileName(source.text), options_.goal == Goal::kAssembly ? ".s" : ".o");
+    return "./" + fs::path(source.text).stem().string() +
+           (options_.goal == Goal::kAssembly ? ".s" : ".o");
   }
 
   bool Execute(const Arguments& arguments, CompileResult& result) const {
@@ -115,7 +115,8 @@ class Driver {
     if (outcome.status == 0) return true;
     result.status = kExitFault;
     if (result.errors.size() == errors_before) {
-      result.errors.push_back({"", 0, FileName(arguments[0]) + " " + HowItEnded(outcome, limits_)});
+      result.errors.push_back(
+          {"", 0, fs::path(arguments[0]).filename().string() + " " + HowItEnded(outcome, limits_)});
       result.diagnostics += "ascsim: " + result.errors.back().message + "\n";
     }
     return false;
@@ -137,7 +138,7 @@ class Driver {
   }
 
   void WriteDependencies(const std::list<Job>& jobs) const {
-    std::string path = ReplaceExtension(OutputFor(jobs.front().source), ".d");
+    std::string path = fs::path(OutputFor(jobs.front().source)).replace_extension(".d");
     const Arguments& given = options_.preprocessor_flags;
     for (size_t at = 0; at + 1 < given.size(); ++at) {
       if (given[at] == "-MF") path = given[at + 1];
@@ -150,7 +151,7 @@ class Driver {
 
   // Clang passes a source's bare name on to itself, where a leading @ means a file of flags.
   std::string MainFile(const Job& job) const {
-    if (!FileName(job.source.text).starts_with('@')) return job.source.text;
+    if (!fs::path(job.source.text).filename().string().starts_with('@')) return job.source.text;
     WriteFile(job.stem + ".h", "#include " + Quoted(AbsolutePath(job.source.text)) + "\n");
     return job.stem + ".h";
   }
@@ -261,7 +262,7 @@ class Driver {
   void Archive(const Arguments& parts) {
     Arguments command = {"ar", "rcs", scratch_ / "library.a"};
     for (const std::string& part : parts) {
-      if (Extension(part) == ".o") command.push_back(part);
+      if (fs::path(part).extension() == ".o") command.push_back(part);
     }
     if (Execute(command, result_)) WriteFile(options_.output, ReadFile(scratch_ / "library.a"));
   }
@@ -288,7 +289,7 @@ void ReadPastMissingHeaders(CompileOptions options, const Limits& limits, Compil
     const std::string header = VendorsHeader(result.errors.back());
     if (header.empty() || IsFile(stand_ins / header)) break;
     missing.push_back(result.errors.back());
-    CreateDirectories(ParentPath(stand_ins / header));
+    CreateDirectories(fs::path(stand_ins / header).parent_path());
     WriteFile(stand_ins / header, "");
     result = Driver(options, limits).Build();
   }

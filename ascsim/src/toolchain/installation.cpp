@@ -18,7 +18,7 @@ std::string Prefix() {
   char program[PATH_MAX];
   const ssize_t length = readlink("/proc/self/exe", program, sizeof program);
   if (length <= 0) throw Unavailable("cannot tell where ascsim is installed; set ASCSIM_HOME");
-  return ParentPath(ParentPath(std::string(program, length)));
+  return fs::path(program, program + length).parent_path().parent_path();
 }
 
 bool IsOurClang(const std::string& name) {

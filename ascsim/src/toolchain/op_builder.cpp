@@ -87,7 +87,9 @@ struct OpBuilder::State {
       sources.insert(sources.end(), shared.begin(), rest.begin());
       shared.erase(shared.begin(), rest.begin());
     };
-    take_shared([&](const std::string& path) { return RegistersFor(path, FileName(directory)); });
+    take_shared([&](const std::string& path) {
+      return RegistersFor(path, fs::path(directory).filename().string());
+    });
 
     CompileResult all;
     host_objects.clear();

@@ -31,7 +31,8 @@ nlohmann::json SettingFor(const nlohmann::json& entry, const char* name, const s
 }  // namespace
 
 std::optional<OpRepository> OpRepository::Around(const std::string& directory) {
-  for (std::string root = ParentPath(directory); root.size() > 1; root = ParentPath(root)) {
+  for (std::string root = fs::path(directory).parent_path(); root.size() > 1;
+       root = fs::path(root).parent_path()) {
     const bool has_headers =
         IsDirectory(root + "/common/inc") || IsDirectory(root + "/common/include");
     if (has_headers && IsFile(root + "/cmake/func.cmake")) return OpRepository(root, directory);
@@ -40,7 +41,9 @@ std::optional<OpRepository> OpRepository::Around(const std::string& directory) {
 }
 
 OpRepository::OpRepository(std::string root, std::string directory)
-    : root_(std::move(root)), directory_(std::move(directory)), families_{ParentPath(directory_)} {
+    : root_(std::move(root)),
+      directory_(std::move(directory)),
+      families_{fs::path(directory_).parent_path().string()} {
   // An experimental operator takes the place of the released one with its name.
   const std::string experimental = root_ + "/experimental";
   if (directory_.starts_with(experimental + "/"))
@@ -91,7 +94,8 @@ std::vector<std::string> OpRepository::GatherKernels(const std::string& scratch)
   };
   gather("inc", root_ + "/common/inc/op_kernel");
   for (const std::string& family : families_) {
-    for (const std::string& each : Subfolders(family)) gather(FileName(each), each + "/op_kernel");
+    for (const std::string& each : Subfolders(family))
+      gather(fs::path(each).filename().string(), each + "/op_kernel");
   }
   const nlohmann::json overlay = {
       {"version", 0},

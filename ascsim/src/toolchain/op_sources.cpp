@@ -90,7 +90,8 @@ std::string FindKeyHeaderUnknownToHost(const std::string& directory) {
     if (IsSourceFile(header) || !HasWord(Tokenize(ReadFile(header)), "ASCENDC_TPL_ARGS_DECL"))
       continue;
     for (const std::string& path : ListCode(directory + "/op_host")) {
-      if (HasDirective(Tokenize(ReadFile(path)), "include", FileName(header))) return "";
+      if (HasDirective(Tokenize(ReadFile(path)), "include", fs::path(header).filename().string()))
+        return "";
     }
     return header;
   }

@@ -300,7 +300,7 @@ std::string ProjectLayout::KernelFile(const std::string& op_name, Architecture a
       AbsolutePath(base + "/" + (stem.empty() ? SnakeCase(op_name) : stem) + ".cpp");
   if (IsFile(usual)) return usual;
   // A repository names the kernel after the operator's folder.
-  std::string after_folder = base + "/" + FileName(directory_) + ".cpp";
+  std::string after_folder = base + "/" + fs::path(directory_).filename().string() + ".cpp";
   if (!Records("repository").empty() && IsFile(after_folder)) return after_folder;
   std::string guess = GuessKernelFile(base, op_name);
   notes.push_back(fmt::format("the kernel is taken from {}; CANN would look for {}", guess, usual));

@@ -13,8 +13,6 @@
 namespace ascsim::judge {
 namespace {
 
-namespace fs = std::filesystem;
-
 constexpr uintmax_t kLargestStatement = 16 << 20;
 
 enum class Layout : uint8_t { kProblemJson, kCaseJson, kSample, kScripts, kUnitTest, kReference };
@@ -233,7 +231,8 @@ PoseProblem ReadProblem(const std::string& folder, const ProblemOptions& options
   const std::string& place = options.problem.empty() ? folder : options.problem;
   Found found = FindLayout(place);
   if (!options.problem.empty() && !IsDirectory(place)) {
-    found = {FileName(place) == "case.json" ? Layout::kCaseJson : Layout::kProblemJson, place};
+    found = {fs::path(place).filename() == "case.json" ? Layout::kCaseJson : Layout::kProblemJson,
+             place};
   }
   if (found.file.empty() && options.reference.empty()) {
     throw std::invalid_argument(fmt::format(
