@@ -52,7 +52,10 @@ class CoreChecker final : public CoreObserver {
   }
 
   void OnDoubt(const Doubt& doubt) override {
-    if (core_.unified != nullptr) uninitialized_.Follow(doubt);
+    if (core_.unified == nullptr) return;
+    uninitialized_.Follow(doubt);
+    if (doubt.kind == Doubt::kReadPastBuffer)
+      core_.surpluses.push_back({doubt.address, doubt.address + doubt.bytes});
   }
 
   void OnCoreEnd() override { pipes_.Finish(); }
@@ -61,6 +64,7 @@ class CoreChecker final : public CoreObserver {
   void Check(const Instruction& instruction) {
     pipes_.Dispatch(instruction);
     if (core_.unified != nullptr) uninitialized_.Follow(instruction);
+    if (!instruction.accesses.empty()) core_.surpluses.clear();
   }
 
   // A register load has no mask, so a tail reads on into the next buffer, and uses none of it.

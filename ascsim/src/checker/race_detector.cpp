@@ -73,6 +73,17 @@ bool AreSameBytes(const Access& a, const Access& b) {
   return layout(a) == layout(b);
 }
 
+// Lanes from past a buffer's end are an error if they are used, and otherwise race with nothing.
+Access WithoutSurplus(Access access, const std::vector<ByteRange>& surpluses) {
+  for (const ByteRange surplus : surpluses) {
+    if (!access.is_write && access.space == Space::kUnified && access.address < surplus.begin &&
+        access.address + access.run_bytes == surplus.end) {
+      access.run_bytes = surplus.begin - access.address;
+    }
+  }
+  return access;
+}
+
 bool IsOperandLoad(const Instruction& instruction) {
   return instruction.pipe == Pipe::kMte1 && instruction.accesses.size() == 2;
 }
@@ -109,7 +120,8 @@ void RaceDetector::Start(const Instruction& instruction, uint32_t turn) {
   // read what it overwrites. Their fixes order the earlier write too.
   for (const bool writes : {false, true}) {
     for (const Access& access : instruction.accesses) {
-      if (access.is_write == writes) CheckAgainstHistory(instruction, access, now);
+      if (access.is_write == writes)
+        CheckAgainstHistory(instruction, WithoutSurplus(access, core_.surpluses), now);
     }
   }
 
@@ -118,7 +130,7 @@ void RaceDetector::Start(const Instruction& instruction, uint32_t turn) {
   for (const Access& access : instruction.accesses) {
     IntervalMap<AccessHistory>& histories = (*block_)[core_in_block_][access.space];
     const uint64_t origin = OriginOf(access.core_in_block);
-    ForEachRun(access, [&](ByteRange run) {
+    ForEachRun(WithoutSurplus(access, core_.surpluses), [&](ByteRange run) {
       histories.Update(origin + run.begin, origin + run.end, [&](AccessHistory& history) {
         if (access.is_write) {
           history = {now, {}};

@@ -87,6 +87,8 @@ struct CoreContext {
   LocalBuffers buffers;
   const std::byte* unified = nullptr;  // Null when the launch computes no values.
   bool has_pipe = false;               // The kernel made a TPipe.
+  // What the current instruction reads past its buffers, if the use of those lanes is followed.
+  std::vector<ByteRange> surpluses{};
 };
 
 }  // namespace ascsim

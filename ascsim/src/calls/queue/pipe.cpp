@@ -252,7 +252,10 @@ void Queue::Free(Call call, const LocalView& view) {
   const uint8_t event = ForwardEvent(route_);
   if (slot.owner != serial_) {
     constexpr const char* kFix = "free it to the queue that allocated it";
-    if (slot.owner == 0) FailQueue(call, "is given a tensor that did not come from a queue", kFix);
+    if (slot.owner == 0) {  // No AllocTensor will wait for its flag.
+      slot.state = Slot::kPlain;
+      return WarnOfOtherQueue(core, call, slot, kFix);
+    }
     // The buffer's own queue will wait for a flag between its own two pipes.
     if (slot.event != event) {
       FailQueue(call, "is given a tensor of another queue, which would wait for ever for its flag",

@@ -1,5 +1,7 @@
 #include "ascsim/membase/elementwise.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cstring>
 
@@ -72,6 +74,20 @@ void Elementwise(Call call, Operation operation, const Extent& extent, const Ope
   Core& core = Core::Current();
   const bool is_unary = b.kind == Operand::kAbsent;
   const bool has_scalar = a.is_scalar() || b.is_scalar();
+  // dav-2201 has these for 16 bits alone, and the vendor's count forms pass it any tensor as that.
+  if ((operation == Operation::kAnd || operation == Operation::kOr) && !has_scalar &&
+      extent.form != Extent::kRepeat && SizeOf(dst.type) != 2 &&
+      !core.features().has_vector_registers) {
+    core.Report(
+        FindingId::kUnsupportedOnChip, Severity::kWarning, call.where,
+        fmt::format("{} of {} counts 16-bit elements on dav-2201", call.name, Name(dst.type)),
+        "ReinterpretCast the tensors to uint16_t, and count those");
+    const auto as_words = [](Operand operand) {
+      operand.type = Type::kUint16;
+      return operand;
+    };
+    return Elementwise(call, operation, extent, as_words(dst), as_words(a), as_words(b), precision);
+  }
   RequireOperation(core, call, operation, dst.type, a.type);
   RequireScalarForm(core, call, a, b);
 
