@@ -137,8 +137,8 @@ ROW(Ints, (VF_CALL<KeepThirds>(Pointer<T>(kY), Pointer<T>(kA)); PipeBarrier<PIPE
            Note(y[45], GetSpr<SpecialPurposeReg::AR>())),
     BELOW(46, i < 44 ? a[i / 22 * 64 + i % 22 * 3] : i == 44 ? 44 * 4 : 0));
 __simd_vf__ inline void ForgetCount() { Reg::ClearSpr<SpecialPurposeReg::AR>(); }
-ROW(Ints, (VF_CALL<KeepThirds>(Pointer<T>(kB), Pointer<T>(kA)); VF_CALL<ForgetCount>(); PipeBarrier<PIPE_ALL>();
-           Note(y, GetSpr<SpecialPurposeReg::AR>())),
+ROW(Ints, (PipeBarrier<PIPE_ALL>(); VF_CALL<KeepThirds>(Pointer<T>(kB), Pointer<T>(kA)); VF_CALL<ForgetCount>();
+           PipeBarrier<PIPE_ALL>(); Note(y, GetSpr<SpecialPurposeReg::AR>())),
     at.Starts({0}));
 
 // By index.
