@@ -1,10 +1,13 @@
 #include "frontend/device_inlining.h"
 
+#include <llvm/ADT/MapVector.h>
+#include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
+#include <algorithm>
 #include <string_view>
 
 #include "frontend/keywords.h"
@@ -12,9 +15,9 @@
 namespace ascsim::frontend {
 namespace {
 
-// Far more than a core's instruction cache holds. What lies beyond stays a call, and is not
-// counted.
-constexpr size_t kMostInlinedInstructions = 500000;
+// Of one function, before any optimisation. LLVM's passes take time with the square of its size,
+// and an operator with many tiling keys can flatten to millions.
+constexpr size_t kMostInstructions = 25000;
 
 bool HasPrefix(const llvm::Function& function, std::initializer_list<std::string_view> prefixes) {
   const std::string_view name = function.getName();
@@ -72,32 +75,42 @@ class Inliner {
            (function.hasExternalLinkage() || IsKeptApart(function) || IsPointedTo(function));
   }
 
-  void Flatten(llvm::Function& root) const {
-    // Each call remembers the one that brought it in, so that recursion comes to an end.
-    struct Site {
-      llvm::WeakVH call;
-      const llvm::Function* callee;
-      int parent;
-    };
-    std::vector<Site> sites;
-    const auto add = [&](llvm::CallBase* call, int parent) {
-      const llvm::Function* callee = call->getCalledFunction();
-      if (callee == nullptr || callee == &root || !IsInlined(*callee)) return;
-      for (int outer = parent; outer >= 0; outer = sites[outer].parent) {
-        if (sites[outer].callee == callee) return;
-      }
-      sites.push_back({call, callee, parent});
-    };
-    for (llvm::Instruction& instruction : llvm::instructions(root)) {
-      if (auto* call = llvm::dyn_cast<llvm::CallBase>(&instruction)) add(call, -1);
+  // The function's size once it is flattened. To keep that within the limit its largest callees
+  // stay calls, and so does a function that recurs.
+  size_t Measure(llvm::Function& function) {
+    if (const auto [known, is_new] = sizes_.try_emplace(&function, 0); !is_new) {
+      if (known->second == 0) left_as_calls_.insert(&function);
+      return known->second;
     }
-    size_t size = 0;
-    for (size_t next = 0; next < sites.size() && size < kMostInlinedInstructions; ++next) {
-      auto* call = llvm::dyn_cast_or_null<llvm::CallBase>(sites[next].call);
+    llvm::MapVector<llvm::Function*, size_t> added;
+    for (llvm::CallBase* call : InlinedCallsIn(function)) {
+      added[call->getCalledFunction()] += Measure(*call->getCalledFunction());
+    }
+    auto smallest_first = added.takeVector();
+    std::ranges::stable_sort(smallest_first, {}, &std::pair<llvm::Function*, size_t>::second);
+    size_t size = function.getInstructionCount();
+    for (const auto& [callee, more] : smallest_first) {
+      if (!IsInlined(*callee)) continue;
+      if (size + more > kMostInstructions)
+        left_as_calls_.insert(callee);
+      else
+        size += more;
+    }
+    return sizes_[&function] = size;
+  }
+
+  llvm::ArrayRef<llvm::Function*> left_as_calls() const { return left_as_calls_.getArrayRef(); }
+
+  void Flatten(llvm::Function& root) const {
+    const std::vector<llvm::CallBase*> outermost = InlinedCallsIn(root);
+    std::vector<llvm::WeakVH> calls(outermost.begin(), outermost.end());
+    for (size_t next = 0; next < calls.size(); ++next) {
+      auto* call = llvm::dyn_cast_or_null<llvm::CallBase>(calls[next]);
       llvm::InlineFunctionInfo inlined;
       if (call == nullptr || !llvm::InlineFunction(*call, inlined).isSuccess()) continue;
-      size += sites[next].callee->getInstructionCount();
-      for (llvm::CallBase* inner : inlined.InlinedCallSites) add(inner, static_cast<int>(next));
+      for (llvm::CallBase* inner : inlined.InlinedCallSites) {
+        if (IsInlined(*inner)) calls.emplace_back(inner);
+      }
     }
   }
 
@@ -121,25 +134,48 @@ class Inliner {
   }
 
   // Authors put their own code in the API's namespaces too, but they mark it.
-  bool IsInlined(const llvm::Function& callee) const {
-    if (callee.isDeclaration() || IsVectorCode(callee) || IsKeptApart(callee)) return false;
+  bool IsInlined(llvm::Function& callee) const {
+    if (callee.isDeclaration() || IsVectorCode(callee) || IsKeptApart(callee) ||
+        left_as_calls_.contains(&callee)) {
+      return false;
+    }
     return !IsInApiNamespace(callee) || Has(callee, Keyword::kAicore) || IsFloat16Operator(callee);
   }
 
+  bool IsInlined(const llvm::CallBase& call) const {
+    return call.getCalledFunction() != nullptr && IsInlined(*call.getCalledFunction());
+  }
+
+  std::vector<llvm::CallBase*> InlinedCallsIn(llvm::Function& function) const {
+    std::vector<llvm::CallBase*> calls;
+    for (llvm::Instruction& instruction : llvm::instructions(function)) {
+      auto* call = llvm::dyn_cast<llvm::CallBase>(&instruction);
+      if (call != nullptr && IsInlined(*call)) calls.push_back(call);
+    }
+    return calls;
+  }
+
   llvm::DenseMap<const llvm::Value*, std::vector<llvm::StringRef>> annotations_;
+  llvm::DenseMap<const llvm::Function*, size_t> sizes_;  // Zero while it is being measured.
+  llvm::SetVector<llvm::Function*> left_as_calls_;
 };
 
 }  // namespace
 
 std::vector<DeviceFunction> InlineDeviceFunctions(llvm::Module& module) {
-  const Inliner inliner(module);
-  std::vector<DeviceFunction> roots;
+  Inliner inliner(module);
+  llvm::SetVector<llvm::Function*> called;
   for (llvm::Function& function : module) {
-    if (inliner.RunsOnItsOwn(function)) {
-      roots.push_back({&function, inliner.Has(function, Keyword::kGlobal)});
-    }
+    if (!inliner.RunsOnItsOwn(function)) continue;
+    called.insert(&function);
+    inliner.Measure(function);
   }
-  for (const DeviceFunction& root : roots) inliner.Flatten(*root.function);
+  called.set_union(inliner.left_as_calls());
+  std::vector<DeviceFunction> roots;
+  for (llvm::Function* function : called) {
+    inliner.Flatten(*function);
+    roots.push_back({function, inliner.Has(*function, Keyword::kGlobal)});
+  }
   return roots;
 }
 

@@ -1,5 +1,6 @@
 // The vendor's compiler inlines device functions whatever the flags, so each call has its own copy
-// of the code. This does the same to the author's functions, and leaves the API's as calls.
+// of the code. This does the same to the author's functions, up to a size, and leaves the API's as
+// calls.
 #pragma once
 
 #include <cstdint>

@@ -69,6 +69,12 @@ def test_scalar_code_costs_what_an_optimiser_leaves_of_it_whatever_the_flags(tim
     assert times(launches, "--cache", "cold", flags=("-O3", "-g0")) == unoptimised
 
 
+def test_a_kernel_too_large_to_inline_is_still_counted(times):
+    launches = [(name, 1, count) for name in ("hash", "deep_hash") for count in (18000, 36000)]
+    few, many, deep_few, deep_many = times(launches, flags=("-DDEPTH=20",))
+    assert deep_many - deep_few == pytest.approx(many - few, rel=0.05)
+
+
 def test_unrolling_saves_branches_and_costs_code(times):
     launches = [("hash", 1, 18000), ("hash", 1, 64)]
     rolled = times(launches, "--cache", "cold")
