@@ -125,6 +125,8 @@ REFUSED("out-of-bounds", Float, (DropOut(y, a, Local<uint8_t>(kBits), SCRATCH, 0
   Sort<U, true>(pairs, scores, Local<uint32_t>(kIndices), Local<U>(kScratch), runs)
 ROW(Floats, (SORTED(19); Extract(y, Local<uint32_t>(kB), pairs, 19)), BELOW(608, a[Ranked(a, 608, i, true)]));
 ROW(OF(To<uint32_t, half>, To<uint32_t, float>), (SORTED(6); Extract(b, y, pairs, 6)), BELOW(192, Index(Ranked(a, 192, i, true))));
+ROW(Float, (Sort<U, true>(b, a, Local<uint32_t>(kIndices), ScratchOf(32).ReinterpretCast<U>(), 2); Extract(y, Local<uint32_t>(kD), b, 2)), BELOW(64, a[Ranked(a, 64, i, true)]));
+REFUSED("ub-overflow", Float, (Sort<U, true>(b, a, Local<uint32_t>(kIndices), LocalTensor<U>(TPosition::VECCALC, kScratch * kRegionBytes, 64), 2)));
 ROW_WITH(Setup().A(Ramp(64, -1, 64)), OF(To<int32_t, float>), (Sort<U, false>(b, a, Local<uint32_t>(kIndices), a, 2); const uint16_t lengths[] = {32, 32, 0, 0}; uint32_t taken[4]; MrgSort<U, true>(Local<U>(kD), {b[GetSortOffset<U>(32)], b, b, b}, lengths, taken, 3, 1); Note(y, taken[0], taken[1], GetSortLen<half>(5))), at.Starts({0, 32, 20}));
 #define TOP(k, ...) k, {}, {3, 64, 50}, __VA_ARGS__
 ROW(Floats, (TopK(y, Local<int32_t>(kD), a, {}, {}, SCRATCH, TOP(5, true))), WHERE(i < 3 * lanes / 8 && i % (lanes / 8) < 5, i < 48 ? a[i / (lanes / 8) * 64 + Ranked(a + i / (lanes / 8) * 64, 50, i % (lanes / 8), true)] : 0));

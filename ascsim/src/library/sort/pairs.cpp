@@ -53,7 +53,12 @@ void SortPairs(const Site& site, const Operand& dst, const Indexed& src, int32_t
   if (!RunsHere(site)) return;
   RequireRange(site, "a repeatTime", repeats, 0, 255);
   const uint32_t count = repeats * kPairsInRepeat;
-  Frame frame(site);
+  // The vendor's merges never ask the scratch for its size, so only its buffer's end binds them.
+  LocalView scratch = *site.scratch;
+  if (scratch.limit != LocalView::kUnknownLimit && scratch.limit > scratch.address)
+    scratch.bytes = scratch.limit - scratch.address;
+  const Site whole_buffer{site.call, &scratch};
+  Frame frame(whole_buffer);
   frame.AddOperand("dst", true, dst, count * kPairBytes / SizeOf(dst.type));
   frame.Open(InPlace::kAllowed);
   SortRuns(site.call, dst, src.values.view, src.indices.view, repeats);
@@ -61,7 +66,7 @@ void SortPairs(const Site& site, const Operand& dst, const Indexed& src, int32_t
   frame.TakeScratch(uint64_t{count} * kPairBytes);
   Operand from = dst;
   Operand to = dst;
-  to.view = *site.scratch;
+  to.view = scratch;
   for (uint32_t run = kPairsInRepeat; run < count; run *= kListsAtOnce) {
     frame.StartPass();
     MergeRound(site.call, to, from, count, run);
