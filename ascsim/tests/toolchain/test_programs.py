@@ -146,7 +146,7 @@ def test_address_sanitizer_sees_a_kernels_array(ascsim):
         ("AscendC::LocalTensor<bfloat16_t> t; AscendC::Add(t, t, t, 16);", 1, "bfloat16"),
         ("AscendC::LocalTensor<float> t; AscendC::VecExp(t, t, 16);", 1, "VecExp"),
         ("AscendC::Hccl<> link;", 3, "not-modelled"),
-        ("struct S {\n EXTERN_IMPL_BUFPOOL(S, AscendC::TPosition::VECIN, 4); };", 3, "BUFPOOL"),
+        ("TRACE_START(1);", 3, "TRACE_START"),
     ],
     ids=["registers", "bfloat16", "the author's slip", "the model's gap", "a macro's gap"],
 )
@@ -156,14 +156,8 @@ def test_what_the_910b_refuses_is_told_from_what_the_model_lacks(ascsim, body, s
     assert words in text
 
 
-@pytest.mark.parametrize(
-    "call",
-    [
-        "vadds((float*)t.GetPhyAddr(), (float*)t.GetPhyAddr(), 1.0f, 1, 1, 1, 8, 8)",
-    ],
-)
-def test_a_gap_is_never_the_authors_fault_whatever_its_name(ascsim, call):
-    body = f"using namespace AscendC; LocalTensor<float> t; {call};"
+def test_a_gap_is_never_the_authors_fault_whatever_its_name(ascsim):
+    body = "set_fmatrix(0);"  # One of the cube's intrinsics.
     build_and_run = 'ascsim cc "$0" --npu-arch=dav-2201 -o k && ascsim run ./k'
     result = subprocess.run(
         ["sh", "-c", build_and_run, write(ascsim, body)],
