@@ -48,6 +48,8 @@ constexpr int64_t GetSizeInBytes(int64_t elements, DataType type) {
   return (elements * (size - kDataTypeSizeBitOffset) + 7) / 8;
 }
 
+const char* GetFormatName(Format format);  // "ND"
+
 constexpr int32_t GetPrimaryFormat(int32_t format) { return format & 0xFF; }
 constexpr int32_t GetSubFormat(int32_t format) { return (format >> 8) & 0xFFFF; }
 constexpr bool HasSubFormat(int32_t format) { return GetSubFormat(format) > 0; }

@@ -70,7 +70,9 @@ std::string ge::TypeUtils::DataTypeToSerialString(DataType type) {
   return std::string(ascsim::op::NameOf(ascsim::op::TypeCodes(), type));
 }
 
-std::string ge::TypeUtils::FormatToSerialString(Format format) {
-  const std::string_view name = ascsim::op::NameOf(ascsim::op::FormatCodes(), format);
-  return std::string(name.substr(name.find('_') + 1));
+const char* ge::GetFormatName(Format format) {
+  const std::string_view literal = ascsim::op::NameOf(ascsim::op::FormatCodes(), format);
+  return literal.data() + (literal.find('_') + 1);
 }
+
+std::string ge::TypeUtils::FormatToSerialString(Format format) { return GetFormatName(format); }

@@ -19,7 +19,8 @@ class ForCount : public Ops::Math::OpTiling::TilingBaseClass {
 
  private:
   ge::graphStatus GetShapeAttrsInfo() override {
-    OP_CHECK_IF(context_->GetDynamicInputDesc(0, 0)->GetStorageFormat() != ge::FORMAT_NCHW,
+    const ge::Format format = context_->GetDynamicInputDesc(0, 0)->GetStorageFormat();
+    OP_CHECK_IF(format != ge::FORMAT_NCHW || std::string(ge::GetFormatName(format)) != "NCHW",
                 OP_LOGE(context_, "the format is not the declared one"), return ge::GRAPH_FAILED);
     return ge::GRAPH_SUCCESS;
   }
