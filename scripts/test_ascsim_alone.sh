@@ -11,11 +11,13 @@ mkdir -p "$copy"
 cp -r ascsim tensorio "$copy"
 cd "$copy"
 
+checks_as_calls=--param=asan-instrumentation-with-call-threshold=0  # They compile sooner.
+
 # build SANITIZERS FOLDER TARGET... Without optimisation it builds much sooner, and two classes
 # that share a name are no longer hidden by inlining.
 build() {
   cmake -S ascsim -B "$2" -G Ninja --log-level=WARNING -DCMAKE_BUILD_TYPE=None \
-    -DCMAKE_CXX_FLAGS="-g1 -fsanitize=$1 -fno-sanitize-recover=all" \
+    -DCMAKE_CXX_FLAGS="-g1 -fsanitize=$1 -fno-sanitize-recover=all $checks_as_calls" \
     -DPython3_EXECUTABLE="$python" >/dev/null
   cmake --build "$2" --parallel "$(nproc)" --target "${@:3}" | sed '/^\[/d'
 }

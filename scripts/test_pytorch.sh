@@ -40,4 +40,5 @@ fi
 # The tests would skip if these were missing.
 "$python" -c 'import dask.array, onnx, onnxruntime, pandas, torch, transformers, xarray'
 "$python" -m pytest --quiet -m "$marks" \
-  python/tests/test_{torch,fallback,patch,dtensor,models,special}.py
+  python/tests/test_{torch,fallback,patch,dtensor,models,special}.py \
+  python/tests/test_ascsim.py::test_the_example_passes_against_pytorch

@@ -12,6 +12,9 @@ set_property(SOURCE simd_kernels.cpp APPEND PROPERTY
 # With all that is inlined here, these checks and full debug data take over ten minutes to compile.
 set_property(SOURCE simd_kernels.cpp APPEND PROPERTY COMPILE_OPTIONS
              "$<$<CONFIG:Debug>:-g1;-fno-sanitize=undefined;-fno-sanitize-address-use-after-scope>")
+# AddressSanitizer's checks as calls, which compile three times sooner than inline ones.
+set_property(SOURCE simd_kernels.cpp APPEND PROPERTY COMPILE_OPTIONS
+             $<$<AND:$<CONFIG:Debug>,$<CXX_COMPILER_ID:GNU>>:--param=asan-instrumentation-with-call-threshold=0>)
 
 include(CheckCXXCompilerFlag)
 check_cxx_compiler_flag(-mavx512fp16 OGIVE_COMPILER_HAS_AVX512_FP16)

@@ -10,7 +10,10 @@ target_link_libraries(ascsim_frontend PRIVATE ascsim_vendor)
 target_include_directories(ascsim_frontend SYSTEM PRIVATE ${ASCSIM_CLANG_INCLUDE_DIR})
 # Clang's headers take far longer to read than this code to compile or to run, so they are read
 # once. Clang itself is never built with a sanitizer.
-target_compile_options(ascsim_frontend PRIVATE -O1 -fno-rtti -fno-sanitize=all -Wno-nonnull)
+target_compile_options(ascsim_frontend PRIVATE -O1 -fno-rtti -fno-sanitize=all)
+# GCC 12 raises these falsely inside LLVM's headers.
+target_compile_options(ascsim_frontend PRIVATE -Wno-nonnull
+                       $<$<CXX_COMPILER_ID:GNU>:-Wno-mismatched-new-delete>)
 target_link_options(ascsim_frontend PRIVATE -fno-sanitize=all)
 set_source_files_properties(${llvm_passes} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 set_source_files_properties(instruction_counts.cpp PROPERTIES

@@ -1,4 +1,5 @@
 add_executable(timing_tests profile_test.cpp replay_test.cpp vector_unit_test.cpp)
 target_link_libraries(timing_tests PRIVATE ascsim_objects nlohmann_json::nlohmann_json GTest::gmock_main)
 target_compile_definitions(timing_tests PRIVATE TIMING_TESTS="${CMAKE_CURRENT_SOURCE_DIR}")
+target_compile_options(timing_tests PRIVATE -O0)
 gtest_discover_tests(timing_tests)
