@@ -81,7 +81,10 @@ void CheckConversion(Context& context, const Body& body, const Node& node, Conve
   const std::string pair = names[0] + " to " + names[1];
   const bool changes_sign_kind =
       (IsUnsigned(from) && IsFloating(to)) || (IsFloating(from) && IsUnsigned(to));
-  if (context.is_910b() && conversion.is_explicit && changes_sign_kind) {
+  // Build logs show this implicit one refused too. Within arithmetic the vendor's own code has it.
+  const bool initialises_float = IsUnsigned(from) && isa_and_nonnull<DeclStmt>(node.parent) &&
+                                 !IsFolded(*conversion.operand, context.ast);
+  if (context.is_910b() && (conversion.is_explicit || initialises_float) && changes_sign_kind) {
     return context.Refuse(
         node, {"dav-2201 has no cast between floating and unsigned types, here " + pair,
                "go through a signed type, as in static_cast<float>(static_cast<int32_t>(n)), or "
