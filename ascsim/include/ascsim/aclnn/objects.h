@@ -4,6 +4,8 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <string>
+#include <type_traits>
 #include <utility>
 #include <valarray>
 #include <vector>
@@ -13,11 +15,23 @@
 #include "ascsim/op/tensor_desc.h"
 #include "graph/ascend_string.h"
 
+namespace ascsim::aclnn {
+struct Unpacked;
+}
+
+// The vendor's vector keeps a bool in a byte, and its callers take data().
+template <>
+class std::vector<bool, ascsim::aclnn::Unpacked> : public std::basic_string<bool> {
+ public:
+  using basic_string::basic_string;
+};
+
 namespace op {
 
 constexpr uint64_t MAX_DIM_NUM = gert::Shape::kMaxDimNum;
 template <class T, size_t kInline = 0>
-using FVector = std::vector<T>;
+using FVector = std::vector<
+    T, std::conditional_t<std::is_same_v<T, bool>, ascsim::aclnn::Unpacked, std::allocator<T>>>;
 using Strides = FVector<int64_t>;
 using ShapeVector = FVector<int64_t>;
 using Shape = gert::Shape;

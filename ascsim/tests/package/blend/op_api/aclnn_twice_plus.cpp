@@ -11,6 +11,8 @@ namespace l0op {
 
 const aclTensor* LogicalOr(const aclTensor* x, const aclTensor* y, aclOpExecutor* executor);
 
+static_assert(std::is_same_v<decltype(op::FVector<bool>{true}.data()), bool*>);
+
 static const aclTensor* TwicePlus(const aclTensor* x, const aclTensor* y, aclOpExecutor* executor) {
   const int gain = 2;
   const aclTensor* gains = executor->ConvertToTensor(&gain, 1, ge::DT_INT64);
