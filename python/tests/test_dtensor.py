@@ -66,6 +66,7 @@ def check_rank(rank, rendezvous):
         y = ot.gelu(partial)
     assert traffic.get_total_counts() == 1
     torch.testing.assert_close(y.full_tensor(), gelu(RANKS * x))
+    dist.barrier()
     dist.destroy_process_group()
 
 
@@ -84,3 +85,6 @@ def test_sharded_tensors_need_no_communication(tmp_path):
 
 if __name__ == "__main__":
     check_rank(int(sys.argv[1]), sys.argv[2])
+    # DTensor's caches keep gloo's threads alive, and one that frees its last tensor while the
+    # interpreter shuts down can abort the process.
+    os._exit(0)
